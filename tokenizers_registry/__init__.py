@@ -1,0 +1,26 @@
+"""A name or a file in, exact tokens and spans out.
+
+>>> from tokenizers_registry import load
+>>> load("llama-3").count("hello world")
+2
+"""
+
+from .errors import DownloadError, FormatError, UnknownNameError, UserError
+from .kept import remove
+from .loading import add, load
+from .tokenization import Segment, Token, Tokenization
+from .tokenizer import Tokenizer
+
+__all__ = [
+    "DownloadError",
+    "FormatError",
+    "Segment",
+    "Token",
+    "Tokenization",
+    "Tokenizer",
+    "UnknownNameError",
+    "UserError",
+    "add",
+    "load",
+    "remove",
+]

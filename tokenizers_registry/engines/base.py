@@ -1,0 +1,150 @@
+"""What every engine provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from ..offsets import Spans, bounds, from_bytes, integers
+from ..pieces import Kind, is_fragment
+from ..tables import Integers, Table
+
+if TYPE_CHECKING:
+    from ..chat import ChatFormat
+    from ..explain.steps import Replay, Word
+
+MAX_ID = 5_000_000
+
+
+class Facts(NamedTuple):
+    algorithm: str
+    normalizer: str = ""
+    pattern: str = ""
+    byte_fallback: str = ""
+
+
+class Slot(NamedTuple):
+    """One place in a model's input: a special token's `id`, or else the whole of a `sequence`."""
+
+    type_id: int
+    id: int | None = None
+    sequence: int | None = None
+
+
+class Batch(NamedTuple):
+    """The tokens of many texts: those of text `i` are `ids[edges[i]:edges[i + 1]]`."""
+
+    ids: Integers
+    edges: Integers
+
+    @classmethod
+    def of(cls, lists: Sequence[Sequence[int]]) -> "Batch":
+        edges = bounds(integers(list(map(len, lists))))
+        return cls(np.fromiter(chain.from_iterable(lists), np.int32, edges[-1]), edges)
+
+    def lists(self) -> list[list[int]]:
+        ids = self.ids.tolist()
+        return [ids[start:end] for start, end in pairwise(self.edges.tolist())]
+
+
+class Engine(ABC):
+    """`plain` means that text which spells a special token stays ordinary text. No method adds special tokens."""
+
+    facts: Facts
+    size: int
+    """The highest id plus one."""
+    special_ids: frozenset[int] = frozenset()
+    blocked_ids: frozenset[int] = frozenset()
+    unknown_id: int | None = None
+    prefix_ids: tuple[int, ...] = ()
+    suffix_ids: tuple[int, ...] = ()
+    chat: "ChatFormat | None" = None
+    always_lossless = False
+    """Every plain text comes back exactly, so there is no need to decode it."""
+    words_are_independent = False
+    """A text's tokens and their decoding are those of its words, joined. See `words.py`."""
+    longest_independent_text: int | None = None
+    """The length beyond which that no longer holds."""
+    lone_characters = ""
+    """A regex for the characters that are words by themselves, in the same sense."""
+    may_hang = False
+    """It runs a regex of unknown origin."""
+
+    @abstractmethod
+    def piece(self, id: int) -> bytes | None:
+        """The bytes that an id below `size` shows as, or None if it is not in use."""
+
+    @abstractmethod
+    def locate(self, text: str, plain: bool) -> Spans:
+        """The tokens with their spans."""
+
+    @abstractmethod
+    def decode(self, ids: list[int]) -> str:
+        """The tokenizer's own decoding, with no clean-up."""
+
+    def encode(self, text: str, plain: bool) -> Integers:
+        return self.locate(text, plain).ids
+
+    def encode_many(self, texts: list[str]) -> Batch:
+        """Each text on its own, as plain text."""
+        return Batch.of([self.encode(text, True).tolist() for text in texts])
+
+    def decode_many(self, id_lists: list[list[int]]) -> list[str]:
+        return [self.decode(ids) for ids in id_lists]
+
+    def unknown_spans(self, texts: list[str]) -> tuple[Integers, Integers, Integers]:
+        """The unknown tokens of plain texts: which text each is in, its start and its end."""
+        located = [self.locate(text, True) for text in texts]
+        ids, starts, ends = (np.concatenate(column) for column in zip(*located, strict=True))
+        owners = np.repeat(np.arange(len(texts)), [len(spans.ids) for spans in located])
+        is_unknown = ids == self.unknown_id
+        return owners[is_unknown], starts[is_unknown], ends[is_unknown]
+
+    def frame(self, sequences: int, add_special: bool) -> list[Slot]:
+        """The layout of a model's input of one or two sequences."""
+        prefix, suffix = (self.prefix_ids, self.suffix_ids) if add_special else ((), ())
+        slots = []
+        for index in range(sequences):
+            slots += [Slot(index, id) for id in prefix] + [Slot(index, sequence=index)]
+            slots += [Slot(index, id) for id in suffix]
+        return slots
+
+    def meaning(self, id: int) -> bytes | None:
+        """The text that an entry stands for, comparable between vocabularies. A word's first piece has its space."""
+        return self.piece(id)
+
+    def split(self, text: str, plain: bool) -> "tuple[str, list[Word]]":
+        """The normalized text, and the words that the model is given."""
+        from ..explain.steps import Word
+
+        return text, [Word(text, self.encode(text, plain).tolist())] if text else []
+
+    def replay(self, word: "Word") -> "Replay | None":
+        """How the model gets from a word to its tokens, if its tables can be read."""
+        return None
+
+    def pieces(self, ids: Sequence[int]) -> list[bytes]:
+        return [self.piece(id) or b"" for id in ids]
+
+    def kind(self, id: int) -> Kind:
+        if id == self.unknown_id:
+            return Kind.UNKNOWN
+        if id in self.special_ids:
+            return Kind.SPECIAL
+        return Kind.BYTES if is_fragment(self.piece(id) or b"") else Kind.TEXT
+
+    @cached_property
+    def kinds(self) -> Table:
+        return Table(self.kind, self.size)
+
+    @cached_property
+    def piece_lengths(self) -> Table:
+        return Table(lambda id: len(self.piece(id) or b""), self.size)
+
+    def spans_by_length(self, ids: Integers, data: bytes, lengths: Integers | None = None) -> Spans | None:
+        """The spans of tokens whose pieces, joined, are the UTF-8 `data`. None if some of it is missing."""
+        edges = bounds(self.piece_lengths[ids] if lengths is None else lengths)
+        return Spans(ids, *from_bytes(data, edges[:-1], edges[1:])) if edges[-1] == len(data) else None

@@ -1,0 +1,78 @@
+"""Run a GPT-2 style `tokenizer.json` on tiktoken, several times faster, where that is provably the same.
+
+`tokenizers` merges only listed pairs; tiktoken merges any two neighbours that spell an entry, and takes a word that is
+an entry whole. Within the bytes of a token that is about to form, no merge has crossed the edges, so those bytes went
+through the same steps as they would alone. Hence the two agree if each entry has one merge and encodes to itself.
+An entry that does not is never produced, and is left out.
+
+The two regex engines may know different Unicode versions. Text with a character that they class differently, or with
+an added token, is an exception, and stays on the file's own engine.
+"""
+
+import re
+from functools import cache
+
+import numpy as np
+import tiktoken
+import tokenizers
+
+from ... import catalog
+from ...offsets import bounds, code_points, from_code_points, integers
+from ...pieces import from_alphabet, to_alphabet
+from ..base import Batch
+from ..ranks import RankEngine
+from .pipeline import Pipeline
+
+
+class RankTwin:
+    def __init__(self, pipeline: Pipeline, spellings: list[str]) -> None:
+        self._pipeline = pipeline
+        self._ids = integers([pipeline.tables["vocab"][spelling] for spelling in spellings])
+        ranks = {from_alphabet(spelling): rank for rank, spelling in enumerate(spellings)}
+        self._engine = RankEngine(ranks, catalog.entries()["r50k_base"].options["pattern"], {})
+
+    @classmethod
+    def if_exact(cls, pipeline: Pipeline) -> "RankTwin | None":
+        splitters = [(stage["type"], stage.get("use_regex")) for stage in pipeline.splitters]
+        if not pipeline.always_lossless or splitters != [("ByteLevel", True)] or pipeline.model.ignore_merges:
+            return None
+        merged = [left + right for left, right in pipeline.tables["merges"]]
+        if len(set(merged)) != len(merged):
+            return None
+        tokenize = pipeline.model.tokenize
+        reachable = [spelling for spelling in merged if len(tokenize(spelling)) == 1]
+        return cls(pipeline, [*to_alphabet(bytes(range(256))), *reachable])
+
+    def encode_many(self, texts: list[str]) -> Batch:
+        ranks, edges = self._engine.encode_many(texts)
+        return Batch(self._ids[ranks], edges)
+
+    def exceptions(self, texts: list[str], plain: bool) -> list[int]:
+        """Which of the texts the twin must not be trusted with."""
+        joined = "".join(texts)
+        added = [token.content for token in self._pipeline.added.values() if not (plain and token.special)]
+        suspects = [*_classed_differently(joined), *added]
+        if not any(opening in joined for opening in {suspect[:2] for suspect in suspects}):
+            return []
+        # Zero-width, so that a false match across two texts cannot hide a true one.
+        found = [match.start() for match in re.finditer(f"(?={'|'.join(map(re.escape, suspects))})", joined)]
+        return sorted(set((np.searchsorted(bounds(integers(list(map(len, texts)))), found, "right") - 1).tolist()))
+
+
+def _classed_differently(text: str) -> set[str]:
+    present = np.zeros(0x110000, bool)
+    present[code_points(text)] = True
+    characters = from_code_points(np.flatnonzero(present))
+    disputed: set[str] = set()
+    for name in (r"\p{L}", r"\p{N}", r"\s"):
+        theirs = tokenizers.normalizers.Replace(tokenizers.Regex(f"[^{name}]"), "").normalize_str(characters)
+        disputed |= set(theirs) ^ set(bytes(_matcher(name).encode_ordinary(characters)).decode())
+    return disputed
+
+
+@cache
+def _matcher(pattern: str) -> tiktoken.Encoding:
+    """An encoding whose tokens are the bytes of whatever the pattern matches."""
+    return tiktoken.Encoding(
+        pattern, pat_str=pattern, mergeable_ranks={bytes([byte]): byte for byte in range(256)}, special_tokens={}
+    )

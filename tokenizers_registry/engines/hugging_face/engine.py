@@ -1,0 +1,159 @@
+"""The engine itself: ids, pieces and the layout of a model's input."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ...explain.steps import Replay, Word
+from ...offsets import Spans, integers
+from ...tables import Integers
+from ..base import MAX_ID, Batch, Engine, Slot
+from .pipeline import Pipeline
+
+if TYPE_CHECKING:
+    from .as_ranks import RankTwin
+    from .locator import Locator
+    from .replayer import Replayer
+
+BULK = 50_000
+"""From this many characters on, a faster path repays the time that it takes to set up."""
+
+
+class HuggingFaceEngine(Engine):
+    def __init__(self, tokenizer: Any, unknown_id: int | None = None) -> None:
+        """Takes the tokenizer over. Unigram does not tell its `unknown_id`, so the caller must."""
+        # A file may store padding, truncation and dropout. None of them is tokenization.
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        if getattr(tokenizer.model, "dropout", None):
+            tokenizer.model.dropout = None
+        self._frames = {(count, add): _frame(tokenizer, count, add) for count in (1, 2) for add in (False, True)}
+        tokenizer.post_processor = None  # It trims offsets. Its special tokens are in the frames.
+
+        if unknown := getattr(tokenizer.model, "unk_token", None):
+            unknown_id = tokenizer.model.token_to_id(unknown)
+        self.tokenizer = tokenizer
+        self.pipeline = pipeline = Pipeline(tokenizer, unknown_id)
+        self.unknown_id = unknown_id
+        framing = {slot.id for frame in self._frames.values() for slot in frame if slot.id is not None}
+        self.special_ids = frozenset({id for id, token in pipeline.added.items() if token.special} | framing)
+        self.size = max(0, *tokenizer.get_vocab().values(), *framing) + 1
+        if self.size > MAX_ID:
+            raise ValueError(f"id {self.size - 1} is above the limit of {MAX_ID:,}")
+        self.facts = pipeline.facts
+        self.may_hang = pipeline.may_hang
+        self.always_lossless = pipeline.always_lossless
+        self.words_are_independent = pipeline.words_are_independent
+        self.lone_characters = pipeline.lone_characters
+
+    def piece(self, id: int) -> bytes | None:
+        spelling = self.tokenizer.id_to_token(id)
+        if spelling is None:
+            return None
+        return (
+            self.pipeline.added[id].content.encode() if id in self.pipeline.added else self.pipeline.bytes_of(spelling)
+        )
+
+    def meaning(self, id: int) -> bytes | None:
+        piece, pipeline = self.piece(id), self.pipeline
+        if piece is None or id in pipeline.added or pipeline.is_byte_level or pipeline.marker:
+            return piece
+        prefix = pipeline.prefix.encode()
+        if prefix and piece.startswith(prefix) and piece != prefix:
+            return piece.removeprefix(prefix)
+        return b" " + piece if prefix or pipeline.algorithm == "WordLevel" else piece
+
+    def frame(self, sequences: int, add_special: bool) -> list[Slot]:
+        return self._frames[sequences, add_special]
+
+    def runner(self, plain: bool) -> Any:
+        # Two tokenizers over one model, because the switch is an attribute and calls come from many threads.
+        return self._plain_tokenizer if plain else self.tokenizer
+
+    @cached_property
+    def _plain_tokenizer(self) -> Any:
+        return self.pipeline.with_model(self.tokenizer.model, plain=True)
+
+    def encode(self, text: str, plain: bool) -> Integers:
+        if len(text) >= BULK and self._twin and not self._twin.exceptions([text], plain):
+            return self._twin.encode_many([text]).ids
+        # The batch call releases the interpreter's lock; `encode` does not.
+        return integers(self.runner(plain).encode_batch_fast([text], add_special_tokens=False)[0].ids)
+
+    def encode_many(self, texts: list[str]) -> Batch:
+        if sum(map(len, texts)) < BULK or not self._twin:
+            return Batch.of(self._encode_lists(texts))
+        batch = self._twin.encode_many(texts)
+        if exceptions := self._twin.exceptions(texts, plain=True):
+            own = self._encode_lists([texts[index] for index in exceptions])
+            return _with_replaced(batch, exceptions, Batch.of(own))
+        return batch
+
+    def _encode_lists(self, texts: list[str]) -> list[list[int]]:
+        return [encoding.ids for encoding in self.runner(True).encode_batch_fast(texts, add_special_tokens=False)]
+
+    def locate(self, text: str, plain: bool) -> Spans:
+        if self.pipeline.keeps_bytes_in_place:
+            ids = self.encode(text, plain)
+            if (spans := self.spans_by_length(ids, text.encode())) is not None:
+                return spans
+        return self._locator.locate(text, plain)
+
+    def unknown_spans(self, texts: list[str]) -> tuple[Integers, Integers, Integers]:
+        return self._locator.unknown_spans(texts)
+
+    def decode(self, ids: list[int]) -> str:
+        return self.decode_many([ids])[0]
+
+    def decode_many(self, id_lists: list[list[int]]) -> list[str]:
+        return list(self.tokenizer.decode_batch(id_lists, skip_special_tokens=False))
+
+    def split(self, text: str, plain: bool) -> tuple[str, list[Word]]:
+        return self._replayer.split(text, plain)
+
+    def replay(self, word: Word) -> Replay | None:
+        return self._replayer.replay(word)
+
+    @cached_property
+    def _twin(self) -> "RankTwin | None":
+        from .as_ranks import RankTwin
+
+        return RankTwin.if_exact(self.pipeline)
+
+    @cached_property
+    def _locator(self) -> "Locator":
+        from .locator import Locator
+
+        return Locator(self)
+
+    @cached_property
+    def _replayer(self) -> "Replayer":
+        from .replayer import Replayer
+
+        return Replayer(self)
+
+
+def _frame(tokenizer: Any, sequences: int, add_special: bool) -> list[Slot]:
+    """Learn the post-processor's layout by giving it sequences of one placeholder token."""
+    import tokenizers
+
+    placeholders = {"a": MAX_ID + 1, "b": MAX_ID + 2}
+    probe = tokenizers.Tokenizer(tokenizers.models.WordLevel(placeholders, "a"))
+    if tokenizer.post_processor is not None:
+        probe.post_processor = tokenizer.post_processor
+    encoding = probe.encode(*list(placeholders)[:sequences], add_special_tokens=add_special)
+    return [
+        Slot(type_id, sequence=id - placeholders["a"]) if id in placeholders.values() else Slot(type_id, id)
+        for id, type_id in zip(encoding.ids, encoding.type_ids, strict=True)
+    ]
+
+
+def _with_replaced(batch: Batch, indices: list[int], replacements: Batch) -> Batch:
+    from ...offsets import bounds
+    from ...words import gather
+
+    order = np.arange(len(batch.edges) - 1)
+    order[indices] = len(order) + np.arange(len(indices))
+    edges = np.concatenate([batch.edges, batch.edges[-1] + replacements.edges[1:]])
+    return Batch(np.concatenate([batch.ids, replacements.ids])[gather(edges, order)], bounds(np.diff(edges)[order]))

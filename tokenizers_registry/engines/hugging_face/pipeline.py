@@ -1,0 +1,186 @@
+"""What a `tokenizers` pipeline is made of, and what follows from that."""
+
+import json
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import tokenizers
+
+from ...pieces import BYTE_PIECE, WORD_MARKER, from_alphabet, to_alphabet
+from .. import patterns
+from ..base import Facts
+
+Stage = dict[str, Any]
+
+_LOCAL_NORMALIZERS = {"NFC", "NFD", "NFKC", "NFKD", "Lowercase", "StripAccents", "BertNormalizer", "Precompiled"}
+_WHITE_SPACE_SPLITTERS = {"BertPreTokenizer", "Whitespace", "WhitespaceSplit"}
+_HARMLESS_REGEXES = {r" {2,}", r"\s+", r"\s", r" +", r"\n", r"\p{N}", r"\p{N}{1,3}"}
+
+
+class Pipeline:
+    def __init__(self, tokenizer: Any, unknown_id: int | None) -> None:
+        self.tokenizer = tokenizer
+        self.model = tokenizer.model
+        self.algorithm = type(self.model).__name__
+        self.unknown_id = unknown_id
+        self.added: dict[int, Any] = tokenizer.get_added_tokens_decoder()
+        self.normalizers = _stages(tokenizer.normalizer)
+        self.splitters = _stages(tokenizer.pre_tokenizer)
+        self.decoders = _stages(tokenizer.decoder)
+        stages = self.normalizers + self.splitters + self.decoders
+        self.is_byte_level = "ByteLevel" in _types(stages)
+        self.prefix: str = getattr(self.model, "continuing_subword_prefix", None) or ""
+        self.suffix: str = getattr(self.model, "end_of_word_suffix", None) or ""
+        self.has_byte_fallback = bool(getattr(self.model, "byte_fallback", False)) or (
+            self.algorithm == "Unigram" and self.model.token_to_id("<0xE2>") is not None
+        )
+        markers = [stage["replacement"] for stage in stages if stage["type"] == "Metaspace"]
+        markers += [WORD_MARKER for stage in self.normalizers if stage.get("content") == WORD_MARKER]
+        self.marker: str = markers[0] if markers else ""
+        regexes = {stage.get("pattern", {}).get("Regex") for stage in stages} - {None}
+        self.may_hang = not regexes <= patterns.known() | _HARMLESS_REGEXES
+
+    def bytes_of(self, spelling: str) -> bytes:
+        """What a spelling in the model's own alphabet stands for."""
+        if self.is_byte_level:
+            return from_alphabet(spelling)
+        if self.has_byte_fallback and (byte := BYTE_PIECE.fullmatch(spelling)):
+            return bytes.fromhex(byte[1])
+        return (spelling.replace(self.marker, " ") if self.marker else spelling).encode()
+
+    def normalize(self, text: str) -> str:
+        return str(self.tokenizer.normalizer.normalize_str(text)) if self.normalizers else text
+
+    def with_model(self, model: Any, plain: bool) -> Any:
+        """The same pipeline around another model, or around this one with another treatment of special tokens."""
+        twin = tokenizers.Tokenizer(model)
+        for stage in ("normalizer", "pre_tokenizer"):
+            if getattr(self.tokenizer, stage) is not None:
+                setattr(twin, stage, getattr(self.tokenizer, stage))
+        twin.add_tokens([token for _, token in sorted(self.added.items())])
+        twin.encode_special_tokens = plain
+        return twin
+
+    @cached_property
+    def tables(self) -> Stage:
+        """The model's vocabulary with its merges or scores."""
+        return dict(json.loads(self.model.__getstate__()))
+
+    @cached_property
+    def may_drop_symbols(self) -> bool:
+        """A BPE with no unknown token silently skips what it lacks."""
+        if self.algorithm != "BPE" or self.unknown_id is not None:
+            return False
+        if self.is_byte_level:
+            alphabet = list(to_alphabet(bytes(range(256))))
+        elif self.has_byte_fallback:
+            alphabet = [f"<0x{byte:02X}>" for byte in range(256)]
+        else:
+            return True
+        return any(self.model.token_to_id(symbol) is None for symbol in alphabet)
+
+    @cached_property
+    def keeps_bytes_in_place(self) -> bool:
+        """The pieces, joined, are the text's own bytes, short of any that are dropped."""
+        return (
+            self.algorithm == "BPE"
+            and not (self.normalizers or self.prefix or self.suffix)
+            and _types(self.splitters).count("ByteLevel") == 1
+            and all(_only_cuts(stage) for stage in self.splitters)
+            and self.unknown_id is None
+        )
+
+    @cached_property
+    def always_lossless(self) -> bool:
+        ordinary = [token for token in self.added.values() if not token.special]
+        return (
+            self.keeps_bytes_in_place
+            and not self.may_drop_symbols
+            and _types(self.decoders) == ["ByteLevel"]
+            and all(token.content.isascii() and not (token.lstrip or token.rstrip) for token in ordinary)
+        )
+
+    @cached_property
+    def words_are_independent(self) -> bool:
+        normalizers, splitters, decoders = set(_types(self.normalizers)), self.splitters, _types(self.decoders)
+        if any(token.rstrip or token.single_word or " " in token.content.lstrip(" ") for token in self.added.values()):
+            return False
+        if self.is_byte_level:
+            return (
+                normalizers <= {"NFC"}
+                and decoders == ["ByteLevel"]
+                and self.model.token_to_id("Ġ") is not None
+                and all(map(_only_cuts, splitters))
+                and any(_cuts_before_spaces(stage) for stage in splitters)
+                and all(_cuts_before_spaces(stage) or stage["type"] in {"Digits", "ByteLevel"} for stage in splitters)
+                and _types(splitters)[-1] == "ByteLevel"
+            )
+        return (
+            normalizers <= _LOCAL_NORMALIZERS
+            and all(self.normalize(sample) == sample for sample in (" ", "a b"))
+            and decoders in ([], ["WordPiece"], ["Metaspace"])
+            and bool(splitters)
+            and splitters[0]["type"] in _WHITE_SPACE_SPLITTERS
+            and all(stage.get("prepend_scheme") == "always" for stage in splitters[1:])
+        )
+
+    @cached_property
+    def lone_characters(self) -> str:
+        """BERT sets punctuation and Chinese characters apart. These are the commonest, on which all versions agree."""
+        if _types(self.normalizers + self.splitters) != ["BertNormalizer", "BertPreTokenizer"]:
+            return ""
+        if any(not token.special for token in self.added.values()):
+            return ""
+        chinese = "\u4e00-\u9fff" * self.normalizers[0]["handle_chinese_chars"]
+        return rf"[!-/:-@\[-`{{-~«»“”‘’…–—、。，！？：；（）《》「」،।{chinese}]"
+
+    @cached_property
+    def facts(self) -> Facts:
+        fallback = "byte-level" if self.is_byte_level else "yes" if self.has_byte_fallback else ""
+        normalizer, splitter = (", then ".join(map(_describe, part)) for part in (self.normalizers, self.splitters))
+        return Facts(self.algorithm, normalizer, splitter, fallback)
+
+
+def _stages(component: Any) -> list[Stage]:
+    return list(_flatten(json.loads(component.__getstate__()))) if component is not None else []
+
+
+def _flatten(stage: Stage) -> Iterator[Stage]:
+    if stage["type"] != "Sequence":
+        yield stage
+    for key in ("normalizers", "pretokenizers", "decoders"):
+        for inner in stage.get(key, ()):
+            yield from _flatten(inner)
+
+
+def _types(stages: list[Stage]) -> list[str]:
+    return [stage["type"] for stage in stages]
+
+
+def _only_cuts(splitter: Stage) -> bool:
+    """Whether a pre-tokenizer neither adds nor removes text."""
+    if splitter["type"] == "ByteLevel":
+        return not splitter["add_prefix_space"]
+    return splitter["type"] in {"Digits", "Split", "Punctuation"} and splitter.get("behavior") != "Removed"
+
+
+def _cuts_before_spaces(splitter: Stage) -> bool:
+    if splitter["type"] == "ByteLevel":
+        return bool(splitter["use_regex"])
+    return splitter.get("pattern", {}).get("Regex") in patterns.known() and splitter["behavior"] == "Isolated"
+
+
+def _describe(stage: Stage) -> str:
+    match stage:
+        case {"type": "ByteLevel", "use_regex": True}:
+            return patterns.GPT2
+        case {"type": "Split", "pattern": pattern}:
+            return str(*pattern.values())
+        case {"type": "Replace", "pattern": pattern, "content": content}:
+            return f"replace {str(*pattern.values())!r} with {content!r}"
+        case {"type": "Precompiled"}:
+            return "SentencePiece's character map"
+        case {"type": "BertNormalizer"}:
+            return f"BERT ({', '.join(key.replace('_', ' ') for key, value in stage.items() if value is True)})"
+    return str(stage["type"])

@@ -1,0 +1,170 @@
+"""Byte-level BPE given as ranks, run by `tiktoken`."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+import numpy as np
+import tiktoken
+
+from ..explain import bpe
+from ..explain.steps import Replay, Word
+from ..offsets import Spans, code_points, integers
+from ..pieces import readable
+from ..tables import Integers, character_table
+from . import patterns
+from .base import Batch, Engine, Facts
+
+# Lets many texts go through tiktoken in one call. It is a noncharacter, so texts almost never hold it.
+_SEPARATOR = "\ufdd0"
+_IS_SPACE = character_table(str.isspace)
+
+
+class RankEngine(Engine):
+    def __init__(
+        self,
+        ranks: dict[bytes, int],
+        pattern: str,
+        special_tokens: Mapping[str, int],
+        *,
+        reserved: Mapping[int, bytes] | None = None,
+        control_tokens: Mapping[str, int] | None = None,
+        nfc: bool = False,
+        chunks: Sequence[int] | None = None,
+    ) -> None:
+        """No text encodes to the `reserved` pieces or the `control_tokens`, but they decode."""
+        self.ranks = ranks
+        self.special_tokens = dict(special_tokens)
+        self._pattern, self._nfc, self._chunks = pattern, nfc, chunks
+        named = {**special_tokens, **(control_tokens or {})}
+        self._pieces = dict(zip(ranks.values(), ranks, strict=True))
+        self._pieces |= {**(reserved or {}), **{id: name.encode() for name, id in reversed(named.items())}}
+        self.size = max(self._pieces) + 1
+        self.special_ids = frozenset(named.values())
+        self._encoding = tiktoken.Encoding(
+            "ranks", pat_str=pattern, mergeable_ranks=ranks, special_tokens={_SEPARATOR: self.size}
+        )
+        self.words_are_independent = pattern in patterns.known()
+        self.may_hang = not self.words_are_independent and pattern != patterns.WHOLE_TEXT
+        self.always_lossless = not nfc and not self.may_hang
+        shown = "" if pattern == patterns.WHOLE_TEXT else pattern
+        self.facts = Facts("BPE", "NFC" if nfc else "", shown, "byte-level")
+        self.longest_independent_text = chunks[1] if chunks else None
+
+    def piece(self, id: int) -> bytes | None:
+        return self._pieces.get(id)
+
+    def encode(self, text: str, plain: bool) -> Integers:
+        return np.concatenate([ids for _, ids, _ in self._stretches(self._normalize(text), plain)])
+
+    def encode_many(self, texts: list[str]) -> Batch:
+        joined = _SEPARATOR.join(map(self._normalize, texts) if self._nfc else texts)
+        if joined.count(_SEPARATOR) != len(texts) - 1 or (self._chunks and max(map(len, texts)) > self._chunks[1]):
+            return super().encode_many(texts)
+        ids = self._encoding.encode_to_numpy(joined, allowed_special="all", disallowed_special=()).view(np.int32)
+        is_separator = ids == self.size
+        separators = np.flatnonzero(is_separator)
+        edges = np.concatenate([[0], separators - np.arange(len(separators)), [len(ids) - len(separators)]])
+        return Batch(ids[~is_separator], edges)
+
+    def locate(self, text: str, plain: bool) -> Spans:
+        normalized = self._normalize(text)
+        stretches = list(self._stretches(normalized, plain))
+        ids = np.concatenate([ids for _, ids, _ in stretches])
+        # A special token is measured by its spelling, because two spellings may share an id.
+        lengths = [[len(part.encode())] if special else self.piece_lengths[ids] for part, ids, special in stretches]
+        spans = self.spans_by_length(ids, normalized.encode(), np.concatenate(lengths))
+        if spans is None:
+            spans = self._spans_with_gaps(ids, normalized)
+        if normalized == text:
+            return spans
+        from ..alignment import origins_of_nfc
+
+        return origins_of_nfc(text, normalized).carry(spans)
+
+    def _spans_with_gaps(self, ids: Integers, text: str) -> Spans:
+        """For a user's pattern that skips part of the text."""
+        from ..alignment import origins_by_difference, origins_by_parts
+        from ..spelling import spell
+
+        spelled, spans = spell(ids, self.pieces(ids.tolist()))
+        matches = self._matches(text)
+        if "".join(text[start:end] for start, end in matches) != spelled:
+            return origins_by_difference(text, spelled).carry(spans)
+        kept = np.zeros(len(text), int)
+        for start, end in matches:
+            kept[start:end] = 1
+        return origins_by_parts(np.ones(len(text), int), kept).carry(spans)
+
+    def decode(self, ids: list[int]) -> str:
+        return b"".join(map(self._pieces.__getitem__, ids)).decode(errors="replace")
+
+    def _normalize(self, text: str) -> str:
+        return unicodedata.normalize("NFC", text) if self._nfc else text
+
+    @cached_property
+    def _special_splitter(self) -> re.Pattern[str]:
+        return re.compile(f"({'|'.join(map(re.escape, sorted(self.special_tokens, key=len, reverse=True)))})")
+
+    @cached_property
+    def _special_openings(self) -> set[str]:
+        return {spelling[:2] for spelling in self.special_tokens}
+
+    def _stretches(self, text: str, plain: bool) -> Iterator[tuple[str, Integers, bool]]:
+        """The parts that are encoded on their own: each with its ids, and whether it is a special token."""
+        for chunk in _cut_as_published(text, *self._chunks) if self._chunks else [text]:
+            has_special = not plain and any(opening in chunk for opening in self._special_openings)
+            for index, part in enumerate(self._special_splitter.split(chunk) if has_special else [chunk]):
+                if index % 2:
+                    yield part, integers([self.special_tokens[part]]), True
+                else:
+                    yield part, self._encoding.encode_to_numpy(part, disallowed_special=()).view(np.int32), False
+
+    def _matches(self, text: str) -> list[tuple[int, int]]:
+        """The pattern's matches as the `regex` module finds them; tiktoken does not tell its own."""
+        import regex
+
+        try:
+            return [match.span() for match in regex.finditer(self._pattern, text)]
+        except regex.error:
+            return []
+
+    def split(self, text: str, plain: bool) -> tuple[str, list[Word]]:
+        normalized = self._normalize(text)
+        words = []
+        for part, id_array, special in self._stretches(normalized, plain):
+            ids = id_array.tolist()
+            if special:
+                words.append(Word(part, ids, added=True))
+                continue
+            # Only cuts that the engine made too count, so every word holds the engine's own tokens.
+            tokens_before = {size: count for count, size in enumerate(accumulate(map(len, self.pieces(ids))), 1)}
+            sizes = accumulate(len(part[start:end].encode()) for start, end in self._matches(part))
+            cuts = sorted({0, len(ids), *(tokens_before[size] for size in sizes if size in tokens_before)})
+            words += [Word(self.decode(ids[start:end]), ids[start:end]) for start, end in pairwise(cuts)]
+        return normalized, words
+
+    def replay(self, word: Word) -> Replay:
+        data = b"".join(self.pieces(word.ids))
+        if data in self.ranks:
+            return bpe.found_whole(word.text, self.ranks[data])
+        symbols = [bytes([byte]) for byte in data]
+        pieces, steps = bpe.replay(symbols, lambda left, right: self.ranks.get(left + right), readable, "bytes")
+        return Replay([self.ranks[piece] for piece in pieces], steps)
+
+
+def _cut_as_published(text: str, chunk_size: int, run_size: int) -> Iterator[str]:
+    """Meta's tokenizers cut a text into chunks, and again inside a very long run of white space or of anything else."""
+    for start in range(0, len(text) or 1, chunk_size):
+        chunk = text[start : start + chunk_size]
+        cuts: list[int] = []
+        # A run that long covers a whole block of half its size, and nearly every block has a space and a letter.
+        blocks = (chunk[at : at + run_size // 2] for at in range(0, len(chunk), run_size // 2))
+        if len(chunk) > run_size and any(" " not in block or block.isspace() for block in blocks):
+            changes = np.flatnonzero(np.diff(_IS_SPACE[code_points(chunk)])) + 1
+            edges = np.concatenate([[0], changes, [len(chunk)]])
+            for run in np.flatnonzero(np.diff(edges) > run_size):
+                cuts += range(edges[run] + run_size, edges[run + 1], run_size)
+        yield from (chunk[left:right] for left, right in pairwise([0, *cuts, len(chunk)]))

@@ -1,0 +1,138 @@
+"""SentencePiece models, run by `sentencepiece`. Text never encodes to a control token here, so `plain` changes nothing."""
+
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import sentencepiece
+
+from ..explain import bpe, unigram
+from ..explain.steps import Replay, Step, Word
+from ..offsets import Spans, integers
+from ..pieces import WORD_MARKER
+from ..tables import Integers
+from .base import Batch, Engine, Facts
+from .span_repair import SpanRepair
+
+_ALGORITHMS = {1: "Unigram", 2: "BPE", 3: "WordLevel", 4: "Character"}
+_NORMAL, _USER_DEFINED = 1, 4
+
+
+class SentencePieceEngine(Engine):
+    def __init__(self, model: bytes) -> None:
+        self._model = model
+        self._processor: Any = sentencepiece.SentencePieceProcessor(model_proto=model)
+        self.size = self._processor.vocab_size()
+        self.unknown_id = self._processor.unk_id()
+        self.special_ids = frozenset(filter(self._processor.is_control, range(self.size)))
+        bos, eos = self._processor.bos_id(), self._processor.eos_id()
+        # The file does not say how inputs are framed. Models with a start token use it; T5's kind end theirs.
+        self.prefix_ids = (bos,) if bos >= 0 else ()
+        self.suffix_ids = (eos,) if bos < 0 <= eos else ()
+        self._repair = SpanRepair(self, self._normalize)
+
+    @cached_property
+    def _proto(self) -> Any:
+        from sentencepiece import sentencepiece_model_pb2
+
+        return sentencepiece_model_pb2.ModelProto.FromString(self._model)  # type: ignore[attr-defined]
+
+    @property
+    def is_whole(self) -> bool:
+        """A file that ends between two pieces still parses."""
+        return bool(self._proto.HasField("normalizer_spec"))
+
+    @cached_property
+    def facts(self) -> Facts:  # type: ignore[override]
+        trainer, normalizer = self._proto.trainer_spec, self._proto.normalizer_spec.name
+        return Facts(
+            _ALGORITHMS[trainer.model_type],
+            "" if normalizer == "identity" else normalizer,
+            "spaces become word markers",
+            "yes" if trainer.byte_fallback else "",
+        )
+
+    def piece(self, id: int) -> bytes:
+        spelling: str = self._processor.id_to_piece(id)
+        return bytes.fromhex(spelling[3:5]) if self._processor.is_byte(id) else _shown(spelling).encode()
+
+    def encode(self, text: str, plain: bool) -> Integers:
+        return integers(self._processor.encode(text))
+
+    def encode_many(self, texts: list[str]) -> Batch:
+        return Batch.of(self._processor.encode(texts, num_threads=1))
+
+    def locate(self, text: str, plain: bool) -> Spans:
+        result = self._processor.encode(text, return_type="offset_mapping")
+        ids = integers(result["ids"])
+        starts, ends = integers(result["offsets"]).reshape(-1, 2).T.copy()
+        # Of the tokens that one character turns into, all but the last come with an empty span.
+        shares = (starts == ends) & (starts < len(text))
+        ends[shares] = np.minimum.accumulate(np.where(shares, len(text), ends)[::-1])[::-1][shares]
+        return self._repair.place_markers(text, Spans(ids, starts, ends))
+
+    def decode(self, ids: list[int]) -> str:
+        return str(self._processor.decode(ids)) if ids else ""
+
+    def _normalize(self, text: str) -> str:
+        # Between two letters, because the library strips and adds spaces at the ends.
+        return _shown(self._processor.normalize(f"a{text}a")).strip()[1:-1]
+
+    def split(self, text: str, plain: bool) -> tuple[str, list[Word]]:
+        ids, spellings = self._processor.encode(text), self._processor.encode(text, out_type=str)
+        pieces = [
+            _shown(spelling).encode() if id == self.unknown_id else self.piece(id)
+            for id, spelling in zip(ids, spellings, strict=True)
+        ]
+        is_added = [id in self._user_defined for id in ids]
+        # The library has no word splitter. No piece spans these cuts, so each word can be replayed alone.
+        cuts = [
+            index
+            for index, piece in enumerate(pieces)
+            if index == 0 or any(is_added[index - 1 : index + 1]) or (piece[:1] == b" " and pieces[index - 1].strip())
+        ]
+        words = [
+            Word(b"".join(pieces[start:end]).decode(errors="replace"), ids[start:end], added=is_added[start])
+            for start, end in pairwise([*cuts, len(ids)])
+        ]
+        return _shown(self._processor.normalize(text)), words
+
+    @cached_property
+    def _user_defined(self) -> set[int]:
+        return {id for id, entry in enumerate(self._proto.pieces) if entry.type == _USER_DEFINED}
+
+    @cached_property
+    def _scores(self) -> dict[str, float]:
+        return {_shown(entry.piece): entry.score for entry in self._proto.pieces if entry.type == _NORMAL}
+
+    def replay(self, word: Word) -> Replay | None:
+        scores = self._scores
+        if self.facts.algorithm == "Unigram":
+            return unigram.replay(word, scores, self._ids_of, self)
+        if self.facts.algorithm != "BPE":
+            return None
+
+        def rank(left: str, right: str) -> float | None:
+            return -scores[left + right] if left + right in scores else None
+
+        pieces, steps = bpe.replay(list(word.text), rank, str, "characters")
+        ids = self._ids_of(pieces)
+        if missing := [piece for piece in pieces if piece not in scores]:
+            steps.append(Step.of_missing(self, ids, missing))
+        return Replay(ids, steps)
+
+    def _ids_of(self, pieces: list[str]) -> list[int]:
+        ids: list[int] = []
+        for piece in pieces:
+            if piece in self._scores:
+                ids.append(self._processor.piece_to_id(piece.replace(" ", WORD_MARKER)))
+            elif self.facts.byte_fallback:
+                ids += [self._processor.piece_to_id(f"<0x{byte:02X}>") for byte in piece.encode()]
+            elif ids[-1:] != [self.unknown_id]:
+                ids.append(self._processor.unk_id())
+        return ids
+
+
+def _shown(spelling: str) -> str:
+    return spelling.replace(WORD_MARKER, " ")

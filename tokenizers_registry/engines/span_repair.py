@@ -1,0 +1,78 @@
+"""Libraries report offsets that are nearly spans. These repairs make them point at what each token stands for."""
+
+from collections.abc import Callable
+
+import numpy as np
+import regex
+
+from ..graphemes import CONTINUES
+from ..offsets import Spans, bounds, code_points, from_bytes
+from ..pieces import WORD_MARKER, Kind
+from ..tables import Table, character_table
+from .base import Engine
+
+_CONTINUATION = regex.compile(f"[{CONTINUES}]")
+
+
+class SpanRepair:
+    """Every repair takes spans that it may change in place, and returns them."""
+
+    def __init__(self, engine: Engine, normalize: Callable[[str], str]) -> None:
+        self._engine = engine
+        self._starts_with_space = Table(lambda id: (engine.piece(id) or b"").startswith(b" "), engine.size)
+
+        def is_space(character: str) -> bool:
+            spelling = normalize(character)
+            return character.isspace() or spelling.isspace() or spelling == WORD_MARKER
+
+        self._is_space = character_table(is_space)
+        self._is_absorbed = character_table(lambda mark: bool(_CONTINUATION.match(mark) and normalize(mark).strip()))
+
+    def place_markers(self, text: str, spans: Spans) -> Spans:
+        """A word marker covers the space that it stands for. One that stands for nothing has an empty span."""
+        ids, starts, ends = spans
+        marked = np.flatnonzero(self._starts_with_space[ids])
+        if not len(marked):
+            return spans
+        points = code_points(text + "\0")
+        at_space = self._is_space[points[starts[marked]]] == 1
+        next_starts = np.append(starts[1:], len(text) + 1)[marked]
+        invented = (self._engine.piece_lengths[ids[marked]] == 1) & (~at_space | (next_starts <= starts[marked]))
+        ends[marked[invented]] = starts[marked[invented]]
+
+        previous_ends = np.append(0, np.maximum.accumulate(ends))[marked]
+        after_gap = marked[(invented | ~at_space) & (previous_ends < starts[marked])]
+        starts[after_gap] -= self._is_space[points[starts[after_gap] - 1]]
+        return spans
+
+    def cover_absorbed_marks(self, text: str, spans: Spans) -> Spans:
+        """A mark that was composed into the letter before it belongs to that letter's tokens."""
+        _, starts, ends = spans
+        if text.isascii():
+            return spans
+        next_starts = np.append(starts[1:], len(text))
+        before_gap = np.flatnonzero(ends < next_starts)
+        for last in before_gap[self._is_absorbed[code_points(text)[ends[before_gap]]] == 1].tolist():
+            end = int(ends[last])
+            absorbed = self._is_absorbed[code_points(text[end : next_starts[last]] + " ")]
+            first = last
+            while first and ends[first - 1] == end and starts[first - 1] < end:
+                first -= 1
+            ends[first : last + 1] = end + int(absorbed.argmin())
+        return spans
+
+    def share_out_fallback_bytes(self, text: str, spans: Spans) -> Spans:
+        """Unigram gives every byte token of an unknown stretch the whole stretch. Each gets its own character."""
+        ids, starts, ends = spans
+        is_first = np.append(True, (np.diff(starts) != 0) | (np.diff(ends) != 0))[: len(ids)]
+        firsts = np.flatnonzero(is_first)
+        stops = np.append(firsts[1:], len(ids))[: len(firsts)]
+        shared = (stops - firsts > 1) & (ends[firsts] - starts[firsts] > 1)
+        for first, stop in zip(firsts[shared].tolist(), stops[shared].tolist(), strict=True):
+            run, origin = ids[first:stop], int(starts[first])
+            data = text[origin : ends[first]].encode()
+            if Kind.SPECIAL not in self._engine.kinds[run] and b"".join(self._engine.pieces(run.tolist())) == data:
+                edges = bounds(self._engine.piece_lengths[run])
+                own_starts, own_ends = from_bytes(data, edges[:-1], edges[1:])
+                starts[first:stop], ends[first:stop] = own_starts + origin, own_ends + origin
+        return spans

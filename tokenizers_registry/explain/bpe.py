@@ -1,0 +1,51 @@
+"""Byte-pair encoding: merge the neighbours with the lowest rank, leftmost first, until no pair has a rank."""
+
+import operator
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import TypeVar
+
+from .steps import Replay, Step
+
+Symbol = TypeVar("Symbol", str, bytes, int)
+
+
+def merges(
+    symbols: list[Symbol], rank: Callable[[Symbol, Symbol], float | None], join: Callable[[Symbol, Symbol], Symbol]
+) -> Iterator[tuple[float, int, list[Symbol]]]:
+    """Each merge in turn: its rank, its place, and the symbols after it.
+
+    >>> ranks = {("b", "c"): 0, ("a", "b"): 1}
+    >>> list(merges(list("abc"), lambda left, right: ranks.get((left, right)), operator.add))
+    [(0, 1, ['a', 'bc'])]
+    """
+    while True:
+        ranked = [(rank(left, right), place) for place, (left, right) in enumerate(pairwise(symbols))]
+        candidates = [(value, place) for value, place in ranked if value is not None]
+        if not candidates:
+            return
+        best, place = min(candidates)
+        symbols = [*symbols[:place], join(symbols[place], symbols[place + 1]), *symbols[place + 2 :]]
+        yield best, place, symbols
+
+
+def replay(
+    symbols: list[Symbol],
+    rank: Callable[[Symbol, Symbol], float | None],
+    show: Callable[[Symbol], str],
+    unit: str,
+    join: Callable[[Symbol, Symbol], Symbol] = operator.add,
+) -> tuple[list[Symbol], list[Step]]:
+    steps = [Step(list(map(show, symbols)), f"Start from the word's {unit}.")]
+    for value, place, merged in merges(symbols, rank, join):
+        before = steps[-1].pieces
+        note = f"Merge {before[place]!r} + {before[place + 1]!r} (rank {value + 0:,.10g})."
+        steps.append(Step([*before[:place], show(merged[place]), *before[place + 2 :]], note, place))
+        symbols = merged
+    if len(symbols) > 1:
+        steps[-1] = steps[-1]._replace(note=f"{steps[-1].note} No other neighbours can merge.")
+    return symbols, steps
+
+
+def found_whole(word: str, id: int) -> Replay:
+    return Replay([id], [Step([word], f"The whole word is in the vocabulary (id {id}), so nothing is merged.")])

@@ -1,0 +1,68 @@
+"""The terms of an explanation, and the check that keeps it honest."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..pieces import readable
+
+if TYPE_CHECKING:
+    from ..engines import Engine
+
+LONGEST_REPLAYED_WORD = 400
+
+
+class Word(NamedTuple):
+    """What the model is given at one time, with the ids that the engine really made of it."""
+
+    text: str
+    ids: list[int]
+    added: bool = False
+    spelling: str = ""
+    """The word in the model's own alphabet, where that differs."""
+
+
+class Step(NamedTuple):
+    pieces: list[str]
+    note: str
+    changed: int | None = None
+    """The piece that this step made."""
+
+    @classmethod
+    def of(cls, engine: "Engine", ids: list[int], note: str) -> "Step":
+        return cls([readable(piece) for piece in engine.pieces(ids)], note)
+
+    @classmethod
+    def of_missing(cls, engine: "Engine", ids: list[int], missing: list[str]) -> "Step":
+        if engine.unknown_id in ids:
+            fate = "it becomes the unknown token"
+        else:
+            fate = "it is spelled in byte tokens" if engine.facts.byte_fallback == "yes" else "it is dropped"
+        return cls.of(engine, ids, f"The vocabulary lacks {', '.join(map(repr, dict.fromkeys(missing)))}, so {fate}.")
+
+
+class Replay(NamedTuple):
+    ids: list[int]
+    steps: list[Step]
+
+
+def look_up(word: Word, id: int | None, engine: "Engine") -> Replay:
+    """The whole story for a vocabulary of whole words."""
+    if id is not None:
+        return Replay([id], [Step.of(engine, [id], f"The word is in the vocabulary (id {id}).")])
+    ids = [] if engine.unknown_id is None else [engine.unknown_id]
+    return Replay(ids, [Step.of_missing(engine, ids, [word.text])])
+
+
+def explain_word(engine: "Engine", word: Word) -> dict[str, Any]:
+    """A word with its steps. A replay counts only if it arrives at the engine's own ids."""
+    replayed = False
+    if word.added:
+        steps, replayed = [Step.of(engine, word.ids, "An added token: it is matched before the text is split.")], True
+    elif len(word.text) > LONGEST_REPLAYED_WORD:
+        steps = [Step.of(engine, word.ids, f"No replay: the word is longer than {LONGEST_REPLAYED_WORD} characters.")]
+    elif (replay := engine.replay(word)) is None:
+        steps = [Step.of(engine, word.ids, "No replay: this tokenizer does not show its tables.")]
+    elif replay.ids != word.ids:
+        steps = [Step.of(engine, word.ids, "No replay: the tables alone do not lead to the engine's tokens here.")]
+    else:
+        steps, replayed = replay.steps, True
+    return {"text": word.text, "ids": word.ids, "replayed": replayed, "steps": [step._asdict() for step in steps]}

@@ -1,0 +1,25 @@
+"""A SentencePiece `.model`, which is a protocol buffer."""
+
+import re
+
+from .. import catalog
+from ..engines import Engine
+from ..source import Options, TokenizerFile
+
+
+def recognises(file: TokenizerFile) -> bool:
+    # The first piece: field 1, its length, then its own field 1 (the spelling) and field 2 (the score).
+    return bool(re.match(rb"\n.\n.{2,128}?\x15", file.data, re.DOTALL))
+
+
+def read(file: TokenizerFile, options: Options) -> Engine:
+    from ..chat.publishers import Mistral
+    from ..engines.sentence_piece import SentencePieceEngine
+
+    engine = SentencePieceEngine(file.data)
+    if not engine.is_whole:
+        raise file.error("ends before the model's settings, so it was cut short. Copy it again.")
+    chat = {**catalog.options_for_content(file.data), **options}.get("chat", "")
+    if chat.startswith("mistral-"):
+        engine.chat = Mistral(file.path, f"tokenizer.model.{chat.removeprefix('mistral-')}")
+    return engine

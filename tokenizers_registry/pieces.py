@@ -1,0 +1,62 @@
+"""Pieces are bytes until they are shown. This module spells them."""
+
+import re
+from enum import IntEnum
+
+
+class Kind(IntEnum):
+    TEXT = 0
+    BYTES = 1
+    UNKNOWN = 2
+    SPECIAL = 3
+
+    @property
+    def label(self) -> str:
+        return self.name.lower()
+
+
+WORD_MARKER = "▁"
+BYTE_PIECE = re.compile(r"<0x([0-9A-F]{2})>")
+
+# GPT-2's byte alphabet: a printable Latin-1 byte stands for itself, and the others take the letters from U+0100 on.
+_PRINTABLE = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
+_HIDDEN = sorted(set(range(256)) - set(_PRINTABLE))
+_TO_ALPHABET = {byte: 0x100 + index for index, byte in enumerate(_HIDDEN)}
+_FROM_ALPHABET = {letter: byte for byte, letter in _TO_ALPHABET.items()} | dict.fromkeys(_HIDDEN, 0x100)
+_STRAY_BYTES = {0xDC00 + byte: f"<0x{byte:02X}>" for byte in range(0x80, 0x100)}
+
+
+def to_alphabet(piece: bytes) -> str:
+    """
+    >>> to_alphabet(" án".encode())
+    'ĠÃ¡n'
+    """
+    return piece.decode("latin-1").translate(_TO_ALPHABET)
+
+
+def from_alphabet(spelling: str) -> bytes:
+    """The bytes that a byte-level spelling stands for. One with other letters stands for itself."""
+    try:
+        return spelling.translate(_FROM_ALPHABET).encode("latin-1")
+    except UnicodeEncodeError:
+        return spelling.encode()
+
+
+def readable(piece: bytes) -> str:
+    """
+    >>> readable(" 😀".encode()[:-1])
+    ' <0xF0><0x9F><0x98>'
+    """
+    try:
+        return piece.decode()
+    except UnicodeDecodeError:
+        return piece.decode(errors="surrogateescape").translate(_STRAY_BYTES)
+
+
+def is_fragment(piece: bytes) -> bool:
+    """Whether the piece holds part of a character."""
+    try:
+        piece.decode()
+    except UnicodeDecodeError:
+        return True
+    return False

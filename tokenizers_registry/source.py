@@ -1,0 +1,126 @@
+"""A tokenizer before it is loaded: its files and options."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from .errors import FormatError
+
+Options = dict[str, Any]
+
+COMPANIONS = (
+    "tokenizer_config.json",
+    "special_tokens_map.json",
+    "added_tokens.json",
+    "chat_template.jinja",
+    "config.json",
+)
+"""Files that describe a tokenizer without being one."""
+
+_VOCABULARY_FILE = re.compile(
+    r"(tokenizer|tekken|encoder|[\w-]*vocab[\w-]*)\.json|[\w-]*(vocab|merges|dict)[\w-]*\.(txt|bpe)"
+    r"|[\w.-]+\.(model(\.v\w+)?|spm|tiktoken)|bpe\.codes",
+    re.ASCII,
+)
+
+
+def is_tokenizer_file(name: str) -> bool:
+    """Whether a model folder's file belongs to its tokenizer, going by the name. Weights and code never do."""
+    return name in COMPANIONS or bool(_VOCABULARY_FILE.fullmatch(name))
+
+
+@dataclass(frozen=True)
+class Source:
+    """All that is needed to build a tokenizer. It is small, so it travels to other processes."""
+
+    name: str
+    path: Path
+    options: Options = field(default_factory=dict)
+
+    @property
+    def key(self) -> str:
+        """Changes when a file does, without reading it."""
+        folder = self.path if self.path.is_dir() else self.path.parent
+        names = [path.name for path in folder.iterdir() if is_tokenizer_file(path.name)]
+        paths = [self.path, *(folder / name for name in sorted(names))]
+        stamps = [(str(path), path.stat().st_mtime_ns, path.stat().st_size) for path in paths if path.is_file()]
+        return json.dumps([self.name, str(self.path), stamps, self.options], sort_keys=True)
+
+
+class TokenizerFile:
+    """One file, read as bytes, text or JSON, with errors that name it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.name = path.name
+        self.shapes_tokens = True
+        """False for a partner that only chat needs, so that it does not change the fingerprint."""
+        self.partners: list[TokenizerFile] = []
+        """The files beside it that the tokenizer turned out to need."""
+
+    def error(self, problem: str) -> FormatError:
+        return FormatError(f"{self.name} {problem}")
+
+    @cached_property
+    def data(self) -> bytes:
+        try:
+            return self.path.read_bytes()
+        except OSError as error:
+            raise self.error(f"cannot be read: {error.strerror}. Check the path and its permissions.") from error
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the file, enough to tell its format."""
+        return self.data[:8192].decode(self._encoding, "replace").replace("\r\n", "\n")
+
+    @property
+    def _encoding(self) -> str:
+        return "utf-16" if self.data[:2] in {b"\xff\xfe", b"\xfe\xff"} else "utf-8-sig"
+
+    @cached_property
+    def text(self) -> str:
+        """The text with `\\n` line ends and no byte-order mark."""
+        try:
+            return self.data.decode(self._encoding).replace("\r\n", "\n")
+        except UnicodeDecodeError as error:
+            line = self.data.count(b"\n", 0, error.start) + 1
+            raise self.error(f"is not UTF-8 text (line {line}). Save it as UTF-8, or copy it again.") from error
+
+    @property
+    def lines(self) -> list[str]:
+        return self.text.rstrip("\n").split("\n")
+
+    @property
+    def is_json(self) -> bool:
+        return bool(re.match(r'\s*\{\s*("|\}\s*$)', self.head))
+
+    @cached_property
+    def json(self) -> dict[str, Any]:
+        try:
+            value = json.loads(self.text)
+        except json.JSONDecodeError as error:
+            raise self.error(
+                f"is not valid JSON: {error.msg} (line {error.lineno}). If it was cut short, copy it again."
+            ) from error
+        except (RecursionError, ValueError) as error:
+            raise self.error("holds JSON that is too deep or too large to be a tokenizer.") from error
+        if not isinstance(value, dict):
+            raise self.error("must hold a JSON object.")
+        return value
+
+    def partner(self, name: str, shapes_tokens: bool = True) -> "TokenizerFile | None":
+        """The file of that name in the same folder, which from now on counts as part of the tokenizer."""
+        path = self.path.with_name(name)
+        if not path.is_file():
+            return None
+        if all(partner.name != name for partner in self.partners):
+            self.partners.append(TokenizerFile(path))
+            self.partners[-1].shapes_tokens = shapes_tokens
+        return next(partner for partner in self.partners if partner.name == name)
+
+    def config(self, name: str = "tokenizer_config.json", shapes_tokens: bool = True) -> dict[str, Any]:
+        partner = self.partner(name, shapes_tokens)
+        return partner.json if partner else {}

@@ -1,0 +1,201 @@
+"""The one result that every engine gives, and of which every view is a projection."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .engines import Engine, Slot
+from .offsets import Spans, covered, integers
+from .pieces import Kind, readable
+from .segments import Segmentation, segment
+from .tables import Integers, Mask
+
+
+class Token(NamedTuple):
+    """`start` and `end` count code points of its sequence. A token that the tokenizer added has none of the three."""
+
+    id: int
+    piece: str
+    kind: str
+    sequence: int | None
+    start: int | None
+    end: int | None
+
+
+class Segment(NamedTuple):
+    """What gets one colour: whole graphemes of the input, and the indices of their tokens."""
+
+    text: str
+    sequence: int
+    tokens: list[int]
+    cut: bool = False
+    """Some or all of its tokens fell to the maximum length."""
+
+
+@dataclass(frozen=True)
+class TokenSequence:
+    """One input text with its tokens, as columns."""
+
+    text: str
+    spans: Spans
+    cut: tuple[int, int] | None = None
+    """The part of the text whose tokens fell to the maximum length."""
+
+    @classmethod
+    def truncated(cls, text: str, spans: Spans, kept: slice) -> "TokenSequence":
+        if kept.stop < len(spans.ids):
+            return cls(text, spans.part(kept), (int(spans.starts[kept.stop]), len(text)))
+        return cls(text, spans.part(kept), (0, int(spans.ends[kept.start - 1])) if kept.start else None)
+
+    @cached_property
+    def segmentation(self) -> Segmentation:
+        return segment(self.text, self.spans.starts, self.spans.ends)
+
+    @property
+    def cut_segments(self) -> Mask:
+        cuts = self.segmentation.cuts
+        start, end = self.cut or (0, 0)
+        return (cuts[1:] > start) & (cuts[:-1] < end)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Tokenization:
+    """A model's input. It is kept as columns; `tokens`, `segments` and `to_dict` make objects on demand.
+
+    >>> from tokenizers_registry import load
+    >>> result = load("llama-3").tokenize("hi 😀")
+    >>> [(segment.text, len(segment.tokens)) for segment in result.segments]
+    [('hi', 1), (' 😀', 1)]
+    """
+
+    tokenizer: str
+    engine: Engine
+    sequences: Sequence[TokenSequence]
+    frame: Sequence[Slot] = (Slot(0, sequence=0),)
+    notices: list[str] = field(default_factory=list)
+    contents: Sequence[tuple[int, int]] | None = None
+    """For a chat, the spans of the messages' own text."""
+    from_ids: bool = False
+    """The text was made from the ids, so nothing of it can be lost."""
+    overhead: int = 0
+    """Tokens that the publisher counts but does not publish. With any, `count` is an estimate."""
+
+    def __len__(self) -> int:
+        return len(self.id_array)
+
+    def __repr__(self) -> str:
+        return f"<Tokenization by {self.tokenizer}: {len(self):,} tokens>"
+
+    def _repr_html_(self) -> str:
+        from .notebook import as_html
+
+        return as_html(self)
+
+    def slot_ids(self, slot: Slot) -> Integers:
+        return integers([slot.id]) if slot.sequence is None else self.sequences[slot.sequence].spans.ids
+
+    @cached_property
+    def id_array(self) -> Integers:
+        return np.concatenate([self.slot_ids(slot) for slot in self.frame])
+
+    @property
+    def ids(self) -> list[int]:
+        return list(self.id_array.tolist())
+
+    @property
+    def count(self) -> int:
+        return len(self) + self.overhead
+
+    @property
+    def kinds(self) -> Integers:
+        return self.engine.kinds[self.id_array]
+
+    @property
+    def type_ids(self) -> list[int]:
+        return [slot.type_id for slot in self.frame for _ in range(len(self.slot_ids(slot)))]
+
+    @property
+    def attention_mask(self) -> list[int]:
+        return [1] * len(self)
+
+    @property
+    def text(self) -> str:
+        return self.sequences[0].text
+
+    @cached_property
+    def decoded(self) -> str:
+        """The first sequence's tokens, decoded."""
+        first = self.sequences[0]
+        ids = first.spans.ids
+        is_sure = self.from_ids or (self.engine.always_lossless and Kind.SPECIAL not in self.engine.kinds[ids])
+        if is_sure and first.cut is None:
+            return first.text
+        return self.engine.decode(ids.tolist())
+
+    @property
+    def lossless(self) -> bool:
+        return self.decoded == self.text
+
+    @cached_property
+    def from_template(self) -> Mask | None:
+        """For a chat, which tokens hold nothing of any message."""
+        if self.contents is None:
+            return None
+        starts, ends = integers(self.contents).reshape(-1, 2).T
+        before = np.append(0, np.cumsum(covered(starts, ends, len(self.text))))
+        spans = self.sequences[0].spans
+        return np.asarray(before[spans.ends] == before[spans.starts])
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        known = {id: (readable(self.engine.piece(id) or b""), self.engine.kind(id).label) for id in set(self.ids)}
+        tokens = []
+        for slot in self.frame:
+            if slot.id is not None:
+                tokens.append(Token(slot.id, *known[slot.id], None, None, None))
+            elif slot.sequence is not None:
+                rows = zip(*(column.tolist() for column in self.sequences[slot.sequence].spans), strict=True)
+                tokens += [Token(id, *known[id], slot.sequence, start, end) for id, start, end in rows]
+        return tokens
+
+    @cached_property
+    def segments(self) -> list[Segment]:
+        segments, before = [], 0
+        for slot in self.frame:
+            if slot.sequence is not None:
+                sequence = self.sequences[slot.sequence]
+                cuts, firsts = sequence.segmentation.cuts.tolist(), (sequence.segmentation.firsts + before).tolist()
+                segments += [
+                    Segment(
+                        sequence.text[cuts[i] : cuts[i + 1]], slot.sequence, [*range(firsts[i], firsts[i + 1])], cut
+                    )
+                    for i, cut in enumerate(sequence.cut_segments.tolist())
+                ]
+            before += len(self.slot_ids(slot))
+        return segments
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON form that the command line and the HTTP API give."""
+        result: dict[str, Any] = {
+            "tokenizer": self.tokenizer,
+            "ids": self.ids,
+            "decoded": self.decoded,
+            "lossless": self.lossless,
+            "type_ids": self.type_ids,
+            "attention_mask": self.attention_mask,
+            "tokens": [token._asdict() for token in self.tokens],
+            "segments": [
+                {"text": text, "sequence": sequence, "tokens": tokens, **({"cut": True} if cut else {})}
+                for text, sequence, tokens, cut in self.segments
+            ],
+        }
+        if self.from_template is not None:
+            result["template_tokens"] = np.flatnonzero(self.from_template).tolist()
+        if self.overhead:
+            result["estimated_count"] = self.count
+        if self.notices:
+            result["notices"] = self.notices
+        return result
