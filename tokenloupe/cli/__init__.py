@@ -1,0 +1,73 @@
+"""The command line. Each command imports what it needs when it runs, so that none pays for another."""
+
+import os
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from .. import __version__
+from . import decode, encode, explain, leaderboard, measure, registry, serve, train, vocab
+from .output import warn
+
+_EXAMPLES = """\b
+Examples:
+  tokenloupe serve
+  tokenloupe encode -t gpt-4o -t llama-3 "Hello, world"
+  tokenloupe measure -t llama-3 -t mistral-v3 -c my-corpus.jsonl
+  tokenloupe leaderboard -c flores/tha_Thai -c code/python
+"""
+
+app = typer.Typer(
+    name="tokenloupe",
+    help="See where tokenizers cut text, and measure which one suits your data.",
+    epilog=_EXAMPLES,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+app.command()(serve.serve)
+app.command("list")(registry.list_tokenizers)
+app.command()(registry.add)
+app.command()(registry.remove)
+app.command()(encode.encode)
+app.command(context_settings={"ignore_unknown_options": True})(decode.decode)  # So that -1 is named as a bad id.
+app.command()(explain.explain)
+app.command()(measure.measure)
+app.command()(leaderboard.leaderboard)
+app.command()(vocab.vocab)
+app.command()(vocab.overlap)
+app.command()(train.train)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"tokenloupe {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", help="Show the version.", callback=_show_version)] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    # Nothing here multiplies matrices, and starting NumPy's threads takes longer than encoding a line.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from tokenizers_registry import UserError
+
+    warnings.showwarning = lambda message, *_, **__: warn(str(message))
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")  # type: ignore[union-attr]
+    try:
+        app(prog_name="tokenloupe")
+    except UserError as error:
+        warn(f"Error: {error}")
+        sys.exit(1)
+    except OSError as error:
+        warn(f"Error: {error.strerror or error}: {error.filename or ''}. Check the path, its permissions and the disk.")
+        sys.exit(1)

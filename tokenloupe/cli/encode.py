@@ -1,0 +1,97 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .options import Json, PlainSpecial, Settings, Specs, tokenizer_of
+from .output import print_json, uses_colour, visible, warn
+from .reading import read_input
+
+if TYPE_CHECKING:
+    from tokenizers_registry import Tokenization
+
+_BACKGROUNDS = (153, 223, 157, 218, 183, 159)
+_STRATEGIES = "longest_first, only_first, only_second or longest_from_back."
+
+
+def encode(
+    specs: Specs,
+    text: Annotated[str | None, typer.Argument(help="The text. Without it, --file or standard input.")] = None,
+    file: Annotated[Path | None, typer.Option(metavar="PATH", help="Read the text from a file.")] = None,
+    pair: Annotated[str | None, typer.Option(metavar="TEXT", help="A second sequence.")] = None,
+    add_special: Annotated[bool, typer.Option("--add-special", help="Add the model's special tokens.")] = False,
+    plain_special: PlainSpecial = False,
+    max_length: Annotated[int | None, typer.Option(metavar="N", help="Cut to N tokens, special ones included.")] = None,
+    truncation: Annotated[str, typer.Option(metavar="STRATEGY", help=_STRATEGIES)] = "longest_first",
+    chat: Annotated[bool, typer.Option("--chat", help="The input is a JSON list of {role, content}.")] = False,
+    settings: Settings = None,
+    as_json: Json = False,
+) -> None:
+    """Cut a text into tokens.
+
+    \b
+    Examples:
+      tokenloupe encode -t gpt-4o -t llama-3 "Hello, world"
+      tokenloupe encode -t bert-base-cased --add-special --pair "Yes." "Is it?" --json
+      tokenloupe encode -t llama-3 --chat '[{"role": "user", "content": "Hi"}]'
+    """
+    from tokenizers_registry import UserError
+
+    if chat and (pair is not None or plain_special):
+        raise UserError("With --chat the publisher's code lays out the input. Drop --pair and --plain-special.")
+    text = read_input(text, file)
+    results = [
+        tokenizer.tokenize_chat(text, max_length=max_length, truncation=truncation)
+        if chat
+        else tokenizer.tokenize(
+            text,
+            pair=pair,
+            add_special=add_special,
+            plain_special=plain_special,
+            max_length=max_length,
+            truncation=truncation,
+        )
+        for tokenizer in (tokenizer_of(spec, settings) for spec in specs)
+    ]
+    for notice in dict.fromkeys(notice for result in results for notice in result.notices):
+        warn(notice)
+    if as_json:
+        print_json([result.to_dict() for result in results])
+    else:
+        print("\n\n".join(map(_for_people, results)))
+
+
+def _for_people(result: "Tokenization") -> str:
+    count = (
+        f"about {result.count:,} tokens (an estimate)"
+        if result.overhead
+        else f"{result.count:,} token{'s' * (result.count != 1)}"
+    )
+    facts = [count, f"{sum(len(sequence.text) for sequence in result.sequences):,} characters"]
+    if result.from_template is not None:
+        facts.append(f"{result.from_template.sum() + result.overhead:,} tokens from the template")
+    is_cut = any(sequence.cut for sequence in result.sequences)
+    facts.append("cut to fit" if is_cut else "lossless" if result.lossless else "lossy")
+    lines = [f"{visible(result.tokenizer)}: {', '.join(facts)}"]
+    lines += [_drawn(result, sequence) for sequence in range(len(result.sequences))]
+    lines.append(str(result.ids))
+    if len(result.sequences) > 1:
+        lines += [f"type ids: {result.type_ids}", f"attention mask: {result.attention_mask}"]
+    if not (result.lossless or is_cut):
+        lines.append(f"decoded: {visible(result.decoded)}")
+    return "\n".join(lines)
+
+
+def _drawn(result: "Tokenization", sequence: int) -> str:
+    segments = [segment for segment in result.segments if segment.sequence == sequence]
+    if not uses_colour():
+        return "|".join(f"[cut: {visible(each.text)}]" if each.cut else visible(each.text) for each in segments)
+    drawn = []
+    for index, segment in enumerate(segments):
+        style = f"38;5;16;48;5;{_BACKGROUNDS[index % len(_BACKGROUNDS)]}" if segment.tokens else "2"
+        lines = (
+            f"\033[{style}{';9' * segment.cut}m{visible(line)}\033[0m"
+            for line in segment.text.replace("\n", "↵\n").split("\n")
+        )
+        drawn.append("\n".join(lines))
+    return "".join(drawn)

@@ -1,0 +1,60 @@
+from typing import Annotated
+
+import typer
+
+from .options import Column, Corpora, Encoding, Json, Settings, Specs, Split, source_of
+from .output import print_json, print_table, progress_bar, warn
+
+
+def measure(
+    specs: Specs,
+    corpora: Corpora,
+    column: Column = None,
+    split: Split = None,
+    encoding: Encoding = None,
+    workers: Annotated[int | None, typer.Option(metavar="N", help="Processes to use. [default: every core]")] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Measure again what is stored already.")] = False,
+    settings: Settings = None,
+    as_json: Json = False,
+) -> None:
+    """Count the tokens of corpora, and keep the results.
+
+    \b
+    Examples:
+      tokenloupe measure -t llama-3 -t mistral-v3 -c sample/th
+      tokenloupe measure -t gpt-4o -c tickets.csv --column body
+    """
+    from ..compression import measuring
+    from ..compression.corpora import open_corpus
+    from ..compression.readers import Reading
+
+    sources = [source_of(spec, settings) for spec in specs]
+    opened = [open_corpus(name, Reading(column, split, encoding)) for name in dict.fromkeys(corpora)]
+    for notice in (notice for corpus in opened for notice in corpus.notices):
+        warn(notice)
+    try:
+        with progress_bar() as bar:
+            results = measuring.measure(
+                sources, opened, workers=workers, scheduler=scheduler, force=force, progress=bar
+            )
+    except KeyboardInterrupt:
+        warn("Stopped. What was finished is kept: run the same command to go on.")
+        raise typer.Exit(130) from None
+    if as_json:
+        print_json([result.to_dict() for result in results])
+        return
+    rows = [
+        [
+            result.tokenizer,
+            result.corpus,
+            *(f"{count:,}" for count in (result.documents, result.bytes, result.tokens)),
+            f"{result.bytes / result.tokens:.3f}" if result.tokens else "",
+            f"{result.oov_chars / result.chars:.2%}",
+            f"{result.lossless_documents / result.documents:.1%}",
+        ]
+        for result in results
+    ]
+    print_table(
+        ["tokenizer", "corpus", "documents", "bytes", "tokens", "bytes/token", "oov", "lossless"], rows, range(2, 8)
+    )

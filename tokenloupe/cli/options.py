@@ -1,0 +1,53 @@
+"""The options that several commands share."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from tokenizers_registry import Tokenizer
+    from tokenizers_registry.source import Source
+
+
+def _tokenizer_names(incomplete: str) -> list[str]:
+    from tokenizers_registry.resolve import known
+
+    return [name for name in known() if name.startswith(incomplete.lower())]
+
+
+def _corpus_names(incomplete: str) -> list[str]:
+    from ..compression.corpus_catalog import listings
+
+    return [listing.name for name, listing in listings().items() if name.startswith(incomplete.lower())]
+
+
+_SPEC_HELP = "A name from `list`, an OpenAI model, a file or folder, or a Hub id."
+_SPEC = typer.Option("-t", "--tokenizer", metavar="SPEC", help=_SPEC_HELP, autocompletion=_tokenizer_names)
+_CORPUS_HELP = "A built-in corpus such as cc100/en, or a file or folder. May repeat."
+_CORPUS = typer.Option("-c", "--corpus", metavar="CORPUS", help=_CORPUS_HELP, autocompletion=_corpus_names)
+
+Spec = Annotated[str, _SPEC]
+Specs = Annotated[list[str], _SPEC]
+Corpora = Annotated[list[str], _CORPUS]
+OptionalCorpora = Annotated[list[str] | None, _CORPUS]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+PlainSpecial = Annotated[bool, typer.Option("--plain-special", help="Keep text that spells a special token ordinary.")]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="An option for a tokenizer file, such as pattern=cl100k_base."),
+]
+Column = Annotated[str | None, typer.Option(metavar="NAME", help="The column or field that holds the text.")]
+Split = Annotated[str | None, typer.Option(metavar="lines|files", help="What one document is in text files.")]
+Encoding = Annotated[str | None, typer.Option(metavar="E", help="The files' encoding, if it is not UTF-8.")]
+
+
+def source_of(spec: str, settings: list[str] | None) -> "Source":
+    from tokenizers_registry import options, resolve
+
+    return resolve.resolve(spec, options.parse(settings or []))
+
+
+def tokenizer_of(spec: str, settings: list[str] | None) -> "Tokenizer":
+    from tokenizers_registry.loading import load_source
+
+    return load_source(source_of(spec, settings))

@@ -1,0 +1,68 @@
+"""What commands print: JSON for programs, colours and tables on a terminal, and plain text in a pipe."""
+
+import json
+import os
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False))
+
+
+def visible(text: str) -> str:
+    """Text that cannot steer the terminal: control characters are written as escapes."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def warn(message: str) -> None:
+    print(visible(message), file=sys.stderr)
+
+
+def uses_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], numeric: Sequence[int] = ()) -> None:
+    """Aligned columns on a terminal, and tab-separated ones in a pipe."""
+    lines = [list(map(visible, row)) for row in [header, *rows]]
+    if not sys.stdout.isatty():
+        print("\n".join("\t".join(line) for line in lines))
+        return
+    from rich.cells import cell_len
+
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    for number, line in enumerate(lines):
+        pads = [" " * (width - cell_len(cell)) for width, cell in zip(widths, line, strict=True)]
+        text = "  ".join(pads[i] + cell if i in numeric else cell + pads[i] for i, cell in enumerate(line)).rstrip()
+        print(f"\033[1m{text}\033[0m" if number == 0 and uses_colour() else text)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[float, str], None]]:
+    """A bar on a terminal. In a log, a line every ten seconds."""
+    if sys.stderr.isatty():
+        from tqdm import tqdm
+
+        with tqdm(total=1.0, bar_format="{desc} {percentage:3.0f}% |{bar}| {elapsed}<{remaining}", leave=False) as bar:
+
+            def draw(share: float, name: str) -> None:
+                bar.set_description_str(visible(name)[-40:], refresh=False)
+                bar.update(share - bar.n)
+
+            yield draw
+        return
+    last = time.monotonic()
+
+    def log(share: float, name: str) -> None:
+        nonlocal last
+        if time.monotonic() - last > 10:
+            last = time.monotonic()
+            warn(f"{share:.0%} {name}")
+
+    yield log

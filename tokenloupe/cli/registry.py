@@ -1,0 +1,81 @@
+"""`list`, `add` and `remove`."""
+
+from typing import Annotated
+
+import typer
+
+from .options import Json, Settings
+from .output import print_json, print_table
+
+
+def list_tokenizers(as_json: Json = False) -> None:
+    """List the built-in tokenizers and your own. Nothing is loaded or downloaded."""
+    from tokenizers_registry.resolve import known
+
+    from ..compression.results import Results
+
+    measured = {info.name: info for info in Results().tokenizers()}
+    entries = known().values()
+    sizes = {
+        each.name: measured[each.name].vocab_size if each.name in measured else each.vocab_size for each in entries
+    }
+    if as_json:
+        print_json(
+            [
+                {
+                    "name": entry.name,
+                    "organization": entry.organization,
+                    "algorithm": entry.algorithm,
+                    "vocab_size": sizes[entry.name],
+                    "measured": entry.name in measured,
+                }
+                for entry in entries
+            ]
+        )
+        return
+    rows = [
+        [
+            entry.name,
+            entry.organization,
+            entry.algorithm,
+            f"{sizes[entry.name]:,}" if sizes[entry.name] else "?",
+            "yes" if entry.name in measured else "no",
+            ", ".join(entry.models[:3]),
+        ]
+        for entry in entries
+    ]
+    print_table(["name", "organization", "algorithm", "vocabulary", "measured", "models"], rows, numeric=[3])
+
+
+def add(
+    name: Annotated[str, typer.Argument(help="What to call it.")],
+    spec: Annotated[str, typer.Argument(help="A file, folder, zip or Hub id.")],
+    settings: Settings = None,
+    as_json: Json = False,
+) -> None:
+    """Copy a tokenizer into your own registry.
+
+    \b
+    Examples:
+      tokenloupe add mine path/to/tokenizer.json
+      tokenloupe add my-words words.txt --set format=words
+    """
+    import tokenizers_registry
+    from tokenizers_registry.options import parse
+
+    tokenizer = tokenizers_registry.add(name, spec, **parse(settings or []))
+    if as_json:
+        print_json({"name": name, "algorithm": tokenizer.algorithm, "vocab_size": tokenizer.vocab_size})
+    else:
+        print(f"Added {name}: {tokenizer.algorithm}, {tokenizer.vocab_size:,} ids. Use it with -t {name}.")
+
+
+def remove(name: str, as_json: Json = False) -> None:
+    """Take a tokenizer out of your own registry."""
+    import tokenizers_registry
+
+    tokenizers_registry.remove(name)
+    if as_json:
+        print_json({"name": name})
+    else:
+        print(f"Removed {name}.")

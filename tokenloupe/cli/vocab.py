@@ -1,0 +1,59 @@
+"""`vocab` and `overlap`."""
+
+from typing import Annotated
+
+import typer
+
+from .options import Json, Settings, Spec, Specs, tokenizer_of
+from .output import print_json, print_table
+
+
+def vocab(
+    spec: Spec,
+    search: Annotated[str, typer.Option(metavar="TEXT", help="Keep the pieces that hold this text.")] = "",
+    by: Annotated[str, typer.Option(metavar="text|id|regex", help="How to read --search.")] = "text",
+    script: Annotated[str, typer.Option(metavar="NAME", help="Keep one script, such as Latin or Han.")] = "",
+    kind: Annotated[str, typer.Option(metavar="KIND", help="Keep text, bytes, unknown or special.")] = "",
+    settings: Settings = None,
+    as_json: Json = False,
+) -> None:
+    """List a vocabulary's entries.
+
+    \b
+    Examples:
+      tokenloupe vocab -t llama-3 --search token
+      tokenloupe vocab -t llama-3 --by regex --search '^[0-9]{3}$' --json
+    """
+    from ..vocabulary import Query, Vocabulary
+
+    vocabulary = Vocabulary.of(tokenizer_of(spec, settings))
+    entries = vocabulary.entries(vocabulary.find(Query(search, by, script, kind)))
+    if as_json:
+        print_json(entries)
+        return
+    rows = [[str(e["id"]), repr(e["piece"]), e["kind"], e["script"], "blocked" * e["blocked"]] for e in entries]
+    print_table(["id", "piece", "kind", "script", "blocked"], rows, numeric=[0])
+
+
+def overlap(specs: Specs, settings: Settings = None, as_json: Json = False) -> None:
+    """Count the entries that two vocabularies share, by the bytes that they stand for.
+
+    \b
+    Example:
+      tokenloupe overlap -t llama-3 -t llama-4
+    """
+    from tokenizers_registry import UserError
+
+    from ..vocabulary import Vocabulary
+
+    if len(specs) != 2:
+        raise UserError(f"overlap compares two tokenizers, not {len(specs)}. Give -t twice.")
+    first, second = (tokenizer_of(spec, settings) for spec in specs)
+    counts = Vocabulary.of(first).overlap(Vocabulary.of(second))
+    if as_json:
+        print_json(counts)
+        return
+    labels = ["shared", f"only in {first.name}", f"only in {second.name}"]
+    print_table(
+        ["entries", "count"], [[label, f"{n:,}"] for label, n in zip(labels, counts.values(), strict=True)], [1]
+    )

@@ -1,0 +1,45 @@
+"""Rows as CSV, JSON or Markdown. Users' text stays text in each."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Mapping, Sequence
+
+from tokenizers_registry import UserError
+
+Rows = Sequence[Mapping[str, object]]
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+
+
+def as_csv(rows: Rows, fields: Sequence[str]) -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front.
+
+    >>> as_csv([{"piece": "=1+1", "id": -1}], ["piece", "id"])
+    "piece,id\\r\\n'=1+1,-1\\r\\n"
+    """
+    output = io.StringIO()
+    csv.writer(output).writerows([fields, *([_inert(row[field]) for field in fields] for row in rows)])
+    return output.getvalue()
+
+
+def _inert(value: object) -> object:
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def as_markdown(rows: Rows, fields: Sequence[str]) -> str:
+    def cell(value: object) -> str:
+        if isinstance(value, str):
+            return re.sub(r"([\\`*\[\]<>|&~]|\b_|_\b)", r"\\\1", " ".join(value.split()))
+        return "" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
+
+    lines = [fields, ["---"] * len(fields), *([cell(row[field]) for field in fields] for row in rows)]
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def as_format(rows: Rows, fields: Sequence[str], name: str) -> str:
+    if name not in {"csv", "json", "md"}:
+        raise UserError("The export format must be csv, json or md.")
+    if name == "json":
+        return json.dumps(rows, ensure_ascii=False, indent=1)
+    return as_csv(rows, fields) if name == "csv" else as_markdown(rows, fields)

@@ -1,0 +1,11 @@
+"""Where the data that comes with the app is: inside the package in a wheel, beside it in a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+_ROOT = _PACKAGE / "_shipped" if (_PACKAGE / "_shipped").is_dir() else _PACKAGE.parent
+
+CORPORA = _ROOT / "compression" / "corpora.toml"
+SAMPLE = _ROOT / "compression" / "sample"
+STATS = _ROOT / "stats"
+EXAMPLE_TEXTS = _ROOT / "examples" / "texts"
