@@ -1,0 +1,75 @@
+"""What some tests need of the machine: the mirror, the Hub or Chromium.
+
+Without it they skip, with the reason. Under `CI=true` they fail instead, unless `TOKENLOUPE_TESTS_WITHOUT` excuses
+the kind, as in `TOKENLOUPE_TESTS_WITHOUT=mirror,chromium`.
+"""
+
+import os
+import shutil
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+def lacking(reason, kind=None):
+    """End the test. `kind` is `mirror`, `hub` or `chromium`."""
+    excused = [word.strip() for word in os.environ.get("TOKENLOUPE_TESTS_WITHOUT", "").split(",")]
+    if os.environ.get("CI", "").lower() == "true" and kind not in excused:
+        pytest.fail(reason, pytrace=False)
+    pytest.skip(reason)
+
+
+def find_mirror():
+    folder = Path(os.environ.get("TOKENLOUPE_MIRROR") or ROOT.parent / "shared" / "data")
+    return folder.resolve() if folder.is_dir() else None
+
+
+def need_mirror():
+    return find_mirror() or lacking("There is no mirror: set TOKENLOUPE_MIRROR.", "mirror")
+
+
+def need_hub():
+    if problem := _hub_problem():
+        lacking(f"The Hub is out of reach. {problem}", "hub")
+
+
+@cache
+def _hub_problem():
+    from tokenizers_registry import DownloadError
+    from tokenizers_registry.download import request
+
+    endpoint = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
+    try:
+        with request(f"{endpoint}/api/models/openai-community/gpt2/revision/main"):
+            return None
+    except DownloadError as error:
+        return str(error)
+
+
+def need_chromium():
+    found = (shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome"))
+    return next(filter(None, found), None) or lacking("Chromium is not installed.", "chromium")
+
+
+def tokenizer(name):
+    """A catalog tokenizer. Those that come in a package are always there."""
+    from tokenizers_registry import catalog, load
+
+    entry = catalog.entries()[name]
+    if not entry.package and (problem := _download_problem(name)):
+        lacking(problem, "hub" if entry.repo else "mirror")
+    return load(name)
+
+
+@cache
+def _download_problem(name):
+    from tokenizers_registry import DownloadError, catalog
+
+    try:
+        catalog.entries()[name].source()
+    except DownloadError as error:
+        return str(error)
+    return None
