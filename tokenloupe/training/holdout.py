@@ -1,0 +1,23 @@
+"""Part a corpus into nine tenths to train on and a tenth to try the result on."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+
+from ..compression.corpora import Corpus
+
+ONE_IN = 10
+_REMEMBERED = 100_000
+
+
+def parted(corpora: Sequence[Corpus]) -> Iterator[tuple[str, bool]]:
+    """Each document, and whether it is held out. Its repeats go the same way, so none of the tenth is ever seen.
+
+    Every tenth new document is held out, which suits a small corpus. In a large one a hash takes over, to bound memory.
+    """
+    decided: dict[int, bool] = {}
+    for corpus in corpora:
+        for document in corpus.documents():
+            digest = zlib.crc32(document.encode())
+            if len(decided) < _REMEMBERED:
+                decided.setdefault(digest, len(decided) % ONE_IN == ONE_IN - 1)
+            yield document, decided.get(digest, digest % ONE_IN == 0)

@@ -1,0 +1,147 @@
+"""One training run, in a process of its own, so that it can be stopped at any moment."""
+
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from tokenizers_registry import Tokenizer, UserError
+from tokenizers_registry.errors import blamed_on, nearest, quoted
+from tokenizers_registry.locations import written_whole
+from tokenizers_registry.source import Source
+from tokenizers_registry.worker import Worker, WorkerStoppedError
+
+from ..compression import tasks
+from ..compression.corpora import Corpus, open_path
+from ..compression.measuring import Progress
+from ..compression.pools import result_of
+from ..compression.readers import Reading
+from ..compression.shards import shards
+from ..compression.tally import Result, Tally
+from . import curve
+from .algorithms import ALGORITHMS, TooSmallError
+from .holdout import ONE_IN, parted
+
+MAX_VOCAB_SIZE = 500_000
+_TOKENIZER, _HELD_OUT = "tokenizer.json", "held-out.jsonl"
+
+
+@dataclass
+class Trained:
+    vocab_size: int
+    held_out: Result | None = None
+    """Its counts on the documents that it never saw."""
+    curve: list[tuple[int, int]] = field(default_factory=list)
+    """For BPE: smaller sizes, each with the tokens that those documents would take."""
+    notices: list[str] = field(default_factory=list)
+
+
+def check_request(algorithm: str, vocab_size: int, limit: int = MAX_VOCAB_SIZE) -> None:
+    """All that can be refused without reading the corpus."""
+    if algorithm not in ALGORITHMS:
+        raise UserError(
+            f"There is no algorithm {quoted(algorithm)}.{nearest(algorithm, ALGORITHMS)} "
+            f"The algorithms: {', '.join(ALGORITHMS)}."
+        )
+    title, _, smallest = ALGORITHMS[algorithm]
+    if not smallest <= vocab_size <= limit:
+        problem = "above the limit" if vocab_size > limit else "too small for the alphabet"
+        raise UserError(f"The size {vocab_size:,} is {problem}. {title} takes a size from {smallest:,} to {limit:,}.")
+
+
+def train(
+    corpora: Sequence[Corpus],
+    algorithm: str,
+    vocab_size: int,
+    output: Path,
+    *,
+    held_out: Path | None = None,
+    limit: int = MAX_VOCAB_SIZE,
+    background: bool = False,
+    progress: Progress = lambda share, name: None,
+) -> Trained:
+    """Write the tokenizer to `output`, and the held-out documents to `held_out`: whole, or else not at all."""
+    check_request(algorithm, vocab_size, limit)
+    _check_output(output, corpora)
+    with tempfile.TemporaryDirectory(prefix="tokenloupe-") as name:
+        scratch = Path(name)
+        with ThreadPoolExecutor(1) as thread, closing(Worker(background=background)) as worker:
+            try:
+                fitting = thread.submit(worker.call, _fit, corpora, algorithm, vocab_size, scratch)
+                result_of(fitting, partial(progress, 0, "training"))
+                trying = thread.submit(worker.call, _try_out, algorithm, vocab_size, scratch)
+                trained = result_of(trying, partial(progress, 0.9, "trying it out"))
+            except TooSmallError as error:
+                usable = f"Choose a size from {error.needed:,} to {limit:,}" if error.needed <= limit else "Use bpe"
+                raise UserError(
+                    f"The size {vocab_size:,} is too small: this corpus's alphabet takes {error.needed:,} ids. {usable}."
+                ) from None
+            except WorkerStoppedError as error:
+                raise UserError("Training was killed, most likely for lack of memory. Use a smaller corpus.") from error
+            finally:
+                worker.retire()
+        if held_out and trained.held_out:
+            shutil.move(scratch / _HELD_OUT, held_out)
+        with written_whole(output) as part:
+            shutil.copyfile(scratch / _TOKENIZER, part)
+    return trained
+
+
+def _check_output(output: Path, corpora: Sequence[Corpus]) -> None:
+    folder = next(parent for parent in output.absolute().parents if parent.exists())
+    if output.is_dir():
+        raise UserError(f"{output} is a folder. Name a file, such as {output / _TOKENIZER}.")
+    if output.exists() and not output.is_file():
+        raise UserError(f"{output} is a pipe or a device. Name an ordinary file.")
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise UserError(f"{output} cannot be written: {folder} is not a folder that you may write to.")
+    if output.exists() and any(output.samefile(part.path) for corpus in corpora for part in corpus.parts):
+        raise UserError(f"{output} is part of the corpus, and would be overwritten. Name another file.")
+
+
+def _fit(corpora: Sequence[Corpus], algorithm: str, vocab_size: int, scratch: Path) -> None:
+    # A whole pass comes first, so that a broken record is reported as such, and not from inside the trainer.
+    is_empty = True
+    with (scratch / _HELD_OUT).open("w", encoding="utf-8") as file:
+        for document, is_held_out in parted(corpora):
+            is_empty = False
+            if is_held_out:
+                print(json.dumps({"text": document}, ensure_ascii=False), file=file)
+    if is_empty:
+        raise corpora[0].empty_error()
+
+    def documents() -> Iterator[str]:
+        return (document for document, is_held_out in parted(corpora) if not is_held_out)
+
+    with blamed_on("The trainer gave up on this corpus ({reason}). Try another algorithm or size."):
+        content = ALGORITHMS[algorithm].train(documents, vocab_size)
+    (scratch / _TOKENIZER).write_text(content, encoding="utf-8")
+
+
+def _try_out(algorithm: str, vocab_size: int, scratch: Path) -> Trained:
+    source = Source("trained", scratch / _TOKENIZER)
+    tokenizer = Tokenizer(source)
+    trained = Trained(tokenizer.vocab_size)
+    if trained.vocab_size < vocab_size:
+        trained.notices.append(
+            f"The corpus fills only {trained.vocab_size:,} of the {vocab_size:,} ids. For more, give it more text."
+        )
+    if not (scratch / _HELD_OUT).stat().st_size:
+        trained.notices.append(
+            f"The corpus is too small to hold out from: that takes {ONE_IN} different documents. "
+            "All of it was trained on, so the result is not tried or ranked."
+        )
+        return trained
+    tally = Tally()
+    for shard in shards(open_path(scratch / _HELD_OUT, "held-out", Reading())):
+        tally.add(tasks.count(scratch.name, {tokenizer.fingerprint: source}, shard)[tokenizer.fingerprint])
+    trained.held_out = tally.result(source.name, "held-out")
+    if algorithm == "bpe":
+        trained.curve = curve.tokens_by_size(source.path.read_text(encoding="utf-8"), tally.frequencies)
+    return trained

@@ -1,0 +1,6 @@
+"""Look inside a vocabulary: list, search, summarise and compare its entries."""
+
+from .entries import Vocabulary
+from .search import Query
+
+__all__ = ["Query", "Vocabulary"]

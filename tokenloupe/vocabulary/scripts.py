@@ -1,0 +1,27 @@
+"""The Unicode script of a piece."""
+
+import numpy as np
+from fontTools import unicodedata
+
+from tokenizers_registry.pieces import Kind
+from tokenizers_registry.tables import Integers, character_table
+
+from .joined import Joined
+
+_CODES = sorted(unicodedata.Scripts.NAMES.keys() - {"Zyyy", "Zinh", "Zzzz"})
+NAMES = ["Common", "Mixed", "None", *map(unicodedata.script_name, _CODES)]
+"""Common is for digits, punctuation, symbols and white space; None is for special tokens and stray bytes."""
+COMMON, MIXED, NONE = range(3)
+_NUMBERS = {code: number for number, code in enumerate(_CODES, NONE + 1)}
+_OF_CHARACTER = character_table(lambda character: _NUMBERS.get(unicodedata.script(character), COMMON))
+
+
+def of_pieces(pieces: Joined, kinds: Integers) -> Integers:
+    """For each piece, the index in `NAMES` of the one script that its letters are in."""
+    numbers = _OF_CHARACTER[pieces.points]
+    letters = np.flatnonzero(numbers != COMMON)
+    found = np.full(len(kinds), COMMON)
+    found[pieces.owners[letters]] = numbers[letters]
+    found[pieces.holding(letters[found[pieces.owners[letters]] != numbers[letters]])] = MIXED
+    found[(kinds > Kind.BYTES) | ((kinds == Kind.BYTES) & (found == COMMON))] = NONE
+    return found

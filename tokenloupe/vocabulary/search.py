@@ -1,0 +1,95 @@
+"""Which entries a query keeps."""
+
+import math
+import time
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import regex
+
+from tokenizers_registry.errors import UserError, blamed_on, nearest, quoted
+from tokenizers_registry.pieces import Kind
+from tokenizers_registry.tables import Mask
+
+from . import scripts
+
+if TYPE_CHECKING:
+    from .entries import Vocabulary
+
+REGEX_SECONDS = 3.0
+_SECONDS_A_PIECE = 0.25
+_LONGEST_SEARCH = 300
+_MOST_REPEATS = 100_000
+
+
+class Query(NamedTuple):
+    search: str = ""
+    by: str = "text"
+    """`text` (exact, letter case included), `id` (such as `7` or `10-20, 99`) or `regex`."""
+    script: str = ""
+    kind: str = ""
+    min_length: int | None = None
+    max_length: int | None = None
+
+
+def matches(vocabulary: "Vocabulary", query: Query) -> Mask:
+    if query.by not in _SEARCHES:
+        raise UserError(f"Search by text, id or regex, not by {quoted(query.by)}.")
+    if len(query.search) > _LONGEST_SEARCH:
+        raise UserError(f"A search may be {_LONGEST_SEARCH} characters long at most. Shorten it.")
+    kept = _SEARCHES[query.by](vocabulary, query.search) if query.search else np.ones(len(vocabulary.ids), bool)
+    if query.script:
+        kept &= vocabulary.scripts == _index("script", query.script, scripts.NAMES)
+    if query.kind:
+        kept &= vocabulary.kinds == _index("kind", query.kind, [kind.label for kind in Kind])
+    if query.min_length is not None:
+        kept &= vocabulary.lengths >= query.min_length
+    if query.max_length is not None:
+        kept &= vocabulary.lengths <= query.max_length
+    return kept
+
+
+def _index(what: str, name: str, names: list[str]) -> int:
+    lowered = [each.lower() for each in names]
+    if name.lower() not in lowered:
+        hint = nearest(name, names) or f" Try one such as {', '.join(names[:4])}."
+        raise UserError(f"There is no {what} {quoted(name)}.{hint}")
+    return lowered.index(name.lower())
+
+
+def _by_text(vocabulary: "Vocabulary", search: str) -> Mask:
+    return vocabulary.joined.containing(search)
+
+
+def _by_id(vocabulary: "Vocabulary", search: str) -> Mask:
+    kept = np.zeros(len(vocabulary.ids), bool)
+    for word in regex.findall(r"[^\s,;\[\]]+", regex.sub(r"\s*-\s*", "-", search)):
+        if not (match := regex.fullmatch(r"([0-9]{1,18})(?:-([0-9]{1,18}))?", word)):
+            raise UserError(f"{quoted(word)} is not an id. Give whole numbers or ranges, such as 7, 100-120.")
+        kept |= (vocabulary.ids >= int(match[1])) & (vocabulary.ids <= int(match[2] or match[1]))
+    return kept
+
+
+def _by_regex(vocabulary: "Vocabulary", search: str) -> Mask:
+    # Compiling unrolls counted repeats and has no time-out, so their product is bounded beforehand.
+    counts = regex.findall(r"(?<!\\[NpPx])\{([\d\s]+)", regex.sub(r"#[^\n]*\n", "", search) + search * ("#" in search))
+    if math.prod(max(1, int(regex.sub(r"\s", "", count) or 1)) for count in counts) > _MOST_REPEATS:
+        raise UserError("The regex repeats too many times. Lower the numbers in its braces.")
+    with blamed_on("That is not a regex: {reason}. Mend it, or search by text."):
+        find = regex.compile(search, cache_pattern=False).search
+    found: list[bool] = []
+    deadline = time.monotonic() + REGEX_SECONDS
+    try:
+        for piece in vocabulary.pieces:
+            found.append(find(piece, concurrent=False, timeout=_SECONDS_A_PIECE) is not None)
+            if time.monotonic() > deadline:
+                raise TimeoutError
+    except (TimeoutError, MemoryError):
+        raise UserError(
+            f"The regex was stopped: it would take over {REGEX_SECONDS:.0f} seconds. "
+            "Simplify it; repeats inside repeats, such as (a+)+, are the usual cause."
+        ) from None
+    return np.array(found)
+
+
+_SEARCHES = {"text": _by_text, "id": _by_id, "regex": _by_regex}

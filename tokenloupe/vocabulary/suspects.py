@@ -1,0 +1,58 @@
+"""Entries that a model may never have been trained on: those out of reach, and those that a corpus never uses."""
+
+import uuid
+from contextlib import closing
+from functools import lru_cache, partial
+from weakref import ReferenceType, ref
+
+import numpy as np
+
+from tokenizers_registry import Tokenizer
+from tokenizers_registry.pieces import Kind
+from tokenizers_registry.tables import Mask
+
+from ..compression import tasks
+from ..compression.corpora import Corpus
+from ..compression.measuring import Progress
+from ..compression.pools import LocalPool
+from ..compression.shards import estimated_size, shards
+from .entries import Vocabulary
+
+# A piece from inside a word needs something before it. These are unlikely to join with what follows.
+_OPENINGS = ("", "0", "q", "Q", "ж", "ω", "中", "\n", "§")
+
+
+def unreachable(vocabulary: Vocabulary) -> Mask:
+    """The text entries that their own text never encodes to: alone, or as the end of a word."""
+    return _unreachable(ref(vocabulary))
+
+
+@lru_cache(8)
+def _unreachable(reference: ReferenceType[Vocabulary]) -> Mask:
+    vocabulary = reference()
+    assert vocabulary
+    suspect = np.asarray(vocabulary.kinds == Kind.TEXT)
+    for opening, strip in [("", True), *((opening, False) for opening in _OPENINGS)]:
+        rows = np.flatnonzero(suspect)
+        if not len(rows):
+            break
+        texts = [(vocabulary.meanings[row] or b"").decode() for row in rows.tolist()]
+        batch = vocabulary.engine.encode_many([text.removeprefix(" ") if strip else opening + text for text in texts])
+        owners = np.repeat(rows, np.diff(batch.edges))
+        suspect[owners[batch.ids == vocabulary.ids[owners]]] = False
+    return suspect
+
+
+def unused(tokenizer: Tokenizer, corpus: Corpus, progress: Progress = lambda share, name: None) -> Mask:
+    """The ordinary entries that no document of the corpus encodes to."""
+    vocabulary = Vocabulary.of(tokenizer)
+    never = vocabulary.is_ordinary
+    total, done, run = sum(map(estimated_size, corpus.parts)) or 1, 0, uuid.uuid4().hex
+    with closing(LocalPool(1, background=True)) as pool:
+        for shard in shards(corpus):
+            pending = pool.submit(tasks.count, run, {tokenizer.fingerprint: tokenizer.source}, shard)
+            (tally,) = result_of(pending, partial(progress, min(done / total, 1), corpus.name)).values()
+            if len(tally.frequencies):
+                never &= tally.frequencies[vocabulary.ids] == 0
+            done += shard.size
+    return never
