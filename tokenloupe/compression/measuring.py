@@ -5,19 +5,17 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from typing import TypeVar
 
 from tokenizers_registry import UserError
 from tokenizers_registry.source import Source
 
 from . import tasks
 from .corpora import Corpus
-from .pools import ClusterPool, LocalPool, Pending, usable_cores
+from .pools import ClusterPool, LocalPool, Pending, result_of, usable_cores
 from .results import Results
 from .shards import SHARD_BYTES, Shard, estimated_size, plan_name, shards
 from .tally import Result, Tally
 
-T = TypeVar("T")
 Progress = Callable[[float, str], None]
 """Called several times a second with the share that is done and the corpus at hand. It may raise to stop the run."""
 CHECKPOINT_SECONDS = 2.0
@@ -88,7 +86,7 @@ def measure(
         is_large = not scheduler and sum(estimated_size(part) for each in corpora for part in each.parts) > SHARD_BYTES
         asked = [*sources] * max(1, local.size // len(sources) * is_large)
         described = [local.submit(tasks.describe, run, source) for source in asked]
-        infos = [_wait(pending, lambda: progress(0, "loading")) for pending in described[: len(sources)]]
+        infos = [result_of(pending, lambda: progress(0, "loading")) for pending in described[: len(sources)]]
 
         jobs = []
         for corpus in {corpus.key: corpus for corpus in corpora}.values():
@@ -110,7 +108,7 @@ def _run(jobs: list[_Job], pool: LocalPool | ClusterPool, run: str, progress: Pr
         def collect() -> None:
             nonlocal done
             if pending:
-                job.add(_wait(pending, lambda: progress(min(done / total, 0.99), job.corpus.name)))
+                job.add(result_of(pending, lambda: progress(min(done / total, 0.99), job.corpus.name)))
             done += size
 
         return collect
@@ -131,12 +129,3 @@ def _run(jobs: list[_Job], pool: LocalPool | ClusterPool, run: str, progress: Pr
             job.save_checkpoints()
         raise
     progress(1, "")
-
-
-def _wait(pending: Pending[T], tick: Callable[[], None]) -> T:
-    while True:
-        tick()
-        try:
-            return pending.result(timeout=0.2)
-        except TimeoutError:
-            continue

@@ -19,6 +19,16 @@ class Pending(Protocol[T_co]):
     def result(self, timeout: float | None = None) -> T_co: ...
 
 
+def result_of(pending: Pending[T], tick: Callable[[], None]) -> T:
+    """Wait for it, and call `tick` several times a second. That may raise to stop the wait."""
+    while True:
+        tick()
+        try:
+            return pending.result(timeout=0.2)
+        except TimeoutError:
+            continue
+
+
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 

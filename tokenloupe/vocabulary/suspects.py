@@ -14,7 +14,7 @@ from tokenizers_registry.tables import Mask
 from ..compression import tasks
 from ..compression.corpora import Corpus
 from ..compression.measuring import Progress
-from ..compression.pools import LocalPool
+from ..compression.pools import LocalPool, result_of
 from ..compression.shards import estimated_size, shards
 from .entries import Vocabulary
 
