@@ -54,6 +54,11 @@ def load_source(source: Source) -> Tokenizer:
     return future.result()
 
 
+def is_loaded(source: Source) -> bool:
+    future = _loaded.get(source.key)
+    return future is not None and future.done()
+
+
 def _drop_oldest() -> None:
     with _lock:
         total = 0

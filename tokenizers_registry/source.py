@@ -38,7 +38,7 @@ class Source:
 
     name: str
     path: Path
-    options: Options = field(default_factory=dict)
+    options: Options = field(default_factory=dict, hash=False)
 
     @property
     def key(self) -> str:

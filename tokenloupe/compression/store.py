@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from tokenizers_registry import UserError
 
@@ -73,7 +73,8 @@ class Store:
 
     def results(self, corpus_keys: Iterable[str]) -> dict[tuple[str, str], dict[str, Any]]:
         """By tokenizer key and corpus key."""
-        query = "SELECT tokenizer, corpus, result FROM results WHERE method = ? AND corpus IN (SELECT value FROM json_each(?))"
+        query = """SELECT tokenizer, corpus, result FROM results
+            WHERE method = ? AND corpus IN (SELECT value FROM json_each(?))"""
         rows = self._read(query, METHOD_VERSION, json.dumps(list(corpus_keys)))
         return {(tokenizer, corpus): json.loads(result) for tokenizer, corpus, result in rows}
 
@@ -82,6 +83,12 @@ class Store:
             for table, infos in (("tokenizers", tokenizers), ("corpora", corpora)):
                 rows = [(ascii(info.name), json.dumps(asdict(info))) for info in infos]
                 database.executemany(f"REPLACE INTO {table} VALUES (?, ?)", rows)
+
+    def forget(self, table: Literal["tokenizers", "corpora"], name: str) -> None:
+        """Drop a name. Its results stay, so the same content is never measured again."""
+        if self.path.exists():
+            with self._open() as database:
+                database.execute(f"DELETE FROM {table} WHERE name = ?", [ascii(name)])
 
     def save_result(self, tokenizer: str, corpus: str, result: Result) -> None:
         key = (tokenizer, corpus, METHOD_VERSION)

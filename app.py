@@ -1,0 +1,8 @@
+"""The entry point of a Hugging Face Space. `python app.py` is `tokenloupe serve`."""
+
+from tokenloupe.ui import build
+
+demo = build()
+
+if __name__ == "__main__":
+    demo.launch()

@@ -1,0 +1,5 @@
+"""The web app: `page.py` lays it out, `tabs/` answers its calls, `server/` guards them, and `static/` draws."""
+
+from .page import build
+
+__all__ = ["build"]

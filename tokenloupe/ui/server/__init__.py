@@ -1,0 +1,1 @@
+"""What every call passes through, whichever tab makes it: visitors, limits, uploads and jobs."""

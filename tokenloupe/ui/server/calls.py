@@ -1,0 +1,59 @@
+"""The functions that the page may call. Each takes a `Visit` and then JSON values, which are checked by their types."""
+
+import inspect
+import logging
+import re
+import tempfile
+import traceback
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple, TypeVar, get_type_hints
+
+import pydantic
+
+from tokenizers_registry import UserError
+from tokenizers_registry.locations import home
+
+F = TypeVar("F", bound=Callable[..., Any])
+Lane = Literal["quick", "bulk", "loading", "survey"]
+"""Calls wait only for those of their own lane, so that slow ones never hold up typing."""
+
+
+class Call(NamedTuple):
+    function: Callable[..., Any]
+    lane: Lane
+    parameters: type[pydantic.BaseModel]
+
+    def checked(self, arguments: object) -> dict[str, Any]:
+        try:
+            return dict(self.parameters.model_validate(arguments))
+        except pydantic.ValidationError as error:
+            first = error.errors()[0]
+            raise UserError(f"{'.'.join(map(str, first['loc']))[:60] or 'The call'}: {first['msg']}.") from None
+
+
+CALLS: dict[str, Call] = {}
+
+
+def call(lane: Lane = "quick") -> Callable[[F], F]:
+    def register(function: F) -> F:
+        types = get_type_hints(function, include_extras=True)
+        _, *parameters = inspect.signature(function).parameters.values()
+        fields: dict[str, Any] = {
+            each.name: (types[each.name], ... if each.default is each.empty else each.default) for each in parameters
+        }
+        CALLS[function.__name__] = Call(function, lane, pydantic.create_model(function.__name__, **fields))
+        return function
+
+    return register
+
+
+def message_for(error: BaseException) -> str:
+    """What the visitor reads. It names the page's options in place of flags, and no folder of the server."""
+    if not isinstance(error, UserError):
+        # An exception's own words may quote the visitor's text, so only its place is logged.
+        place = "".join(traceback.format_tb(error.__traceback__))
+        logging.getLogger("tokenloupe").error("%s in\n%s", type(error).__name__, place)
+        return f"tokenloupe failed here ({type(error).__name__}). Try again; the server's log says where it happened."
+    roots = "|".join(re.escape(str(root)) for root in (home(), tempfile.gettempdir()))
+    message = re.sub(rf"(?<![\w.])(?:{roots})/(?:[^\s/]+/)*", "", str(error))
+    return re.sub(r"--(column|encoding|split)\b", lambda match: f"the {match[1].title()} option", message)

@@ -1,0 +1,57 @@
+"""The one place that every call passes through. It knows the visitor, applies the limits and bounds concurrency."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+import anyio
+import pydantic
+
+from tokenizers_registry import UserError
+
+from .calls import CALLS, Lane
+from .jobs import Jobs
+from .limits import Limits
+from .visit import Visit
+from .workspace import Workspaces
+
+T = TypeVar("T")
+BULK_CHARACTERS = 20_000
+_AT_ONCE: dict[Lane, int] = {"quick": 4, "bulk": 2, "loading": 4, "survey": 1}
+_WAITING: dict[Lane, int] = {"quick": 500, "bulk": 32, "loading": 200, "survey": 16}
+
+
+class Gateway:
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.workspaces = Workspaces(limits)
+        self.jobs = Jobs(limits)
+        self._lanes = {lane: anyio.CapacityLimiter(size) for lane, size in _AT_ONCE.items()}
+
+    def visit(self, visitor: str) -> Visit:
+        return Visit(self.limits, self.workspaces.of(visitor), self.workspaces, self.jobs)
+
+    async def run(self, name: str, visitor: str, arguments: object) -> Any:
+        if name not in CALLS:
+            raise UserError("The page and the server do not match. Reload the page.")
+        call, visit = CALLS[name], self.visit(visitor)
+        checked = call.checked(arguments)
+        size = _size(checked.get("text")) + _size(checked.get("ids")) + _size(checked.get("input"))
+        self.limits.check_text(size)
+        # Downloading and loading have a lane of their own, or a slow Hub would fill the others.
+        if (spec := checked.get("tokenizer")) is not None and not visit.is_ready(spec):
+            await self._in_lane("loading", partial(visit.tokenizer, spec))
+        lane = "bulk" if call.lane == "quick" and size > BULK_CHARACTERS else call.lane
+        return await self._in_lane(lane, partial(call.function, visit, **checked))
+
+    async def _in_lane(self, lane: Lane, work: Callable[[], T]) -> T:
+        if self._lanes[lane].statistics().tasks_waiting >= _WAITING[lane]:
+            raise UserError("The server is busy. Try again in a moment.")
+        return await anyio.to_thread.run_sync(work, limiter=self._lanes[lane])
+
+
+def _size(value: object) -> int:
+    """Of what a visitor typed: characters of text, or ids."""
+    if isinstance(value, pydantic.BaseModel):
+        return int(getattr(value, "characters", 0))
+    return len(value) if isinstance(value, str | list) else 0

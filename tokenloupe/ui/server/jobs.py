@@ -1,0 +1,104 @@
+"""Long work, such as measuring and training. It queues, reports its progress and can be cancelled."""
+
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any
+
+from tokenizers_registry import UserError
+
+from .calls import message_for
+from .limits import Limits
+from .workspace import Workspace
+
+_MOST_QUEUED, _MOST_FOR_A_VISITOR = 20, 2
+_ABANDONED_SECONDS = 150
+"""A browser polls a hidden tab's job only once a minute."""
+
+
+class StoppedError(UserError):
+    """The job was cancelled, or ran out of time."""
+
+
+@dataclass
+class Job:
+    workspace: Workspace
+    seconds: float | None
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    share: float | None = None
+    """None where the work reports no progress."""
+    label: str = "waiting for its turn"
+    result: object = None
+    """The work may set it early, to show what it has so far."""
+    problem: str = ""
+    is_cancelled: bool = False
+    is_done: bool = False
+    started_at: float | None = None
+    polled_at: float = field(default_factory=time.monotonic)
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self.started_at if self.started_at else 0
+
+    def progress(self, share: float | None, label: str) -> None:
+        """Report, and raise if the work should stop."""
+        self.share, self.label = share, label
+        is_abandoned = self.seconds and time.monotonic() - self.polled_at > _ABANDONED_SECONDS
+        if self.is_cancelled or is_abandoned:
+            raise StoppedError("Cancelled.")
+        if self.seconds and self.elapsed > self.seconds:
+            raise StoppedError(
+                f"Stopped at the limit of {self.seconds:g} seconds. Try less, or run tokenloupe on your own machine."
+            )
+
+
+class Jobs:
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._jobs: dict[str, Job] = {}
+        self._lock = threading.Lock()
+        self._threads = ThreadPoolExecutor(1 if limits.public else 2)
+        self.workers = 1 if limits.public else None
+        """How many processes a job may use. None is one for each core."""
+
+    def start(self, workspace: Workspace, work: Callable[[Job], object]) -> dict[str, str]:
+        with self._lock:
+            old = time.monotonic() - 4 * _ABANDONED_SECONDS
+            self._jobs = {id: job for id, job in self._jobs.items() if not job.is_done or job.polled_at > old}
+            active = [job for job in self._jobs.values() if not job.is_done]
+            if self._limits.public and sum(job.workspace is workspace for job in active) >= _MOST_FOR_A_VISITOR:
+                raise UserError(f"The limit is {_MOST_FOR_A_VISITOR} runs at a time. Wait for one, or cancel it.")
+            if len(active) >= _MOST_QUEUED:
+                raise UserError(f"The queue is full ({_MOST_QUEUED} runs). Try again in a few minutes.")
+            job = Job(workspace, self._limits.job_seconds)
+            self._jobs[job.id] = job
+        self._threads.submit(_run, job, work)
+        return {"job": job.id}
+
+    def state(self, workspace: Workspace, id: str, cancel: bool) -> dict[str, Any]:
+        job = self._jobs.get(id)
+        if job is None or job.workspace is not workspace:
+            raise UserError("That run is no longer known; the server may have restarted. Start it again.")
+        job.polled_at = time.monotonic()
+        job.is_cancelled |= cancel
+        if cancel and job.started_at is None:
+            job.problem, job.is_done = "Cancelled.", True
+        shown = {"done": job.is_done, "share": job.share, "label": job.label, "elapsed": job.elapsed}
+        return {**shown, "result": job.result, "problem": job.problem, "cancelled": job.is_cancelled}
+
+    def cancel_all(self) -> None:
+        for job in list(self._jobs.values()):
+            job.is_cancelled = True
+
+
+def _run(job: Job, work: Callable[[Job], object]) -> None:
+    job.started_at = time.monotonic()
+    try:
+        job.progress(None, "starting")
+        job.result = work(job)
+    except BaseException as error:
+        job.problem = message_for(error)
+    job.is_done = True

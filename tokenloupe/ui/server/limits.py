@@ -1,0 +1,47 @@
+"""The two modes, and what each allows."""
+
+import os
+from dataclasses import dataclass
+
+from tokenizers_registry import UserError
+from tokenizers_registry.access import Access
+
+from ...training import MAX_VOCAB_SIZE
+
+MB = 2**20
+
+
+@dataclass(frozen=True)
+class Limits:
+    public: bool
+    characters: int
+    tokenizer_bytes: int
+    corpus_bytes: int
+    vocab_size: int
+    job_seconds: float | None = None
+    workspace_bytes: int | None = None
+
+    @property
+    def access(self) -> Access:
+        return Access(paths=False, owner=not self.public, max_bytes=self.tokenizer_bytes)
+
+    @property
+    def request_bytes(self) -> int:
+        """JSON may spell one character in twelve bytes."""
+        return 12 * self.characters + MB
+
+    def check_text(self, characters: int) -> None:
+        if characters > self.characters:
+            raise UserError(
+                f"The text has {characters:,} characters, and the limit is {self.characters:,}. "
+                "Shorten it, or count it with `tokenloupe encode --file`, which has no limit."
+            )
+
+
+LOCAL = Limits(False, 5_000_000, 100 * MB, 2048 * MB, MAX_VOCAB_SIZE)
+PUBLIC = Limits(True, 1_000_000, 64 * MB, 20 * MB, 32_000, job_seconds=300, workspace_bytes=256 * MB)
+
+
+def from_environment() -> Limits:
+    asked = os.environ.get("TOKENLOUPE_PUBLIC", "").lower() in {"1", "true", "yes", "on"}
+    return PUBLIC if asked or os.environ.get("SPACE_ID") else LOCAL

@@ -1,0 +1,82 @@
+"""Files on their way in. The page sends those of one upload under a batch id, and then says what they are."""
+
+import re
+import shutil
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import anyio
+
+from tokenizers_registry import UserError
+from tokenizers_registry.download import megabytes
+from tokenizers_registry.errors import quoted
+
+from .visit import Visit
+from .workspace import size_of
+
+MOST_FILES = 1000
+_STALE_SECONDS = 3600
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|\ud800-\udfff]')
+
+
+async def receive(visit: Visit, batch: str, kind: str, name: str, size: int, chunks: AsyncIterator[bytes]) -> None:
+    """Store one file. Any failure drops its whole batch."""
+    folder = _folder(visit, batch)
+    limit = visit.limits.corpus_bytes if kind == "corpus" else visit.limits.tokenizer_bytes
+    try:
+        target = await anyio.to_thread.run_sync(_make_room, visit, folder, name, size, limit)
+        async with await anyio.open_file(target, "xb") as file:
+            async for chunk in chunks:
+                if (size := size - len(chunk)) < 0:
+                    raise UserError(f"{quoted(name)} is longer than its request said. Upload it again.")
+                await file.write(chunk)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+
+
+def _make_room(visit: Visit, folder: Path, name: str, size: int, limit: int) -> Path:
+    if size_of(folder) + size > limit:
+        raise UserError(
+            f"With {quoted(name)} the upload passes the limit of {megabytes(limit)}. "
+            "Upload less, or use the command line, which has no limit."
+        )
+    visit.workspaces.check_room(visit.workspace, size)
+    for other in folder.parent.glob("*"):
+        with suppress(OSError):
+            if time.time() - other.stat().st_mtime > _STALE_SECONDS:
+                shutil.rmtree(other)
+    folder.mkdir(parents=True, exist_ok=True)
+    # The end of a long name is kept, because it tells the format.
+    target = folder / (_UNSAFE.sub("_", name).encode()[-150:].decode(errors="ignore").lstrip(". ") or "file")
+    if target.exists() or len(list(folder.iterdir())) >= MOST_FILES:
+        raise UserError(f"An upload takes up to {MOST_FILES:,} files, each with a name of its own: {quoted(name)}.")
+    return target
+
+
+@contextmanager
+def staged(visit: Visit, batch: str) -> Iterator[Path]:
+    """The batch's one file, or else a folder of its files. What the block leaves there is deleted."""
+    folder = _folder(visit, batch)
+    try:
+        files = sorted(folder.glob("*"))
+        if not files:
+            raise UserError("No file arrived. Upload it again.")
+        if len(files) == 1:
+            yield files[0]
+        else:
+            together = folder / f".{len(files)} files" / "upload"
+            together.mkdir(parents=True)
+            for file in files:
+                file.rename(together / file.name)
+            yield together
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _folder(visit: Visit, batch: str) -> Path:
+    if not re.fullmatch(r"[0-9a-f]{32}", batch):
+        raise UserError("An upload needs a batch id of 32 hexadecimal digits.")
+    return visit.workspace.staging / batch
