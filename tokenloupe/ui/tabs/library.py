@@ -104,7 +104,7 @@ def add_corpus(visit: Visit, batch: str, column: str = "", split: str = "", enco
         if next(corpus.documents(), None) is None:
             raise corpus.empty_error()
         item = visit.workspace.corpora.put(UPLOAD + name, path, {"reading": reading._asdict()})
-    return {"name": item.name, "notices": corpus.notices}
+    return {"name": item.name}
 
 
 @call()

@@ -1,0 +1,84 @@
+// Views as links: ?tab=…&t=…#text=…. Text rides in the fragment, which a browser never sends to a server.
+
+import { h } from "./dom.js";
+
+export const TABS = ["playground", "leaderboard", "vocabulary", "train"];
+const pending = new Map(); // Links to tabs whose scripts have not started yet.
+const views = new Map();
+let current = "playground";
+
+function parse(href) {
+  const url = new URL(href, location.href);
+  const fragment = {};
+  for (const field of url.hash.slice(1).split(/&(?=(?:text|input)=)/)) {
+    const [, name, value] = field.match(/^(text|input)=(.*)$/s) ?? [];
+    if (name) fragment[name] = value.replace(/(%[0-9a-f]{2})+/gi, decodeLeniently);
+  }
+  const tab = url.searchParams.get("tab");
+  return { tab: TABS.includes(tab) ? tab : "playground", query: url.searchParams, fragment };
+}
+
+function decodeLeniently(escapes) {
+  const bytes = Uint8Array.from(escapes.slice(1).split("%"), (hex) => parseInt(hex, 16));
+  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+}
+
+/** `query` is a list of [name, value]. */
+export function linkTo(tab, query, fragment = {}) {
+  const url = new URL(location.pathname, location.href);
+  url.search = new URLSearchParams([["tab", tab], ...query]);
+  const fields = Object.entries(fragment).map(([name, value]) => `${name}=${encodeURIComponent(value.toWellFormed())}`);
+  return url.href + (fields.length ? `#${fields.join("&")}` : "");
+}
+
+/** A tab's script says how to restore its view from a link, and how to describe it as a query. */
+export function register(tab, view) {
+  views.set(tab, view);
+  view.restore(pending.get(tab) ?? { query: new URLSearchParams(), fragment: {} });
+  pending.delete(tab);
+}
+
+/** Keeps the address bar up to date. It never holds the text, which would end up in the browser's history. */
+export function remember(tab = current) {
+  if (tab !== current) return;
+  const kept = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("__"));
+  history.replaceState(null, "", linkTo(tab, [...(views.get(tab)?.query() ?? []), ...kept]));
+}
+
+export const isCurrent = (tab) => tab === current;
+
+export function tabChanged(tab) {
+  if (tab === current) return;
+  current = tab;
+  remember();
+}
+
+export function go(href) {
+  const link = parse(href);
+  current = link.tab;
+  if (views.has(link.tab)) views.get(link.tab).restore(link);
+  else pending.set(link.tab, link);
+  select(link.tab);
+}
+
+function select(tab) {
+  const button = document.getElementById(`${tab}-tab-button`);
+  if (tab !== current || button?.ariaSelected === "true") return;
+  button?.click();
+  setTimeout(select, 50, tab); // Gradio may not have drawn or wired its tabs yet.
+}
+
+/** A real link, which a plain click follows without loading the page again. */
+export function playgroundLink(tokenizers, text, ...children) {
+  const href = linkTo("playground", tokenizers.map((name) => ["t", name]), text == null ? {} : { text });
+  const onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    go(href);
+    remember();
+    scrollTo(0, 0);
+  };
+  return h("a", { href, onclick, title: "Open in the Playground" }, children);
+}
+
+go(location.href);

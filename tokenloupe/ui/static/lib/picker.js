@@ -1,0 +1,166 @@
+// Searchable pickers. An option is {value, label, note, detail, aliases}.
+
+import { fill, h } from "./dom.js";
+
+const MOST_LISTED = 60;
+const MOST_CHIPS = 12;
+let made = 0;
+
+const folded = (text) => text.toLowerCase().replace(/[\s_-]+/g, "");
+
+function matching(options, typed) {
+  const wanted = folded(typed);
+  if (!wanted) return options.map((option) => ({ option, closeness: 1 }));
+  const closeness = ({ value, label, note, detail, aliases }) => {
+    const names = [value, label, ...aliases].map(folded);
+    if (folded(value) === wanted) return 4;
+    if (names.includes(wanted)) return 3;
+    return names.some((name) => name.startsWith(wanted)) ? 2 : +folded(`${names} ${note} ${detail}`).includes(wanted);
+  };
+  const scored = options.map((option) => ({ option, closeness: closeness(option) }));
+  return scored.filter((each) => each.closeness).sort((one, other) => other.closeness - one.closeness);
+}
+
+/** With `anyName`, what is typed may be chosen even if no option has it. */
+export class Picker {
+  #value = "";
+  #listed = [];
+  #active = -1;
+
+  constructor(host, { label, placeholder = label, options, onPick, anyName = false }) {
+    Object.assign(this, { options, onPick, anyName });
+    const id = `picker-${++made}`;
+    this.input = h("input", {
+      type: "text", role: "combobox", placeholder, autocomplete: "off", autocapitalize: "off", spellcheck: "false",
+      "aria-label": label, "aria-controls": id, "aria-expanded": "false", "aria-autocomplete": "list",
+      onfocus: () => this.input.select(),
+      onclick: () => this.list.hidden && this.#open(""),
+      oninput: () => this.#open(this.input.value.trim()),
+      onblur: () => this.#close(),
+      onkeydown: (event) => this.#onKey(event),
+    });
+    this.list = h("ul", { id, role: "listbox", tabindex: -1, hidden: true, onmousedown: (event) => event.preventDefault() });
+    host.classList.add("picker");
+    fill(host, this.input, this.list);
+  }
+
+  get value() {
+    return this.#value;
+  }
+
+  set value(value) {
+    if (this.list.hidden) this.input.value = value;
+    this.#value = value;
+  }
+
+  async #open(typed) {
+    this.opening = this.options().catch(() => []);
+    const found = matching(await this.opening, typed);
+    if (document.activeElement !== this.input) return;
+    this.#listed = found.slice(0, MOST_LISTED).map(({ option }) => option);
+    if (this.anyName && typed && !(found[0]?.closeness >= 3)) {
+      const isHubId = typed.includes("/");
+      const own = { value: typed, label: typed, note: "", detail: isHubId ? "From the Hugging Face Hub" : "Use this name" };
+      this.#listed.splice(isHubId ? 0 : Infinity, 0, own);
+    }
+    const item = (option, index) =>
+      h("li", { id: `${this.list.id}-${index}`, role: "option", onclick: () => this.#pick(option) },
+        h("b", {}, option.label), h("small", {}, option.note), option.detail ? h("span", {}, option.detail) : null);
+    const more = found.length - MOST_LISTED;
+    const hint = more > 0 ? `Type to search ${more} more.` : this.#listed.length ? null : "Nothing matches.";
+    fill(this.list, this.#listed.map(item), hint && h("li.hint", { role: "presentation" }, hint));
+    this.list.hidden = false;
+    this.input.ariaExpanded = "true";
+    this.#activate(typed ? 0 : this.#listed.findIndex((option) => option.value === this.#value));
+  }
+
+  #activate(index) {
+    this.#active = index;
+    this.#listed.forEach((_, each) => (this.list.children[each].ariaSelected = each === index));
+    const item = this.list.children[index];
+    this.input.setAttribute("aria-activedescendant", item?.id ?? "");
+    if (!item) return;
+    const lowest = item.offsetTop + item.offsetHeight - this.list.clientHeight;
+    this.list.scrollTop = Math.min(Math.max(this.list.scrollTop, lowest), item.offsetTop);
+  }
+
+  async #onKey(event) {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (event.isComposing || !(step || event.key === "Enter" || event.key === "Escape")) return;
+    event.preventDefault();
+    await this.opening;
+    if (event.key === "Escape") this.#close();
+    else if (this.list.hidden) this.#open("");
+    else if (step) this.#activate((Math.max(this.#active, -(step > 0)) + step + this.#listed.length) % this.#listed.length);
+    else if (this.#listed[this.#active]) this.#pick(this.#listed[this.#active]);
+  }
+
+  #pick(option) {
+    this.#value = option.value;
+    this.#close();
+    this.onPick(option.value);
+  }
+
+  #close() {
+    this.list.hidden = true;
+    this.input.ariaExpanded = "false";
+    this.input.value = this.#value;
+  }
+}
+
+/** Any number of options, shown as chips. */
+export class MultiPicker {
+  #values = [];
+  #showsAll = false;
+  #labels = new Map();
+
+  constructor(host, { onChange = () => {}, ...picking }) {
+    this.onChange = onChange;
+    this.chips = h("span.chips");
+    const place = h("div");
+    const onPick = (value) => {
+      this.picker.value = "";
+      this.#change([...this.#values, value]);
+    };
+    const options = async () => (await picking.options()).filter(({ value }) => !this.#values.includes(value));
+    this.picker = new Picker(place, { ...picking, options, onPick });
+    host.classList.add("multi-picker");
+    fill(host, this.chips, place);
+    picking.options().then((all) => {
+      this.#labels = new Map(all.map(({ value, label }) => [value, label]));
+      this.#draw();
+    });
+  }
+
+  get values() {
+    return this.#values;
+  }
+
+  set values(values) {
+    this.#values = [...new Set(values)];
+    this.#draw();
+  }
+
+  #change(values) {
+    this.values = values;
+    this.onChange();
+  }
+
+  #draw() {
+    const shown = this.#showsAll ? this.#values : this.#values.slice(0, MOST_CHIPS);
+    const chip = (value) => {
+      const label = this.#labels.get(value) ?? value;
+      const onclick = () => this.#change(this.#values.filter((each) => each !== value));
+      return h("span.tag", { title: value }, label, label !== value && h("small", {}, value.split("/")[0]),
+        h("button", { type: "button", "aria-label": `Remove ${value}`, onclick }, "×"));
+    };
+    const toggle = () => {
+      this.#showsAll = !this.#showsAll;
+      this.#draw();
+    };
+    const more = this.#values.length - MOST_CHIPS;
+    fill(this.chips, shown.map(chip),
+      more > 0 && h("button.quiet", { type: "button", onclick: toggle }, this.#showsAll ? "Show fewer" : `and ${more} more`),
+      this.#values.length > 1 && h("button.quiet", { type: "button", onclick: () => this.#change([]) }, "Clear"));
+  }
+}

@@ -1,0 +1,62 @@
+// How a segment looks in each of a pane's views, and how segments are grouped into blocks.
+
+import { h } from "../lib/dom.js";
+import { chip, marked, withLineEnds } from "../lib/marks.js";
+import { Flag } from "./result.js";
+
+const COLOURS = 6;
+const MOST_TOKENS_DRAWN = 500;
+const LOOKS = { bytes: Flag.BYTES, unknown: Flag.UNKNOWN, special: Flag.SPECIAL, cut: Flag.CUT, template: Flag.TEMPLATE };
+// A badge between these letters would break their joining.
+const JOINING = /[\p{sc=Arabic}\p{sc=Syriac}\p{sc=Nko}\p{sc=Mongolian}\p{sc=Adlam}]/u;
+
+/** A block breaks the line, so it ends at a line end where one is near, or else before a space. */
+export function blockEdges(result, size) {
+  const { cuts, text } = result;
+  const edges = [0];
+  for (let start = 0; start < result.size; start = edges.at(-1)) {
+    const least = Math.max(start + 1, Math.min(start + size, result.segmentAt(cuts[start] + 12 * size) + 1));
+    const most = Math.min(result.size, 2 * least - start);
+    const firstEdge = (isGood) => {
+      for (let edge = least; edge < most; edge++) if (isGood(cuts[edge])) return edge;
+    };
+    const edge = firstEdge((cut) => text[cut - 1] === "\n") ?? firstEdge((cut) => text[cut] === " ") ?? least;
+    edges.push(most === result.size && result.size - start <= 2 * size && least - start === size ? result.size : Math.min(edge, result.size));
+  }
+  return edges;
+}
+
+export function textSegment(result, segment, showsWhiteSpace) {
+  const [flags, count, text] = [result.flags[segment], result.counts[segment], result.textOf(segment)];
+  const element = document.createElement("span");
+  let head = segment;
+  while (result.flags[head] & Flag.CONTINUED) head--;
+  const isDropped = !result.counts[head] && !(flags & Flag.CUT);
+  let classes = result.counts[head] ? `c${head % COLOURS}` : isDropped ? "dropped markers" : "";
+  if (flags) for (const look in LOOKS) if (flags & LOOKS[look]) classes += ` ${look}`;
+  if (segment && flags & Flag.SECOND && !(result.flags[segment - 1] & Flag.SECOND)) classes += " second";
+  element.className = classes;
+  element.tabIndex = -1;
+  if (!text) element.dataset.piece = [...result.idsOf(segment)].map((id) => result.pieces[id]?.[0] ?? "∅").join("");
+  if (!(flags & Flag.ADDED)) element.dataset.segment = "";
+  if (count > 1) element.dataset.tokens = count;
+  if (count > 1 && JOINING.test(text)) element.classList.add("joins");
+  // What is dropped is always marked, or a lost control character could not be seen at all.
+  if (showsWhiteSpace || (isDropped && text !== " ")) element.append(...marked(text));
+  else if (text.includes("\n")) element.append(...withLineEnds(text));
+  else element.textContent = text;
+  return element;
+}
+
+function tokens(result, segment, draw) {
+  const ids = result.idsOf(segment);
+  const element = document.createElement("span");
+  element.className = `c${segment % COLOURS}`;
+  element.tabIndex = -1;
+  for (const id of ids.subarray(0, MOST_TOKENS_DRAWN)) element.append(draw(id), " ");
+  if (ids.length > MOST_TOKENS_DRAWN) element.append(`and ${ids.length - MOST_TOKENS_DRAWN} more `);
+  return element;
+}
+
+export const idSegment = (result, segment) => tokens(result, segment, (id) => h("b", { "data-id": id }, id));
+export const pieceSegment = (result, segment) => tokens(result, segment, (id) => chip(...result.pieces[id]));

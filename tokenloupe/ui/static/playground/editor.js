@@ -1,0 +1,118 @@
+// The text. A textarea takes a second to lay out a megabyte, so long text moves to Gradio's code editor (CodeMirror),
+// which draws only what is visible. Both turn \r\n into \n, so the true text is kept here.
+
+const LONG = 20_000;
+const STAND_IN = "(The text is in the editor below.)";
+const normalized = (text) => (text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text);
+
+/** `text` after the edit that turned its normalized form from `before` into `after`. */
+function edited(text, before, after) {
+  if (!text.includes("\r")) return after;
+  const most = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < most && before[head] === after[head]) head++;
+  while (tail < most - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const trueOffset = (offset) => {
+    let at = 0;
+    while (offset--) at += text[at] === "\r" && text[at + 1] === "\n" ? 2 : 1;
+    return at;
+  };
+  return text.slice(0, trueOffset(head)) + after.slice(head, after.length - tail) + text.slice(trueOffset(before.length - tail));
+}
+
+export class Editor {
+  text = "";
+  #shown = "";
+  #isLong = false;
+  #view = null;
+  #isFilling = false;
+
+  /** `onChange` is given the caret's offset after a small edit. */
+  constructor(host, onChange) {
+    Object.assign(this, { host, onChange, area: host.querySelector("textarea") });
+    this.area.addEventListener("input", (event) => this.#onInput(event));
+    this.area.addEventListener("paste", (event) => this.#divert(event, event.clipboardData.getData("text")));
+    this.area.addEventListener("beforeinput", (event) => event.data && this.#divert(event, event.data));
+  }
+
+  set(text, caret = 0) {
+    this.text = text;
+    this.#shown = normalized(text);
+    this.onChange(); // First, so that the server works while the editor fills.
+    const hadFocus = this.host.contains(document.activeElement);
+    this.#isLong = text.length > LONG;
+    this.host.classList.toggle("long", this.#isLong);
+    this.area.tabIndex = this.#isLong ? -1 : 0;
+    const value = this.#isLong ? STAND_IN : this.#shown;
+    if (this.area.value !== value) this.area.value = value;
+    if (this.#isLong) this.#fillLongEditor(caret, hadFocus);
+  }
+
+  #onInput(event) {
+    const { value, selectionEnd } = this.area;
+    const isWholeText = this.#isLong || !event.isTrusted;
+    if (value === STAND_IN && this.#isLong) return;
+    if (isWholeText) this.set(value);
+    else if (value.length > LONG && !event.isComposing) this.set(edited(this.text, this.#shown, value), selectionEnd);
+    else this.#edit(value, selectionEnd);
+  }
+
+  #edit(shown, caret) {
+    const isSmall = Math.abs(shown.length - this.#shown.length) < 50 && !this.text.includes("\r");
+    this.text = edited(this.text, this.#shown, shown);
+    this.#shown = shown;
+    this.onChange(isSmall ? caret : undefined);
+  }
+
+  /** Keeps a long insertion out of the textarea. */
+  #divert(event, inserted) {
+    if (inserted.length <= LONG) return;
+    event.preventDefault();
+    const { value, selectionStart, selectionEnd } = this.area;
+    if (this.#isLong) return this.set(normalized(inserted));
+    const upToCaret = value.slice(0, selectionStart) + normalized(inserted);
+    this.set(edited(this.text, this.#shown, upToCaret + value.slice(selectionEnd)), upToCaret.length);
+  }
+
+  async #fillLongEditor(caret, focus) {
+    const view = await (this.#view ??= this.#adoptLongEditor());
+    if (!this.#isLong) return;
+    this.#isFilling = true;
+    const changes = { from: 0, to: view.state.doc.length, insert: this.#shown };
+    view.dispatch({ changes, selection: { anchor: Math.min(caret, this.#shown.length) }, scrollIntoView: true });
+    this.#isFilling = false;
+    if (focus) view.focus();
+  }
+
+  // Gradio offers no handle on its editor, so this takes the one that CodeMirror leaves on its element.
+  async #adoptLongEditor() {
+    let view;
+    while (!(view = document.querySelector("#long-text .cm-content")?.cmTile?.root.view)) {
+      await new Promise((resume) => setTimeout(resume, 30));
+    }
+    this.host.append(view.dom);
+    view.contentDOM.ariaLabel = "Long text to tokenize";
+    const update = view.update.bind(view);
+    view.update = (transactions) => {
+      update(transactions);
+      if (this.#isLong && !this.#isFilling && transactions.some((each) => each.docChanged)) {
+        this.#edit(view.state.doc.toString(), view.state.selection.main.head);
+      }
+    };
+    return view;
+  }
+}
+
+/** A file's text as it is. Only a byte-order mark is read as the encoding and dropped. */
+export async function readTextFile(file, mostCharacters) {
+  if (file.size > 4 * mostCharacters) {
+    throw new Error(`${file.name} is over the limit of ${mostCharacters.toLocaleString("en")} characters. Measure it in the Leaderboard tab.`);
+  }
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()] ?? "utf-8";
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error(`${file.name} is not UTF-8 text. Save it as UTF-8, and open it again.`);
+  }
+}

@@ -1,0 +1,209 @@
+// One tokenizer's pane: it asks for its result and draws it.
+
+import { choice, copy, download, fill, h, parts, say } from "../lib/dom.js";
+import { counted, integer } from "../lib/format.js";
+import { tokenizerOptions } from "../lib/library.js";
+import { diffView } from "../lib/marks.js";
+import { Picker } from "../lib/picker.js";
+import { call } from "../lib/server.js";
+import { blockEdges, idSegment, pieceSegment, textSegment } from "./drawing.js";
+import { Flow } from "./flow.js";
+import { Result } from "./result.js";
+
+const DRAWN_WHOLE = 3000;
+const STEPS = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: 10, ArrowUp: -10, Home: -Infinity, End: Infinity };
+
+export class Pane {
+  result = null;
+  #view = "text";
+  #request = null;
+  #lit = [];
+
+  /** `group` is the Panes that it is one of. */
+  constructor(template, group, spec) {
+    this.group = group;
+    this.element = template.content.firstElementChild.cloneNode(true);
+    const ui = (this.ui = parts(this.element));
+    this.picker = new Picker(ui.picker, {
+      label: "Tokenizer", placeholder: "A tokenizer, a model or a Hub id", anyName: true, options: tokenizerOptions,
+      onPick: (value) => group.replace(this, value),
+    });
+    this.flows = [ui.main, ui.strip].map((scroller) => new Flow(scroller, (flow) => group.scrolled(this, flow)));
+    this.flows.forEach((flow) => this.#listen(flow));
+    choice(ui.views, (view) => this.#setView(view));
+    ui.remove.onclick = () => group.remove(this);
+    ui.copy.onclick = () => copy(ui.copy, `[${this.result.ids.join(", ")}]`);
+    ui.json.onclick = () => this.#export("json");
+    ui.csv.onclick = () => this.#export("csv");
+    this.use(spec);
+  }
+
+  use(spec) {
+    this.spec = this.picker.value = this.element.dataset.pane = spec;
+    this.#request = null;
+    this.fail("");
+    say(this.ui.status, `Loading ${spec}…`);
+  }
+
+  /** One request is out at a time. If the input has changed when its reply comes, the next one goes at once. */
+  async refresh() {
+    if (this.#request) return;
+    const { input } = this.group;
+    const request = (this.#request = { tokenizer: this.spec, input, with_pieces: this.#view === "pieces" });
+    this.element.ariaBusy = "true";
+    const reply = await call("pane", request).catch((error) => error);
+    if (this.#request !== request) return;
+    this.#request = null;
+    if (!this.group.input) return;
+    const isStale = input !== this.group.input || (this.#view === "pieces" && !request.with_pieces);
+    if (isStale) this.refresh();
+    if (!(reply instanceof Error)) this.#show(new Result(reply, input));
+    else if (!isStale) this.fail(reply.message);
+    this.element.ariaBusy = isStale;
+    this.group.changed(this);
+  }
+
+  /** Leaves no result behind that could be mistaken for the input's. */
+  fail(message) {
+    this.result = null;
+    this.element.ariaBusy = "false";
+    this.ui.body.hidden = true;
+    fill(this.ui.figures);
+    for (const flow of this.flows) flow.show([0]);
+    say(this.ui.status, "");
+    say(this.ui.problem, message);
+  }
+
+  #show(result) {
+    const { ui } = this;
+    const place = this.place(this.flows[0]);
+    this.result = result;
+    this.spec = this.picker.value = this.element.dataset.pane = result.name;
+    say(ui.status, "");
+    say(ui.problem, "");
+    say(ui.notice, result.notices.join(" "));
+    ui.body.hidden = false;
+    fill(ui.figures, figures(result));
+    ui.pairFacts.hidden = !result.typeRuns.length;
+    fill(ui.pairFacts, result.typeRuns.length > 0 && pairFacts(result));
+    ui.loss.hidden = !result.diff;
+    fill(ui.diff, result.diff && diffView(result.diff));
+    this.draw(place);
+  }
+
+  draw(place = this.place(this.flows[0])) {
+    const { result, group, ui } = this;
+    if (!result) return;
+    const view = this.#view === "pieces" && !result.hasPieces ? "text" : this.#view;
+    const draw = {
+      text: (segment) => this.#compared(textSegment(result, segment, group.showsWhiteSpace), segment),
+      pieces: (segment) => this.#compared(pieceSegment(result, segment), segment),
+      ids: (segment) => this.#compared(idSegment(result, segment), segment),
+    }[view];
+    ui.main.dataset.view = view;
+    ui.main.classList.toggle("markers", group.showsWhiteSpace);
+    ui.strip.hidden = view === "ids";
+    const isShort = result.size <= DRAWN_WHOLE && result.text.length < 20 * DRAWN_WHOLE && view === "text";
+    this.flows[0].show(isShort ? [0, result.size] : blockEdges(result, 250), draw);
+    this.flows[1].show(view === "ids" ? [0] : blockEdges(result, 120), (segment) => idSegment(result, segment));
+    if (place !== "start") this.scrollTo(place);
+  }
+
+  #compared(element, segment) {
+    const differs = this.result.lengths[segment] > 0 && this.rivals?.some((other) => !this.result.agrees(segment, other));
+    element.toggleAttribute("data-differs", Boolean(differs));
+    return element;
+  }
+
+  /** `rivals` are the other panes' results for the same text. */
+  compareWith(rivals) {
+    this.rivals = rivals;
+    for (const element of this.flows[0].elements()) this.#compared(element, element.segment);
+  }
+
+  /** Where a flow is scrolled to, in terms of the text, so that it means the same in every pane. */
+  place(flow) {
+    const position = this.result ? flow.position : "start";
+    return typeof position === "string" ? position : { offset: this.result.cuts[position.segment], distance: position.distance };
+  }
+
+  scrollTo(place, except) {
+    const position = typeof place === "string" ? place : { segment: this.result.segmentAt(place.offset), distance: place.distance };
+    for (const flow of this.flows) if (flow !== except) flow.position = position;
+  }
+
+  /** Lights the segments from `first` to `last`, and their ids. With no arguments, none. */
+  light(first = 0, last = -1) {
+    for (const element of this.#lit) element.classList.remove("lit");
+    this.#lit = [];
+    for (let segment = first; segment <= last; segment++) {
+      this.#lit.push(...this.flows.map((flow) => flow.elementOf(segment)).filter(Boolean));
+    }
+    for (const element of this.#lit) element.classList.add("lit");
+  }
+
+  #listen(flow) {
+    const point = ({ target }) => {
+      const segment = flow.segmentOf(target);
+      if (segment === undefined) return this.group.point();
+      const ids = this.result.idsOf(segment);
+      flow.elementOf(segment).title = counted(ids.length, "token") + (ids.length ? `: ${ids.subarray(0, 20).join(", ")}` : "");
+      this.group.point(this, segment, flow);
+    };
+    const { scroller } = flow;
+    scroller.onmouseover = point;
+    scroller.addEventListener("focusin", point);
+    scroller.onmouseleave = () => this.group.point();
+    scroller.addEventListener("focusout", () => this.group.point());
+    scroller.onclick = ({ target }) => flow.segmentOf(target) !== undefined && this.group.onInspect(this, flow.segmentOf(target));
+    scroller.onkeydown = (event) => {
+      const segment = flow.segmentOf(event.target);
+      if (segment !== undefined && (event.key === "Enter" || event.key === " ")) this.group.onInspect(this, segment);
+      else if (event.key in STEPS && this.result.size) {
+        const from = segment ?? (flow.position.segment ?? 0) - Math.sign(STEPS[event.key]);
+        const next = Math.min(Math.max(from + STEPS[event.key], 0), this.result.size - 1);
+        if (flow.reveal(next)) this.group.scrolled(this, flow);
+        flow.elementOf(next).focus({ preventScroll: true });
+      } else return;
+      event.preventDefault();
+    };
+  }
+
+  #setView(view) {
+    this.#view = view;
+    if (view === "pieces" && !this.result.hasPieces) this.refresh();
+    else this.draw();
+  }
+
+  async #export(format) {
+    const { name, input } = this.result;
+    try {
+      download(`${name}-tokens.${format}`, (await call("export_tokens", { tokenizer: name, input, format })).content);
+    } catch (error) {
+      say(this.ui.problem, error.message);
+    }
+  }
+}
+
+function figures(result) {
+  const { count, characters, bytes, isEstimate, templateCount } = result;
+  const verdict = result.isCut ? ["warned", "cut to fit"] : result.lossless ? ["good", "✓ lossless"] : ["warned", "≠ lossy"];
+  const details = [counted(characters, "character"), counted(bytes, "byte")];
+  if (count && !result.isCut) details.push(`${(characters / count).toFixed(2)} characters a token`);
+  if (templateCount != null) details.push(`${counted(templateCount, "token")} from the template`);
+  return [
+    h("span.grow", {}, isEstimate && "about ", h("strong", { "data-count": count }, integer(count)), count === 1 ? " token" : " tokens"),
+    !result.fromIds && h(`span.verdict.${verdict[0]}`, { title: "Does decoding the ids give the text back exactly?" }, verdict[1]),
+    h("span.hint", {}, details.join(" · ")),
+  ];
+}
+
+function pairFacts({ typeRuns, ids }) {
+  const fact = (name, runs) => {
+    const spelled = () => runs.flatMap(([value, length]) => Array(length).fill(value));
+    const shown = ids.length <= 200 ? spelled().join(" ") : runs.map(([value, length]) => `${value} × ${integer(length)}`).join(", ");
+    const onclick = ({ target }) => copy(target, `[${spelled().join(", ")}]`);
+    return [h("dt", {}, name), h("dd", {}, h("code", {}, shown), h("button.quiet", { onclick }, "Copy"))];
+  };
+  return [fact("Type ids", typeRuns), fact("Attention mask", [[1, ids.length]])];
+}

@@ -1,0 +1,74 @@
+// One pane's tokenization, read from the frame that tabs/frames.py writes. Offsets are UTF-16 units.
+
+export const Flag = { BYTES: 1, UNKNOWN: 2, SPECIAL: 4, CUT: 8, TEMPLATE: 16, ADDED: 32, SECOND: 64, CONTINUED: 128 };
+const ARRAYS = { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array };
+const padded = (size) => size + (-size & 3);
+
+function runningSums(lengths) {
+  const sums = new Uint32Array(lengths.length + 1);
+  for (let index = 0; index < lengths.length; index++) sums[index + 1] = sums[index] + lengths[index];
+  return sums;
+}
+
+/** The first index below `size` for which `holds` is true, given that it stays true from there on. */
+export function firstWhere(size, holds) {
+  let [low, high] = [0, size];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (holds(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+export class Result {
+  constructor(frame, input) {
+    const headerSize = new DataView(frame).getUint32(0, true);
+    const { columns, ...header } = JSON.parse(new TextDecoder().decode(new Uint8Array(frame, 4, headerSize)));
+    Object.assign(this, header, { input, text: header.text ?? input.text });
+    let position = 4 + padded(headerSize);
+    for (const [name, width, length] of columns) {
+      this[name] = new ARRAYS[width](frame, position, length);
+      position += padded(width * length);
+    }
+    this.size = this.lengths.length;
+    this.cuts = runningSums(this.lengths);
+    this.firsts = runningSums(this.counts);
+  }
+
+  textOf(segment) {
+    return this.text.slice(this.cuts[segment], this.cuts[segment + 1]);
+  }
+
+  idsOf(segment) {
+    return this.ids.subarray(this.firsts[segment], this.firsts[segment + 1]);
+  }
+
+  /** The segment that holds the character at this offset. */
+  segmentAt(offset) {
+    return firstWhere(this.size - 1, (segment) => this.cuts[segment + 1] > offset);
+  }
+
+  /** Whether the other result cuts the same stretch into as many tokens. */
+  agrees(segment, other) {
+    const [start, end] = [this.cuts[segment], this.cuts[segment + 1]];
+    const theirs = other.segmentAt(start);
+    return other.cuts[theirs] === start && other.cuts[theirs + 1] === end && other.counts[theirs] === this.counts[segment];
+  }
+}
+
+/** Of the places inside the text where any result cuts, how many do all of them share? */
+export function sharedBoundaries(results) {
+  const { length } = results[0].text;
+  const votes = new Uint8Array(length + 1);
+  let [any, all] = [0, 0];
+  for (const { cuts, size, flags } of results) {
+    for (let segment = 1; segment < size; segment++) {
+      const cut = cuts[segment];
+      if (cut === cuts[segment - 1] || cut === length || flags[segment] & Flag.CONTINUED) continue;
+      if (++votes[cut] === 1) any++;
+      if (votes[cut] === results.length) all++;
+    }
+  }
+  return { any, all };
+}
