@@ -30,7 +30,7 @@ def from_code_points(points: Integers) -> str:
     return points.astype("<i4").tobytes().decode("utf-32-le")
 
 
-def bounds(lengths: Integers) -> Integers:
+def bounds(lengths: Integers | Mask) -> Integers:
     """Where runs of these lengths start, and where the last one ends.
 
     >>> bounds(integers([2, 3])).tolist()

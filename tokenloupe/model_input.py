@@ -23,10 +23,15 @@ def counts_under(sources: list[Source], input: dict[str, Any]) -> dict[str, dict
     """The count under the first tokenizers, as many as a moment allows. None for one that refuses the input."""
     deadline = time.monotonic() + _BATCH_SECONDS
     counts: dict[str, dict[str, Any] | None] = {}
+    uncut: dict[str, Any] = input | {"max_length": None}
     for source in sources:
         try:
-            result = tokenized(_load(source), **input | {"max_length": None})
-            counts[source.name] = {"count": result.count, "lossless": result.lossless, "isEstimate": result.overhead > 0}
+            result = tokenized(_load(source), **uncut)
+            counts[source.name] = {
+                "count": result.count,
+                "lossless": result.lossless,
+                "isEstimate": result.overhead > 0,
+            }
         except (UserError, OSError):
             counts[source.name] = None
         if time.monotonic() > deadline:

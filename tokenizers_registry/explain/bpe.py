@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from .steps import Replay, Step
 
-Symbol = TypeVar("Symbol", str, bytes, int)
+Symbol = TypeVar("Symbol")
 
 
 def merges(

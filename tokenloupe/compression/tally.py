@@ -75,7 +75,7 @@ class Tally:
             **{name: self.counts[name] for name in COUNTS},
             entropy=round(abs(entropy), 6),
             oov=dict(_most_frequent(self.oov, _OOV_KEPT)),
-            changes=[(*change, count) for change, count in _most_frequent(self.changes, _CHANGES_KEPT)],
+            changes=[(old, new, count) for (old, new), count in _most_frequent(self.changes, _CHANGES_KEPT)],
         )
 
     def to_json(self) -> dict[str, Any]:

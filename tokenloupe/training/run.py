@@ -80,7 +80,7 @@ def train(
             except TooSmallError as error:
                 usable = f"Choose a size from {error.needed:,} to {limit:,}" if error.needed <= limit else "Use bpe"
                 raise UserError(
-                    f"The size {vocab_size:,} is too small: this corpus's alphabet takes {error.needed:,} ids. {usable}."
+                    f"The size {vocab_size:,} is too small: the corpus's alphabet takes {error.needed:,} ids. {usable}."
                 ) from None
             except WorkerStoppedError as error:
                 raise UserError("Training was killed, most likely for lack of memory. Use a smaller corpus.") from error

@@ -74,7 +74,8 @@ class Page(gr.Blocks):
 def build(public: bool | None = None) -> Page:
     """The app. Unless `public` says, the environment decides the mode."""
     mode = limits.from_environment() if public is None else limits.PUBLIC if public else limits.LOCAL
-    with Page(Gateway(mode)) as page:
+    page = Page(Gateway(mode))
+    with page:
         _part("shell")
         with gr.Tabs(elem_id="tabs"):
             for name in tabs.NAMES:
@@ -106,7 +107,9 @@ def _head(mode: limits.Limits) -> str:
     settings = settings.replace("<", "\\u003c")
     styles = "".join(path.read_text(encoding="utf-8") for path in sorted(STATIC.rglob("*.css")))
     first_scripts = [path for folder in ("lib", "shell", "playground") for path in (STATIC / folder).glob("*.js")]
-    preloads = (f'<link rel="modulepreload" href="loupe/static/{each.parent.name}/{each.name}">' for each in first_scripts)
+    preloads = (
+        f'<link rel="modulepreload" href="loupe/static/{each.parent.name}/{each.name}">' for each in first_scripts
+    )
     return f'<style>{styles}</style><script id="loupe-settings" type="application/json">{settings}</script>' + "".join(
         preloads
     )

@@ -6,7 +6,6 @@ from typing import Any
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
-from starlette.routing import get_route_path
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tokenizers_registry.download import megabytes
@@ -29,7 +28,7 @@ class Guard:
             return await send({"type": "websocket.close"})
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        path, request = get_route_path(scope), Request(scope, receive)
+        path, request = scope["path"].removeprefix(scope.get("root_path", "")), Request(scope, receive)
         if not _OPEN.fullmatch(path) or "deep_link" in request.query_params:
             return await JSONResponse({"error": "Not found."}, 404)(scope, receive, send)
         if request.method in {"GET", "HEAD", "OPTIONS"} or path.startswith("/loupe/"):

@@ -68,7 +68,9 @@ def _header(result: Tokenization, typed: str, with_pieces: bool) -> dict[str, An
         "lossless": is_cut or result.lossless,
         "diff": None if is_cut or result.lossless else diff(result.text, result.decoded),
         "templateCount": None if result.from_template is None else int(result.from_template.sum()) + result.overhead,
-        "typeRuns": [[slot.type_id, len(result.slot_ids(slot))] for slot in result.frame] if result.sequences[1:] else [],
+        "typeRuns": [[slot.type_id, len(result.slot_ids(slot))] for slot in result.frame]
+        if result.sequences[1:]
+        else [],
         "pieces": {id: [readable(engine.piece(id) or b""), engine.kind(id).label] for id in ids},
         "hasPieces": with_pieces,
         "notices": result.notices,

@@ -25,7 +25,9 @@ def inspect(
     loaded = visit.tokenizer(tokenizer)
     before, segment, after = (well_formed(text, []) for text in (before, segment, after))
     # A prompt's template is not always text that encodes to its own ids, so try with less around the segment too.
-    attempts = (_replay(loaded, ids, left, segment, right, plain) for left, right in [(before, after), ("", after), ("", "")])
+    attempts = (
+        _replay(loaded, ids, left, segment, right, plain) for left, right in [(before, after), ("", after), ("", "")]
+    )
     return {
         "algorithm": loaded.algorithm,
         "tokens": [_token(loaded, id) for id in ids[:MOST_SHOWN]],

@@ -42,5 +42,7 @@ def export_tokens(visit: Visit, tokenizer: str, input: ModelInput, format: Liter
     result = tokenized(visit.tokenizer(tokenizer), **dict(input))
     if format == "json":
         return {"content": json.dumps(result.to_dict(), ensure_ascii=False)}
-    rows = [{**token._asdict(), "type_id": type_id} for token, type_id in zip(result.tokens, result.type_ids, strict=True)]
+    rows = [
+        {**token._asdict(), "type_id": type_id} for token, type_id in zip(result.tokens, result.type_ids, strict=True)
+    ]
     return {"content": export.as_csv(rows, [*Token._fields, "type_id"])}

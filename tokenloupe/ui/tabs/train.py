@@ -91,7 +91,10 @@ def _ranked(visit: Visit, job: Job, name: str, corpus: Corpus, results: Results,
         background=True,
         progress=lambda *_: job.progress(None, "ranking it against the catalog"),
     )
-    return {"board": drawable(ranking.rank([corpus.info], measures.named("bytes/token"), results)), "left_out": left_out}
+    return {
+        "board": drawable(ranking.rank([corpus.info], measures.named("bytes/token"), results)),
+        "left_out": left_out,
+    }
 
 
 @call("bulk")

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint stats requirements
+
+run: .venv/.run
+	$(BIN)/python app.py
+
+test: .venv/.dev
+	$(BIN)/pytest -n auto --dist loadgroup
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+stats: .venv/.run
+	$(BIN)/python compression/rebuild.py
+
+# A Space adds gradio[oauth,mcp], so the pins must suit those extras too.
+requirements: .venv/.dev
+	echo 'gradio[oauth,mcp]==$(shell sed -n "s/^sdk_version: //p" README.md)' \
+	  | $(BIN)/uv pip compile pyproject.toml - --universal --python-version 3.11 --no-annotate -q \
+	    --custom-compile-command 'make requirements' -o requirements.txt
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q --disable-pip-version-check uv
+
+.venv/.run: pyproject.toml requirements.txt | $(BIN)/uv
+	$(BIN)/uv pip install -q --python $(BIN)/python -c requirements.txt -e .
+	touch $@
+
+.venv/.dev: pyproject.toml requirements.txt | $(BIN)/uv
+	$(BIN)/uv pip install -q --python $(BIN)/python -c requirements.txt -e '.[dev]'
+	touch $@ .venv/.run
