@@ -12,6 +12,16 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "examples" / "tokenizers"
+SAMPLE = ROOT / "compression" / "sample"
+
+
+def fresh_home(folder):
+    """Hub downloads are stored by commit, so they can safely outlive a run."""
+    (ROOT / ".hub_cache").mkdir(exist_ok=True)
+    (folder / "downloads").mkdir(parents=True)
+    (folder / "downloads" / "hub").symlink_to(ROOT / ".hub_cache", target_is_directory=True)
+    return folder
 
 
 def lacking(reason, kind=None):

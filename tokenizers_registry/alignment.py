@@ -23,12 +23,14 @@ class Change(NamedTuple):
     new_end: int
 
 
-def changes(before: str, after: str) -> Iterator[Change]:
-    """The stretches that differ, in order and in linear time.
+def changes(before: str, after: str, whole: str = "") -> Iterator[Change]:
+    """The stretches that differ, in order and in linear time. The letters of `whole`, such as [UNK], match nothing.
 
     >>> list(changes("a，b c", "a,bc"))
     [Change(start=1, end=2, new_start=1, new_end=2), Change(start=3, end=4, new_start=3, new_end=3)]
     """
+    if whole and whole not in before:
+        after = after.replace(whole, "\uffff" * len(whole))
     start = new_start = 0
     for same_start, same_new_start, size in _matches(before, after):
         if (start, new_start) != (same_start, same_new_start):

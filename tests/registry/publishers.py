@@ -3,10 +3,11 @@
 import os
 import unicodedata
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 from unittest import mock
 
+import pytest
 import tiktoken
 import tiktoken.load
 import tokenizers
@@ -16,6 +17,8 @@ from tokenizers_registry import catalog
 
 NAMES = [name for name, entry in catalog.entries().items() if entry.vocab_size]
 """The pinned part of the catalog."""
+EACH = [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in NAMES]
+"""One process runs all of a tokenizer's tests, and so loads it once."""
 
 QWEN_PATTERN = (
     r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
@@ -32,7 +35,7 @@ class Publisher(NamedTuple):
     """Only where the tokens' bytes, joined, are the input's."""
 
 
-@cache
+@lru_cache(2)
 def publisher(name):
     path = needs.tokenizer(name).source.path
     entry = catalog.entries()[name]

@@ -16,7 +16,7 @@ HARD = {
     "code": "def f(x):\n\tif x:\r\n        return {'a': [1, 2]}  # done\n" + " " * 40 + "pass\n",
     "emoji": "💩 👨\u200d👩\u200d👧 🇮🇪🇯🇵🇺 1\ufe0f\u20e3 👍🏽x",
     "scripts": "你好，世界。 こんにちは 깰 한국어 नमस्ते दुनिया ภาษาไทยน้ำ مرحبا بالعالم שָׁלוֹם Ελλάς ΟΔΟΣ ᚠᚢ 𒀀𐍈",
-    "normalized away": "cafe\u0301 ﬁn ½ ㍿ Ａ① İstanbul ẞ ǅ \u212b a\u0323\u0307 a\u0307\u0323 \u1112\u1161\u11ab ﷺ ¨ …",
+    "normalized away": "cafe\u0301 ﬁn ½ ㍿ Ａ① İstanbul ẞ ǅ \u212b a\u0323\u0307 a\u0307\u0323 \u1112\u1161\u11ab ﷺ¨…",
     "invisible": "\ufeffa\u200bb\u00adc\u200d \u202ed\x00e\x04f\x1c\x7f\ufffd\ufdd0\ue000\U0010ffff",
     "control first": "\x01\x02ab cd</s>\x01ef",
     "mark first": "\u0301a \u0301b\n\u0301",

@@ -29,8 +29,8 @@ def segments(text, spans):
     ]
 
 
-def check(tokenizer, publisher, text, plain=False):
-    """The ids and the decoding are the publisher's, and the spans and segments are right."""
+def check_structure(tokenizer, publisher, text, plain=False):
+    """The ids and the decoding are the publisher's, and the segments follow from the spans."""
     ids = publisher.encode(text, plain)
     result = tokenizer.tokenize(text, plain_special=plain)
     assert result.ids == tokenizer.encode(text, plain_special=plain) == ids
@@ -42,11 +42,17 @@ def check(tokenizer, publisher, text, plain=False):
     assert "".join(segment.text for segment in result.segments) == text
     assert [index for segment in result.segments for index in segment.tokens] == list(range(len(ids)))
     assert [(segment.text, segment.tokens) for segment in result.segments] == segments(text, spans)
+    return result
+
+
+def check(tokenizer, publisher, text, plain=False):
+    """That, and each span holds the text that its token stands for."""
+    result = check_structure(tokenizer, publisher, text, plain)
     if publisher.token_bytes:
-        assert spans == spans_by_bytes(text, map(publisher.token_bytes, ids))
+        spans = [(token.start, token.end) for token in result.tokens]
+        assert spans == spans_by_bytes(text, map(publisher.token_bytes, result.ids))
     else:
         check_spellings(result, publisher.normalize)
-    return result
 
 
 def check_spellings(result, normalize):

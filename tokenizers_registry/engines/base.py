@@ -137,6 +137,11 @@ class Engine(ABC):
         return Kind.BYTES if is_fragment(self.piece(id) or b"") else Kind.TEXT
 
     @cached_property
+    def unknown_text(self) -> str:
+        """What the unknown token decodes to."""
+        return "" if self.unknown_id is None else self.decode([self.unknown_id])
+
+    @cached_property
     def kinds(self) -> Table:
         return Table(self.kind, self.size)
 

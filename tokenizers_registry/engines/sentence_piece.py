@@ -1,4 +1,4 @@
-"""SentencePiece models, run by `sentencepiece`. Text never encodes to a control token here, so `plain` changes nothing."""
+"""SentencePiece models, run by `sentencepiece`. No text encodes to a control token, so `plain` changes nothing."""
 
 from functools import cached_property
 from itertools import pairwise

@@ -87,7 +87,7 @@ def _expanded(special_tokens: dict[str, int]) -> dict[str, int]:
     >>> _expanded({"<a>": 0, "<x{7..8}>": 1})
     {'<a>': 0, '<x7>': 1, '<x8>': 2}
     """
-    tokens = {}
+    tokens: dict[str, int] = {}
     for spelling, first_id in special_tokens.items():
         if match := _RANGE.fullmatch(spelling):
             numbers = range(int(match[2]), int(match[3]) + 1)

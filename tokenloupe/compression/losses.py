@@ -43,7 +43,7 @@ def _is_kept(engine: Engine, ids: list[int]) -> bool:
 
 def changes(engine: Engine, pairs: list[tuple[str, str]], weights: Integers) -> Counter[tuple[str, str]]:
     """How often each fragment became each other one, over pairs of a text and its decoding."""
-    unknown = "" if engine.unknown_id is None else engine.decode([engine.unknown_id])
+    unknown = engine.unknown_text
     found: Counter[tuple[str, str]] = Counter()
     for (before, after), weight in zip(pairs, weights.tolist(), strict=True):
         # As one character, so that the letters of "[UNK]" are not matched with the text's.

@@ -120,6 +120,6 @@ def _theme() -> gr.themes.Base:
     return gr.themes.Base(
         primary_hue="indigo",
         neutral_hue="slate",
-        font=[gr.themes.LocalFont("IBM Plex Sans"), "system-ui", "sans-serif"],
+        font=["system-ui", "sans-serif"],
         font_mono=[gr.themes.LocalFont("IBM Plex Mono"), "ui-monospace", "monospace"],
     )

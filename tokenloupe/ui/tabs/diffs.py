@@ -9,13 +9,13 @@ MOST_CHANGES = 200
 _CONTEXT, _LONGEST_CHANGE = 40, 300
 
 
-def diff(before: str, after: str) -> dict[str, Any]:
+def diff(before: str, after: str, unknown: str = "") -> dict[str, Any]:
     """Parts of `[same, removed, added]` text. Long stretches are shortened around a …
 
     >>> diff("a，b", "a,b")
     {'parts': [['a', '，', ','], ['b', '', '']], 'isPartial': False}
     """
-    found = list(islice(changes(before, after), MOST_CHANGES + 1))
+    found = list(islice(changes(before, after, unknown), MOST_CHANGES + 1))
     parts, position = [], 0
     for start, end, new_start, new_end in found[:MOST_CHANGES]:
         removed, added = (_short(text, _LONGEST_CHANGE) for text in (before[start:end], after[new_start:new_end]))

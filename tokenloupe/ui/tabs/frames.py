@@ -66,7 +66,7 @@ def _header(result: Tokenization, typed: str, with_pieces: bool) -> dict[str, An
         "bytes": len(text) if text.isascii() else len(text.encode()),
         "isCut": is_cut,
         "lossless": is_cut or result.lossless,
-        "diff": None if is_cut or result.lossless else diff(result.text, result.decoded),
+        "diff": None if is_cut or result.lossless else diff(result.text, result.decoded, engine.unknown_text),
         "templateCount": None if result.from_template is None else int(result.from_template.sum()) + result.overhead,
         "typeRuns": [[slot.type_id, len(result.slot_ids(slot))] for slot in result.frame]
         if result.sequences[1:]

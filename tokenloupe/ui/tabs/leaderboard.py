@@ -94,7 +94,7 @@ def lossy_documents(visit: Visit, tokenizer: str, corpus: str) -> list[dict[str,
         if len(document) <= _LONGEST_DOCUMENT:
             decoded = loaded.decode(loaded.encode(document, plain_special=True))
             if decoded != document:
-                found.append({"text": document, "diff": diff(document, decoded)})
+                found.append({"text": document, "diff": diff(document, decoded, loaded.engine.unknown_text)})
         if len(found) == _DOCUMENTS_SHOWN:
             break
     return found

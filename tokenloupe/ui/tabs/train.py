@@ -59,7 +59,7 @@ def start_training(
             }
             if not trained.held_out:
                 return outcome
-            corpus = open_path(held_out, "the held-out text", Reading())
+            corpus = open_path(held_out, "held-out", Reading())
             corpus = replace(corpus, info=replace(corpus.info, is_code=any(each.info.is_code for each in chosen)))
             return outcome | _ranked(visit, job, name, corpus, Results(Path(scratch)), download)
 

@@ -13,7 +13,7 @@ from ..server.jobs import Job
 from ..server.visit import Visit
 
 PAGE_SIZE = 50
-_SPECIAL_SHOWN, _LONGEST_SHOWN = 12, 8
+_SPECIAL_SHOWN, _LONGEST_SHOWN = 6, 8
 Subset = Literal["all", "unreachable", "unused", "shared", "only_first", "only_second"]
 
 

@@ -47,15 +47,15 @@ function pareto({ measure, front }, rows, colours) {
     cliponaxis: false,
   });
   const best = front.map((name) => rows.find((row) => row.name === name)).filter(Boolean);
-  const side = measure.lower_is_better ? "bottom" : "top";
+  const sides = measure.lower_is_better ? ["top right", "bottom left"] : ["bottom right", "top left"];
   return {
     data: [
       { ...points(rows.filter((row) => !best.includes(row))), mode: "markers", marker: { color: colours.faint, size: 7 } },
-      { ...points(best), mode: "lines+markers+text", textposition: best.map((_, at) => `${side} ${at % 2 ? "left" : "center"}`),
-        marker: { color: colours.accent, size: 9 }, line: { color: colours.accent, shape: "hv", width: 1.5 } },
+      { ...points(best), mode: "lines+markers+text", textposition: best.map((_, at) => sides[at % 2]),
+        marker: { color: colours.accent, size: 9 }, line: { color: colours.accent, width: 1.5 } },
     ],
     layout: {
-      height: 440, margin: { t: 20, r: 40, b: 10, l: 10 },
+      height: 440, margin: { t: 20, r: 60, b: 10, l: 10 },
       xaxis: { type: "log", title: { text: "vocabulary size" }, dtick: "D2", tickformat: "~s" },
       yaxis: { title: { text: `${measure.name} (${measure.lower_is_better ? "lower" : "higher"} is better)` } },
     },
@@ -89,7 +89,7 @@ function heatMap({ measure, corpora }, rows, colours) {
       z: rows.map((row) => row.values.map((value) => (value == null ? null : scale(value)))),
       text: rows.map((row) => row.values.map((value) => plain(formatted(measure, value)))),
       texttemplate: isShort ? "%{text}" : "", hovertemplate: "%{y} on %{x}: %{text}<extra></extra>", hoverongaps: false,
-      colorscale: [[0, colours.surface], [1, colours.good]], reversescale: measure.lower_is_better,
+      colorscale: [[0, colours.surface], [1, colours.shade]], textfont: { color: colours.ink }, reversescale: measure.lower_is_better,
       colorbar: { thickness: 10, outlinewidth: 0, tickvals: [low, high].map(scale), ticktext: [low, high].map((value) => plain(formatted(measure, value))) },
     }],
     layout: { height: 22 * rows.length + (isShort ? 60 : 170), xaxis: { type: "category", side: "top", showgrid: false }, yaxis: { type: "category", autorange: "reversed", dtick: 1, showgrid: false } },

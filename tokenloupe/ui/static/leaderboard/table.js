@@ -89,7 +89,7 @@ export class Table {
   #row(row, highlighted) {
     const cell = (column) => {
       const element = h(column.isNumber ? "td.number" : "td", {}, column.show(row));
-      if (column.shade) element.style.setProperty("--shade", column.shade(row).toFixed(2));
+      if (column.shade) element.style.setProperty("--strength", column.shade(row).toFixed(2));
       if (column.corpus && column.value(row) == null) element.title = `Empty: ${column.why ?? "it is not measured yet"}.`;
       if (this.onCell && column.corpus && row.tokens[column.index] != null) {
         element.tabIndex = -1;

@@ -16,7 +16,7 @@ export async function plot(host, figure) {
   await (loading ??= new Promise((onload) => document.head.append(h("script", { src: address("plotly.js"), onload }))));
   if (!host.clientWidth || drawn.get(host) !== figure) return;
   const style = getComputedStyle(host);
-  const names = ["ink", "faint", "line", "accent", "warning", "good", "surface"];
+  const names = ["ink", "faint", "line", "accent", "warning", "shade", "surface"];
   const colours = Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]));
   const { data, layout } = figure(colours);
   const axis = { gridcolor: colours.line, zeroline: false, automargin: true, fixedrange: true };

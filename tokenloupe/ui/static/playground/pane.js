@@ -189,7 +189,7 @@ function figures(result) {
   const { count, characters, bytes, isEstimate, templateCount } = result;
   const verdict = result.isCut ? ["warned", "cut to fit"] : result.lossless ? ["good", "✓ lossless"] : ["warned", "≠ lossy"];
   const details = [counted(characters, "character"), counted(bytes, "byte")];
-  if (count && !result.isCut) details.push(`${(characters / count).toFixed(2)} characters a token`);
+  if (count && !result.isCut) details.push(`${(characters / count).toFixed(2)} char/token`);
   if (templateCount != null) details.push(`${counted(templateCount, "token")} from the template`);
   return [
     h("span.grow", {}, isEstimate && "about ", h("strong", { "data-count": count }, integer(count)), count === 1 ? " token" : " tokens"),

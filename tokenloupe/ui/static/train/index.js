@@ -20,7 +20,9 @@ export function start(root) {
   // It starts with text that needs no download.
   corpora.get().then((listed) => {
     const atHand = listed.corpora.filter((each) => each.at_hand).map((each) => each.name);
-    chosen.values = atHand.includes("cc100/en") ? ["cc100/en"] : ["sample/en", "sample/de", "sample/es", "sample/fr"];
+    const isReal = atHand.includes("cc100/en");
+    chosen.values = isReal ? ["cc100/en"] : ["sample/en", "sample/de", "sample/es", "sample/fr"];
+    ui.size.value = isReal ? 8000 : 1000;
   });
 
   ui.start.onclick = async () => {

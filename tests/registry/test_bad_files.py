@@ -1,0 +1,132 @@
+"""A bad file gets a message that names it and the cause. No file runs code or hangs the process."""
+
+import json
+import pickle
+import shutil
+import zipfile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.needs import EXAMPLES
+from tokenizers_registry import UserError, add, archive, kept, load
+from tokenizers_registry.chat import template
+from tokenizers_registry.engines import isolated
+from tokenizers_registry.ids import parse_ids
+
+from .test_formats import SAVED
+
+
+def words(**fields):
+    return json.dumps({"tokens": ["a", "b"], "special_ids": {"unk": 0}, **fields}).encode()
+
+
+BAD = [
+    ("tokenizer.json", b"", "is empty"),
+    ("tokenizer.json", (EXAMPLES / "tokenizer.json").read_bytes()[:900], "not valid JSON"),
+    ("tokenizer.json", b"version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "Git LFS pointer"),
+    ("tokenizer.json", b"<!DOCTYPE html><html>404</html>", "web page"),
+    ("tokenizer.json", b'{"hidden_size": 1.5}', "not a tokenizer"),
+    ("tokenizer.json", b'{"model": {"type": "Nope"}}', "cannot be read as tokenizer.json"),
+    ("tokenizer.model", bytes(range(256)) * 4, "binary"),
+    ("tokenizer.pkl", pickle.dumps({"a": 1}), "pickle"),
+    ("vocab.txt", "[UNK]\ncafé\n".encode("latin-1"), "not UTF-8 text (line 2)"),
+    ("vocab.json", (EXAMPLES / "gpt2-pair" / "vocab.json").read_bytes(), "partner"),
+    ("merges.txt", (EXAMPLES / "gpt2-pair" / "merges.txt").read_bytes(), "partner"),
+    ("my.model", b"minbpe v1\n\n0\n97 98\n300 97\n", "line 5 merges id 300"),
+    ("my.model", b"minbpe v1\n\n0\n97 98\n25", "line 5 is not a pair"),
+    ("my.tiktoken", b"YQ== 0\nYg== 1\n", "no token for the byte"),
+    ("words.json", words(tokens=["a", "a"]), "repeats 'a'"),
+    ("words.json", words(tokens=["a", ""]), "is empty"),
+    ("words.json", words(output_blocklist_ids=[2, 1]), "sorted"),
+    ("words.json", words(output_blocklist_ids=[1, 1]), "unique"),
+    ("words.json", words(output_blocklist_ids=[3]), "out of range"),
+    ("words.json", words(output_blocklist_ids=[0]), "special ids"),
+    ("model.zip", b"PK\x03\x04 and no more", "cannot be unpacked"),
+]
+
+
+@pytest.mark.parametrize(("name", "content", "cause"), BAD, ids=[cause for _, _, cause in BAD])
+def test_the_message_names_the_file_and_the_cause(home, tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(UserError) as raised:
+        add("mine", tmp_path / name)
+    assert name in str(raised.value)
+    assert cause in str(raised.value)
+    assert not kept.entries()
+
+
+@pytest.mark.parametrize(("name", "options"), SAVED)
+@settings(max_examples=60)
+@given(data=st.data())
+def test_a_damaged_file_is_refused_or_works(tmp_path_factory, name, options, data):
+    folder, original = tmp_path_factory.mktemp("damaged"), EXAMPLES / name
+    paths = [shutil.copy(path, folder) for path in (sorted(original.iterdir()) if original.is_dir() else [original])]
+    with open(data.draw(st.sampled_from(paths)), "r+b") as file:
+        content = file.read()
+        start = data.draw(st.integers(0, len(content)))
+        rest = content[start + data.draw(st.sampled_from([0, 1, 7, len(content)])) :]
+        file.seek(start)
+        file.write(data.draw(st.binary(max_size=3) | st.sampled_from([b"\n", b'"', b"-1", b"99999999999", b"null"])))
+        file.write(rest)
+        file.truncate()
+    try:
+        result = load(folder, **options).tokenize("the café sat 中").to_dict()
+    except UserError:
+        return
+    assert "".join(segment["text"] for segment in result["segments"]) == "the café sat 中"
+
+
+@given(st.text("0123456789 ,[]()-'\"tensorarray=_ids:\n.x", max_size=30))
+def test_any_text_is_ids_or_a_message(text):
+    try:
+        ids = parse_ids(text)
+    except UserError as error:
+        assert "is not a token id" in str(error)
+    else:
+        assert parse_ids(str(ids)) == ids
+
+
+def test_a_slow_regex_is_stopped(tmp_path, monkeypatch):
+    monkeypatch.setattr(isolated, "SECONDS", 0.5)
+    tokenizer = load(EXAMPLES / "ranks.tiktoken", pattern=r"(?=(?:a|aa){1,26}b)a|.")
+    with pytest.raises(UserError, match=r"takes too long|gave up"):
+        tokenizer.tokenize("a" * 20_000)
+    assert tokenizer.encode("x") == [120]
+
+
+@pytest.mark.xdist_group("templates")
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}", "was stopped"),
+        ("{{ 'x' * 10**11 }}", "failed"),
+        ("{{ messages.__class__.__mro__[1] }}", "failed"),
+        ("{% if %}", "failed"),
+    ],
+)
+def test_a_bad_chat_template_is_contained(tmp_path, monkeypatch, source, cause):
+    monkeypatch.setattr(template, "SECONDS", 1.5)
+    shutil.copy(EXAMPLES / "tokenizer.json", tmp_path)
+    (tmp_path / "chat_template.jinja").write_text(source)
+    with pytest.raises(UserError, match=cause):
+        load(tmp_path).tokenize_chat([{"role": "user", "content": "hi"}])
+
+
+def test_a_folders_own_code_is_never_run(tmp_path):
+    config = {"tokenizer_class": "Mine", "auto_map": {"AutoTokenizer": ["mine.Mine", None]}}
+    (tmp_path / "tokenizer_config.json").write_text(json.dumps(config))
+    (tmp_path / "mine.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    with pytest.raises(UserError):
+        load(tmp_path)
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(("member", "size", "cause"), [("../out.txt", 1, "points outside"), ("big.txt", 5000, "limit")])
+def test_a_zip_stays_in_its_folder_and_its_limit(tmp_path, member, size, cause):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as file:
+        file.writestr(member, "x" * size)
+    with pytest.raises(UserError, match=cause):
+        archive.unpack(tmp_path / "a.zip", tmp_path / "inside", max_bytes=1000)
+    assert [path.name for path in tmp_path.iterdir()] == ["a.zip"]

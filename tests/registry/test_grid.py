@@ -1,0 +1,107 @@
+"""Every catalog tokenizer on every hard text, against its publisher's library."""
+
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests import needs
+from tokenizers_registry import UserError, catalog
+from tokenizers_registry.engines.hugging_face.engine import BULK
+
+from . import twins
+from .publishers import EACH, publisher
+from .texts import HARD, texts
+
+CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text().splitlines()]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["why"])
+def test_known_case(case):
+    tokenizer = needs.tokenizer(case["tokenizer"])
+    result = tokenizer.tokenize(case["text"], plain_special="--plain-special" in case["flags"])
+    assert result.ids == case["ids"]
+    assert [[segment.text, len(segment.tokens)] for segment in result.segments] == case["segments"]
+    assert result.lossless == case["lossless"]
+
+
+@pytest.mark.parametrize("name", EACH)
+class TestCatalogTokenizer:
+    @pytest.mark.parametrize("title", HARD)
+    def test_hard_text(self, name, title):
+        for plain in (False, True):
+            twins.check(needs.tokenizer(name), publisher(name), HARD[title], plain)
+            twins.check_explanation(needs.tokenizer(name), HARD[title], plain)
+
+    def test_any_text(self, name):
+        tokenizer, reference = needs.tokenizer(name), publisher(name)
+
+        @settings(max_examples=150)
+        @given(texts, st.booleans())
+        def holds(text, plain):
+            twins.check(tokenizer, reference, text, plain)
+            twins.check_explanation(tokenizer, text, plain)
+
+        holds()
+
+    def test_long_text_takes_the_fast_path_to_the_same_tokens(self, name, monkeypatch):
+        tokenizer = needs.tokenizer(name)
+        prose = " ".join(path.read_text(encoding="utf-8") for path in sorted(needs.SAMPLE.glob("*.txt")))
+        for text in (prose * 3, (prose + " ".join(HARD.values())) * 3):
+            assert len(text) > BULK
+            fast = tokenizer.tokenize(text)
+            assert fast.ids == publisher(name).encode(text, False)
+            with monkeypatch.context() as patch:
+                for module in ("engine", "locator"):
+                    patch.setattr(f"tokenizers_registry.engines.hugging_face.{module}.BULK", 10**9)
+                assert fast.tokens == tokenizer.tokenize(text).tokens
+
+    def test_catalog_states_its_size_and_algorithm(self, name):
+        tokenizer, entry = needs.tokenizer(name), catalog.entries()[name]
+        assert entry.vocab_size == tokenizer.vocab_size == publisher(name).size
+        assert entry.algorithm == tokenizer.algorithm
+
+    def test_ids_become_segments_of_their_decoding(self, name):
+        tokenizer = needs.tokenizer(name)
+        for text in HARD.values():
+            ids = publisher(name).encode(text, False)
+            for some in (ids, ids[1::2]):
+                result = tokenizer.tokenize_ids(some)
+                assert "".join(segment.text for segment in result.segments) == publisher(name).decode(some)
+                assert [index for segment in result.segments for index in segment.tokens] == list(range(len(some)))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "spans"),
+    [
+        ("roberta", "a  b", [(0, 1), (1, 2), (2, 4)]),
+        ("xlm-roberta", "中文", [(0, 0), (0, 2)]),
+        ("mistral-v3", "깰", [(0, 0), (0, 1), (0, 1), (0, 1)]),
+    ],
+)
+def test_spans_point_into_the_input(name, text, spans):
+    assert [(token.start, token.end) for token in needs.tokenizer(name).tokenize(text).tokens] == spans
+
+
+def test_a_lone_surrogate_is_replaced_with_a_notice():
+    result = needs.tokenizer("llama-3").tokenize("a\ud83d")
+    assert result.ids == publisher("llama-3").encode("a\ufffd", False)
+    assert "U+FFFD" in result.notices[0]
+
+
+def test_a_regex_engine_that_gives_up_is_a_message():
+    with pytest.raises(UserError, match="gave up on this text"):
+        needs.tokenizer("o200k_base").tokenize(" " * 1_000_000 + "x")
+
+
+def test_meta_cuts_very_long_runs_and_so_do_we():
+    text = "a" * 30_000 + " " * 26_000 + "word " * 80_000
+    assert needs.tokenizer("llama-3").tokenize(text).ids == publisher("llama-3").encode(text, False)
+
+
+def test_a_notebook_shows_text_as_text():
+    html = needs.tokenizer("llama-3").tokenize("<script>")._repr_html_()
+    assert "<script" not in html
+    assert "&lt;" in html
