@@ -65,9 +65,12 @@ def need_chromium():
 
 
 def tokenizer(name):
-    """A catalog tokenizer. Those that come in a package are always there."""
+    """A catalog tokenizer or a Hub id. Those that come in a package are always there."""
     from tokenizers_registry import catalog, load
 
+    if "/" in name:
+        need_hub()
+        return load(name)
     entry = catalog.entries()[name]
     if not entry.package and (problem := _download_problem(name)):
         lacking(problem, "hub" if entry.repo else "mirror")

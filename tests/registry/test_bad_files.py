@@ -90,9 +90,9 @@ def test_any_text_is_ids_or_a_message(text):
 
 def test_a_slow_regex_is_stopped(tmp_path, monkeypatch):
     monkeypatch.setattr(isolated, "SECONDS", 0.5)
-    tokenizer = load(EXAMPLES / "ranks.tiktoken", pattern=r"(?=(?:a|aa){1,26}b)a|.")
-    with pytest.raises(UserError, match=r"takes too long|gave up"):
-        tokenizer.tokenize("a" * 20_000)
+    tokenizer = load(EXAMPLES / "ranks.tiktoken", pattern=r"[a-z]*!|.")  # Every letter looks to the end for a "!".
+    with pytest.raises(UserError, match="takes too long"):
+        tokenizer.tokenize("a" * 100_000)
     assert tokenizer.encode("x") == [120]
 
 

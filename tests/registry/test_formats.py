@@ -67,7 +67,8 @@ def test_tokenizer_json_of_any_make(tmp_path, model, pipeline):
         twins.check_structure(tokenizer, reference, text)
         words = tokenizer.explain(text)["words"]
         assert [id for word in words for id in word["ids"]] == reference.encode(text, False)
-    twins.check_explanation(tokenizer, LINES[0])
+    if not (model == "Unigram" and pipeline.startswith("byte-level")):  # That one says "No replay".
+        twins.check_explanation(tokenizer, LINES[0])
 
 
 @pytest.mark.parametrize("kind", ["unigram", "bpe"])
@@ -86,6 +87,7 @@ def test_sentencepiece_model(tmp_path, kind, byte_fallback):
     (tmp_path / "mine").write_bytes(model.getvalue())
     reference = from_sentencepiece(sentencepiece.SentencePieceProcessor(model_proto=model.getvalue()))
     agrees(load(tmp_path / "mine"), reference)
+    given(texts)(lambda text: twins.check(load(tmp_path / "mine"), reference, text))()
 
 
 @pytest.mark.parametrize("name", ["mistral-tekken", "mistral-v3", "llama-3", "cl100k_base"])

@@ -49,7 +49,7 @@ class TestCatalogTokenizer:
     def test_long_text_takes_the_fast_path_to_the_same_tokens(self, name, monkeypatch):
         tokenizer = needs.tokenizer(name)
         prose = " ".join(path.read_text(encoding="utf-8") for path in sorted(needs.SAMPLE.glob("*.txt")))
-        for text in (prose * 3, (prose + " ".join(HARD.values())) * 3):
+        for text in (prose * 6, (prose + " ".join(HARD.values())) * 6):
             assert len(text) > BULK
             fast = tokenizer.tokenize(text)
             assert fast.ids == publisher(name).encode(text, False)

@@ -9,7 +9,7 @@ import sentencepiece
 
 from ..explain import bpe, unigram
 from ..explain.steps import Replay, Step, Word
-from ..offsets import Spans, integers
+from ..offsets import Spans, bounds, from_bytes, integers
 from ..pieces import WORD_MARKER
 from ..tables import Integers
 from .base import Batch, Engine, Facts
@@ -70,7 +70,18 @@ class SentencePieceEngine(Engine):
         # Of the tokens that one character turns into, all but the last come with an empty span.
         shares = (starts == ends) & (starts < len(text))
         ends[shares] = np.minimum.accumulate(np.where(shares, len(text), ends)[::-1])[::-1][shares]
+        if self.facts.normalizer and len(ids) and not text.isascii():
+            ends = np.where(shares, ends, self._ends_past_expansions(text, result["pieces"], ids))
         return self._repair.place_markers(text, Spans(ids, starts, ends))
+
+    def _ends_past_expansions(self, text: str, spellings: list[str], ids: Integers) -> Integers:
+        """A token that ends inside what one character was normalized to (the f of ﬁ) covers that character."""
+        normalized, origins = self._processor.normalize(text, with_offsets=True)
+        is_byte = self._processor.is_byte(ids.tolist())
+        edges = bounds(np.where(is_byte, 1, [len(spelling.encode()) for spelling in spellings]))
+        _, ends = from_bytes(normalized.encode(), edges[:-1], edges[1:])
+        origins = integers(origins)
+        return origins[np.minimum(np.searchsorted(origins, origins[ends - 1], "right"), len(normalized))]
 
     def decode(self, ids: list[int]) -> str:
         return str(self._processor.decode(ids)) if ids else ""
