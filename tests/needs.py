@@ -5,11 +5,12 @@ the kind, as in `TOKENLOUPE_TESTS_WITHOUT=mirror,chromium`.
 """
 
 import os
-import shutil
 from functools import cache
 from pathlib import Path
 
 import pytest
+
+from devtools.running import find_chromium
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples" / "tokenizers"
@@ -60,8 +61,7 @@ def _hub_problem():
 
 
 def need_chromium():
-    found = (shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome"))
-    return next(filter(None, found), None) or lacking("Chromium is not installed.", "chromium")
+    return find_chromium() or lacking("Chromium is not installed.", "chromium")
 
 
 def tokenizer(name):

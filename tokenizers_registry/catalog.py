@@ -67,12 +67,17 @@ class Entry:
                 path = download(self.url, download_path(self.file), sha256=self.sha256)
             except DownloadError as error:
                 raise DownloadError(f"{self.name} could not be downloaded. {error}") from error
-        elif sha256_of(path) != self.sha256:
+        elif _remembered_hash(path, path.stat().st_mtime_ns, path.stat().st_size) != self.sha256:
             raise DownloadError(
                 f"The copy of {self.name} ({self.file}) is not the publisher's: its SHA-256 differs. "
                 "Delete or replace that file in the mirror, the download folder or its package."
             )
         return Source(self.name, path, self.options)
+
+
+@cache
+def _remembered_hash(path: Path, changed_at: int, size: int) -> str:
+    return sha256_of(path)
 
 
 @cache

@@ -70,7 +70,9 @@ def test_every_format_however_it_was_saved(tmp_path, name, saving):
 
 
 def test_parquet(tmp_path):
-    pyarrow.parquet.write_table(pyarrow.table({"n": range(5), "body": [*CELLS, None]}), tmp_path / "a", row_group_size=2)
+    pyarrow.parquet.write_table(
+        pyarrow.table({"n": range(5), "body": [*CELLS, None]}), tmp_path / "a", row_group_size=2
+    )
     assert list(open_corpus(str(tmp_path / "a")).documents()) == CELLS
 
 

@@ -27,6 +27,7 @@ from tokenloupe.compression.results import Results
 from . import plain_loop
 
 NAME = "mistral-v3"
+SMALL_SHARD = 50_000
 WORDS = " ".join(path.read_text() for path in sorted(needs.SAMPLE.glob("*.txt"))).split()
 
 
@@ -51,8 +52,13 @@ def until(condition, seconds=90):
 
 
 def command(path):
-    arguments = ["measure", "-t", NAME, "-c", str(path), "--json"]
-    return subprocess.Popen([sys.executable, "-m", "tokenloupe", *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    """`tokenloupe measure`, with small shards and a checkpoint after each."""
+    program = (
+        "from tokenloupe import cli; from tokenloupe.compression import measuring, shards; "
+        f"shards.SHARD_BYTES = {SMALL_SHARD}; measuring.CHECKPOINT_SECONDS = 0; cli.main()"
+    )
+    arguments = [sys.executable, "-c", program, "measure", "-t", NAME, "-c", str(path), "--json"]
+    return subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
 
 @pytest.fixture
@@ -97,9 +103,10 @@ def test_an_empty_corpus_is_an_error(home, tmp_path):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
-def test_a_stopped_run_leaves_no_worker_and_resumes(home, tmp_path, counted_shards, ending):
+def test_a_stopped_run_leaves_no_worker_and_resumes(home, tmp_path, counted_shards, monkeypatch, ending):
+    monkeypatch.setattr(shards, "SHARD_BYTES", SMALL_SHARD)
     documents = write_corpus(path := tmp_path / "a.txt", 1000)
-    copies = 250
+    copies = 25
     path.write_text("\n".join(documents * copies))
     corpus, store = open_corpus(str(path)), Results().store
     with command(path) as process:

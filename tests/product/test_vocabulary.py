@@ -69,7 +69,10 @@ def test_entries_are_compared_by_their_bytes(tmp_path):
     for name in ("llama-3", "mistral-v3"):
         other = vocabulary(name)
         assert wordpiece.overlap(other)["only_first"] == 1
-        assert sorted(entry["piece"] for entry in other.entries(other.ids[other.shared_with(wordpiece)])) == [" the", "the"]
+        assert sorted(entry["piece"] for entry in other.entries(other.ids[other.shared_with(wordpiece)])) == [
+            " the",
+            "the",
+        ]
 
 
 def test_entries_that_their_own_text_never_encodes_to(tmp_path):

@@ -202,7 +202,11 @@ def test_word_dictionary(tmp_path):
     (tmp_path / "bare.json").write_text('{"tokens": ["the", "cat"]}')
     result = load(tmp_path / "bare.json").tokenize("the dog cat")
     assert result.ids == [0, 1]
-    assert [(segment.text, segment.tokens) for segment in result.segments] == [("the", [0]), (" dog ", []), ("cat", [1])]
+    assert [(segment.text, segment.tokens) for segment in result.segments] == [
+        ("the", [0]),
+        (" dog ", []),
+        ("cat", [1]),
+    ]
 
 
 def test_a_repository_with_no_tokenizer_json():

@@ -77,12 +77,16 @@ def test_llama_3_chat():
     expected = ChatFormat(Tokenizer.get_instance()).encode_dialog_prompt([RawMessage(**each) for each in CHAT]).tokens
     assert result.ids == expected
     assert result.text == Tokenizer.get_instance().decode(expected)
-    own = [token.piece for token, is_template in zip(result.tokens, result.from_template, strict=True) if not is_template]
+    own = [
+        token.piece for token, is_template in zip(result.tokens, result.from_template, strict=True) if not is_template
+    ]
     assert "".join(own).startswith("Be brief.user <|eot_id|> [INST]")
 
 
 def test_llama_4_chat_follows_the_published_layout():
-    prompt = "<|begin_of_text|><|header_start|>user<|header_end|>\n\nHi<|eot|><|header_start|>assistant<|header_end|>\n\n"
+    prompt = (
+        "<|begin_of_text|><|header_start|>user<|header_end|>\n\nHi<|eot|><|header_start|>assistant<|header_end|>\n\n"
+    )
     result = needs.tokenizer("llama-4").tokenize_chat([{"role": "user", "content": "Hi"}])
     assert (result.text, result.ids) == (prompt, publisher("llama-4").encode(prompt, False))
 

@@ -85,6 +85,7 @@ def build(public: bool | None = None) -> Page:
                         gr.Code(elem_id="long-text", interactive=True, wrap_lines=True, show_label=False, buttons=[])
         http_api.add_to_page(page.gateway)
     page.queue(max_size=256)
+    page._queue.sleep_when_free = 0.01  # At Gradio's 0.001, an idle app takes a tenth of a core.
     return page
 
 

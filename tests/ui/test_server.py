@@ -1,0 +1,120 @@
+"""The HTTP API, and what public mode refuses."""
+
+import gzip
+import subprocess
+import sys
+import time
+import uuid
+
+import httpx
+import pytest
+from gradio_client import Client
+from gradio_client.exceptions import AppError
+
+from tests.needs import EXAMPLES, ROOT
+from tests.servers import publish
+from tokenizers_registry import load
+from tokenloupe import leaderboard
+
+from .pages import in_one_process
+
+pytestmark = in_one_process
+WORDS = (EXAMPLES / "words.json").read_bytes()
+
+
+class Visitor:
+    def __init__(self, app):
+        self.http = httpx.Client(base_url=app.url, headers={"X-Visitor": uuid.uuid4().hex}, timeout=90)
+
+    def call(self, function, /, **arguments):
+        return self.http.post(f"/loupe/call/{function}", json=arguments).json()
+
+    def add(self, kind, name, content):
+        batch = uuid.uuid4().hex
+        sent = self.http.post("/loupe/upload", params={"batch": batch, "kind": kind, "name": name}, content=content)
+        return sent.json() or self.call(f"add_{kind}", batch=batch)
+
+    def finished(self, started):
+        while not (state := self.call("job_state", **started))["done"]:
+            time.sleep(0.1)
+        return state
+
+
+def test_the_three_routes(public_app, home):
+    client = Client(public_app.url, verbose=False, analytics_enabled=False)
+    listed = client.view_api(return_format="dict")
+    assert (set(listed["named_endpoints"]), listed["unnamed_endpoints"]) == (
+        {"/tokenize", "/decode", "/leaderboard"},
+        {},
+    )
+    text = "a private 😀 sentence"
+    assert (
+        client.predict(text=text, tokenizer="llama-3", api_name="/tokenize") == load("llama-3").tokenize(text).to_dict()
+    )
+    assert client.predict(ids=[15339, 1917], tokenizer="llama-3", api_name="/decode") == {"text": "hello world"}
+    rows = client.predict(corpora=["cc100/fr"], measure="char/token", search="llama", api_name="/leaderboard")
+    assert rows == leaderboard(["cc100/fr"], "char/token", "llama").to_dict("records")
+    with pytest.raises(AppError, match="Did you mean llama-3"):
+        client.predict(text, "lama-3", api_name="/tokenize")
+    with pytest.raises(AppError, match="limit is 1,000,000"):
+        client.predict("a" * 1_000_001, "llama-3", api_name="/tokenize")
+    assert "private" not in public_app.log.read_text()
+    assert b"hello world" in subprocess.check_output(
+        [sys.executable, ROOT / "examples" / "over_http.py", public_app.url]
+    )
+
+
+@pytest.mark.parametrize("mode", ["app", "public_app"])
+def test_no_route_reads_a_path_or_fetches_a_url(request, mode, server):
+    visitor = Visitor(request.getfixturevalue(mode))
+    path, url = str(EXAMPLES / "words.json"), f"{server.url}/words.json"
+    server.files["/words.json"] = WORDS
+    for named in (path, "examples/tokenizers", url):
+        assert "error" in visitor.call("api_tokenize", text="the", tokenizer=named)
+        assert "There is no corpus" in visitor.call("board", corpora=[named], measure="renyi")["error"]
+        started = visitor.call("start_measuring", tokenizers=["llama-3"], corpora=[named])
+        assert "There is no corpus" in visitor.finished(started)["problem"]
+        file = {"path": named, "meta": {"_type": "gradio.FileData"}}
+        assert visitor.http.post("/gradio_api/call/tokenize", json={"data": [file, "llama-3"]}).status_code == 400
+        for route in ("file", "proxy"):
+            assert visitor.http.get(f"/gradio_api/{route}={named}").status_code == 404
+    assert visitor.http.post("/gradio_api/upload", files={"files": WORDS}).status_code == 404
+    assert not server.seen
+
+
+def test_a_visitors_uploads_and_results_are_theirs_alone(public_app):
+    one, other = Visitor(public_app), Visitor(public_app)
+    name = one.add("tokenizer", "../../words.json", WORDS)["name"]
+    corpus = one.add("corpus", "a.txt", b"the cat\n")["name"]
+    started = one.call("start_measuring", tokenizers=[name], corpora=[corpus, "sample/en"])
+    assert "no longer known" in other.call("job_state", **started)["error"]
+    assert not one.finished(started)["problem"]
+
+    def rows(visitor):
+        return [row["name"] for row in visitor.call("board", corpora=["sample/en"], measure="renyi")["rows"]]
+
+    assert set(rows(one)) - set(rows(other)) == {name}
+    assert one.call("api_tokenize", text="cat", tokenizer=name)["ids"] == [5]
+    assert "Upload it again" in other.call("api_tokenize", text="cat", tokenizer=name)["error"]
+    assert "There is no corpus" in other.call("board", corpora=[corpus], measure="renyi")["error"]
+    assert "keeps no tokenizers" in one.call("keep_tokenizer", tokenizer=name, name="mine")["error"]
+
+
+def test_public_limits_are_stated(public_app):
+    visitor = Visitor(public_app)
+    assert "limit of 64 MB" in visitor.add("tokenizer", "big.json", bytes(64 * 2**20 + 1))["error"]
+    assert "limit of 20 MB" in visitor.add("corpus", "a.txt.gz", gzip.compress(b"a\n" * 11 * 2**20))["error"]
+    assert (
+        "32,000" in visitor.call("start_training", corpora=["sample/en"], algorithm="bpe", vocab_size=32_001)["error"]
+    )
+    pair = {"text": "a" * 600_000, "pair": "a" * 600_000}
+    assert "limit is 1,000,000" in visitor.call("pane", tokenizer="llama-3", input=pair)["error"]
+
+
+def test_the_owners_token_stays_with_the_catalog(public_app, hub):
+    publish(hub, "org/visited", {"tokenizer.json": (EXAMPLES / "tokenizer.json").read_bytes()})
+    visitor = Visitor(public_app)
+    assert visitor.call("api_tokenize", text="a", tokenizer="org/visited")["lossless"]
+    assert {credential for path, credential in hub.seen if "org/visited" in path} == {None}
+    visitor.call("api_tokenize", text="a", tokenizer="gemma-3")
+    assert {credential for path, credential in hub.seen if "gemma" in path} == {"Bearer owners-secret"}
