@@ -105,7 +105,9 @@ def test_the_vocabulary_tab(visit):
     button(page, "Browse them").click()
     expect(page.get_by_text(f"{128_000 - len(used):,} entries")).to_be_visible()
     page.locator("#entries a").first.click()
-    expect(pane(page, "llama-3").locator("[data-segment]")).to_have_text(["!"])
+    expect(pane(page, "llama-3").locator("[data-segment]")).to_have_text(
+        [publisher("llama-3").decode([min(set(range(99)) - used)])]
+    )
 
 
 def test_the_train_tab(visit):

@@ -1,0 +1,90 @@
+"""The usual ways to do what the app does. Each runs as a process: `python -m benchmarks.baselines NAME ARGUMENT...`."""
+
+import html
+import json
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+
+def command(name: str, *arguments: object) -> list[str]:
+    return [sys.executable, "-m", "benchmarks.baselines", name, *map(str, arguments)]
+
+
+def plain_page(name: str) -> None:
+    """`gr.Interface(live=True)`, an HTML span for each token, and the ids in a textbox."""
+    import gradio as gr
+
+    encode, piece = _publishers_code(name)
+
+    def tokenize(text: str) -> tuple[str, str]:
+        ids = encode(text)
+        spans = (
+            f'<span style="background: hsl({at % 6 * 60} 80% 85%)">{html.escape(piece(id))}</span>'
+            for at, id in enumerate(ids)
+        )
+        return f'<div data-count="{len(ids)}" style="white-space: pre-wrap">{"".join(spans)}</div>', str(ids)
+
+    box = gr.Textbox(elem_id="text", lines=5)
+    page = gr.Interface(
+        tokenize, box, [gr.HTML(), gr.Textbox()], live=True, api_name="tokenize", analytics_enabled=False
+    )
+    page.launch(theme=gr.themes.Base(font=["system-ui"], font_mono=["monospace"]))
+
+
+def _publishers_code(name: str) -> tuple[Callable[[str], list[int]], Callable[[int], str]]:
+    if name == "llama-3":
+        from llama_models.llama3.tokenizer import Tokenizer as Llama
+
+        llama = Llama.get_instance()
+        return lambda text: llama.encode(text, bos=False, eos=False), lambda id: llama.decode([id])
+    import tokenizers
+
+    from tokenizers_registry import catalog
+
+    hub = tokenizers.Tokenizer.from_file(str(catalog.entries()[name].source().path / "tokenizer.json"))
+    return lambda text: hub.encode(text, add_special_tokens=False).ids, hub.id_to_token
+
+
+def bare_page() -> None:
+    """A textbox, and a button whose queued event only counts its clicks."""
+    import gradio as gr
+
+    with gr.Blocks(analytics_enabled=False) as page:
+        gr.Textbox(elem_id="text", lines=5)
+        clicks = gr.HTML("0", elem_id="clicks")
+        gr.Button(elem_id="empty").click(lambda shown: str(int(shown) + 1), clicks, clicks, show_progress="hidden")
+    page.launch(theme=gr.themes.Base(font=["system-ui"], font_mono=["monospace"]))
+
+
+def transformers_loop(folder: str, corpus: str) -> None:
+    from transformers import AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
+    tokens = lossless = 0
+    for line in _lines(corpus):
+        ids = tokenizer.encode(line, **options)
+        tokens += len(ids)
+        lossless += tokenizer.decode(ids, clean_up_tokenization_spaces=False) == line
+    print(json.dumps([{"tokens": tokens, "lossless_documents": lossless}]))
+
+
+def tiktoken_loop(ranks: str, corpus: str) -> None:
+    """It only counts: no decoding, and no token frequencies."""
+    import os
+
+    import tiktoken
+
+    os.environ["TIKTOKEN_CACHE_DIR"] = str(Path(ranks).parent)
+    encode = tiktoken.get_encoding("cl100k_base").encode_ordinary
+    print(json.dumps([{"tokens": sum(len(encode(line)) for line in _lines(corpus))}]))
+
+
+def _lines(path: str) -> Iterator[str]:
+    with open(path, encoding="utf-8") as file:
+        yield from (line.removesuffix("\n") for line in file if line.strip())
+
+
+if __name__ == "__main__":
+    globals()[sys.argv[1]](*sys.argv[2:])

@@ -1,0 +1,124 @@
+"""Public mode under load, on loopback, beside the plain Gradio design.
+
+50 clients type 1 KB texts for 60 seconds and one keeps pasting 1 MB. Our app also measures a corpus all the while.
+Then it loads 30 tokenizers in turn.
+"""
+
+import asyncio
+import json
+import re
+import time
+import uuid
+from collections.abc import Awaitable, Callable
+from statistics import quantiles
+from typing import Any
+
+import httpx
+
+from devtools.running import Served, serving
+from tokenizers_registry import catalog, load
+
+from . import baselines
+from .timing import english, memory
+
+CLIENTS, SECONDS = 50, 60
+MORE_TOKENIZERS = [
+    "distilbert/distilgpt2",
+    "distilbert/distilbert-base-uncased",
+    "google/flan-t5-small",
+    "facebook/bart-large-cnn",
+    "openai/whisper-small",
+    "sentence-transformers/all-MiniLM-L6-v2",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+]
+Count = Callable[[httpx.AsyncClient, str], Awaitable[int]]
+
+
+def client_of(app: Served) -> httpx.AsyncClient:
+    return httpx.AsyncClient(base_url=app.url, headers={"X-Visitor": uuid.uuid4().hex}, timeout=120, verify=False)
+
+
+async def call(client: httpx.AsyncClient, name: str, **arguments: object) -> Any:
+    return (await client.post(f"/loupe/call/{name}", json=arguments)).json()
+
+
+async def our_count(client: httpx.AsyncClient, text: str, name: str = "llama-3") -> int:
+    frame = (await client.post("/loupe/call/pane", json={"tokenizer": name, "input": {"text": text}})).content
+    return int(json.loads(frame[4 : 4 + int.from_bytes(frame[:4], "little")])["count"])
+
+
+async def plain_count(client: httpx.AsyncClient, text: str) -> int:
+    event = (await client.post("/gradio_api/call/tokenize", json={"data": [text]})).json()["event_id"]
+    return int(re.findall(r'data-count=\\"(\d+)', (await client.get(f"/gradio_api/call/tokenize/{event}")).text)[0])
+
+
+async def keep_measuring(app: Served, text: str, deadline: float) -> None:
+    client, turn = client_of(app), 0
+    while time.monotonic() < deadline:
+        job = await call(
+            client, "start_measuring", tokenizers=["mistral-v3"], corpora=[], text=text[(turn := turn + 1) :]
+        )
+        while not (state := await call(client, "job_state", **job, cancel=time.monotonic() > deadline))["done"]:
+            await asyncio.sleep(0.25)
+        assert state["cancelled"] or not state["problem"], state
+
+
+async def under_load(title: str, app: Served, count: Count, corpus: str) -> float:
+    texts = [corpus[start : start + 1000] for start in range(0, 10**6, 1000)] + [corpus[: 10**6]]
+    expected = [load("llama-3").count(text) for text in texts]
+    waits: dict[bool, list[float]] = {False: [], True: []}
+    faults, sizes = [], []
+    clients = [client_of(app) for _ in range(CLIENTS + 1)]
+    deadline = time.monotonic() + SECONDS
+
+    async def use(client: httpx.AsyncClient, number: int) -> None:
+        is_pasting = number == CLIENTS
+        while (start := time.monotonic()) < deadline:
+            number = -1 if is_pasting else (number + CLIENTS) % 1000
+            try:
+                assert await count(client, texts[number]) == expected[number], "another text's reply"
+                waits[is_pasting].append(time.monotonic() - start)
+            except Exception as error:
+                faults.append(error)
+
+    async def watch() -> None:
+        while time.monotonic() < deadline:
+            sizes.append(memory(app.pid)[0] / 1e6)
+            await asyncio.sleep(1)
+
+    measuring = [keep_measuring(app, corpus[: 10**6], deadline)] if count is our_count else []
+    await asyncio.gather(watch(), *measuring, *map(use, clients, range(CLIENTS + 1)))
+    typing, third = quantiles(waits[False], n=20), len(sizes) // 3
+    print(
+        f"{title}: {len(waits[False]) / SECONDS:.0f} replies a second (median {typing[9]:.2f} s, 95% {typing[18]:.2f} s), "
+        f"{len(waits[True])} pastes, {len(faults)} failed or wrong {faults[:1]}; peak memory in each third "
+        f"{max(sizes[:third]):.0f}, {max(sizes[third:-third]):.0f}, {max(sizes[-third:]):.0f} MB"
+    )
+    return len(waits[False])
+
+
+async def main() -> None:
+    corpus = english()
+    with serving(baselines.command("plain_page", "llama-3")) as plain:
+        theirs = await under_load("plain Gradio", plain, plain_count, corpus)
+    with serving(environment={"TOKENLOUPE_PUBLIC": "1"}) as app:
+        await our_count(client := client_of(app), "warm")
+        print(f"{await under_load('tokenloupe', app, our_count, corpus) / theirs:.1f} times the throughput")
+
+        names, peak = [name for name, entry in catalog.entries().items() if entry.vocab_size] + MORE_TOKENIZERS, 0
+        for name in names:
+            await our_count(client, "hello", name)
+            peak = max(peak, sum(memory(app.pid)))
+        surveyed: dict[str, Any] = {"counts": {}, "remaining": 1}
+        skip: list[str] = []
+        while surveyed["remaining"]:
+            surveyed = await call(
+                client, "survey", input={"text": "hello"}, skip=(skip := [*skip, *surveyed["counts"]])
+            )
+        print(
+            f"{len(names)} tokenizers in turn: {peak / 1e9:.1f} GB; with the bar chart's process {sum(memory(app.pid)) / 1e9:.1f} GB"
+        )
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,0 +1,59 @@
+"""Clocks and texts that the benchmarks share."""
+
+import subprocess
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from statistics import median
+
+import psutil
+from playwright.sync_api import Page
+
+from tokenloupe.compression.corpora import open_corpus
+
+_UNTIL_PAINTED = """async (value) => {
+  const done = () => DONE;
+  const start = await (async () => { ACT })() ?? 0;
+  await new Promise((resume) => {
+    const check = () => done() && (observer.disconnect(), resume());
+    const observer = new MutationObserver(check);
+    observer.observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
+    check();
+  });
+  await new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
+  return performance.now() - start;
+}"""
+
+
+def until_painted(page: Page, act: str, done: str, value: object = None) -> float:
+    """Milliseconds from the JavaScript `act` to the frame after `done` holds. Both may use `value`."""
+    timed = f"const start = performance.now(); {act}; return start;"
+    return float(page.evaluate(_UNTIL_PAINTED.replace("ACT", timed).replace("DONE", done), value))
+
+
+def timed(command: Sequence[str], environment: Mapping[str, str] | None = None) -> tuple[float, bytes]:
+    start = time.perf_counter()
+    output = subprocess.check_output(command, env=environment, stderr=subprocess.DEVNULL)
+    return 1000 * (time.perf_counter() - start), output
+
+
+def memory(pid: int) -> list[int]:
+    """The resident bytes of a process, then of each of its descendants."""
+    sizes = []
+    with suppress(psutil.Error):
+        for process in [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]:
+            with suppress(psutil.Error):
+                sizes.append(process.memory_info().rss)
+    return sizes
+
+
+def english() -> str:
+    """1.1 MB with no repeats."""
+    return "\n".join(open_corpus("cc100/en").documents())
+
+
+def report(what: str, ours: Iterable[float], baseline: Iterable[float]) -> None:
+    """Medians, in milliseconds."""
+    one, other = median(ours), median(baseline)
+    ratio = f"{other / one:.1f} times faster" if one < other else f"{one / other:.2f} times as long"
+    print(f"{what:46}{one:10,.0f} ms   baseline {other:10,.0f} ms   {ratio}", flush=True)
