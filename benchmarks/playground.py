@@ -1,4 +1,4 @@
-"""Input to paint with one pane, beside the plain Gradio design. Arguments: the tokenizers to time."""
+"""From a real paste or keystroke to its paint, with one pane, beside the plain Gradio design. Arguments: the tokenizers to time."""
 
 import sys
 import time
@@ -9,35 +9,37 @@ from devtools.running import chromium, serving
 from tokenizers_registry import load
 
 from . import baselines
-from .timing import english, report, until_painted
+from .timing import english, painted_at, report, until_painted
 
 ROUNDS = {1000: 15, 100_000: 5, 1_000_000: 3}
-_SET = """const box = document.querySelector('#text textarea');
-    box.value = value.text; box.dispatchEvent(new Event('input', {bubbles: true}))"""
-_SHOWN = "document.querySelector('[data-count]')?.dataset.count == value.count"
-
-
-def set_text(page: Page, name: str, text: str) -> float:
-    page.bring_to_front()
-    return until_painted(page, _SET, _SHOWN, {"text": text, "count": load(name).count(text)})
+_SHOWN = "document.querySelector('[data-count]')?.dataset.count == value"
 
 
 def press(page: Page, key: str, count: int) -> float:
-    """From a real key press to the paint of the new count."""
-    page.evaluate("addEventListener('keydown', (event) => (window.pressedAt = event.timeStamp), true)")
+    """Milliseconds from a real key press to the paint of the new count."""
+    page.evaluate(
+        """() => { window.pressed = new Promise((resume) => addEventListener('keydown',
+            (event) => event.key !== 'Control' && resume(event.timeStamp), true)) }"""
+    )
+    page.evaluate(f"value => {{ window.painted = ({painted_at(_SHOWN)})(value) }}", count)
     page.keyboard.press(key)
-    until_painted(page, "", _SHOWN, {"count": count})
-    return float(page.evaluate("performance.now() - pressedAt"))
+    return float(page.evaluate("async () => await painted - await pressed"))
 
 
-def paste_and_type(page: Page, name: str, text: str) -> tuple[float, float]:
-    set_text(page, name, "x")
+def paste(page: Page, name: str, text: str) -> float:
+    """In place of a short text."""
+    clear(page, name)
     page.evaluate("text => navigator.clipboard.writeText(text)", text)
-    page.focus("#text textarea")
-    page.keyboard.press("Control+a")
-    pasting = press(page, "Control+v", load(name).count(text))
-    time.sleep(2)
-    return pasting, press(page, "7", load(name).count(text + "7"))
+    page.locator("#text textarea").press("Control+a")
+    time.sleep(0.2)
+    return press(page, "Control+v", load(name).count(text))
+
+
+def clear(page: Page, name: str) -> None:
+    page.bring_to_front()
+    fill = """const box = document.querySelector('#text textarea');
+        box.value = 'a'; box.dispatchEvent(new Event('input', {bubbles: true}))"""
+    until_painted(page, fill, _SHOWN, load(name).count("a"))
 
 
 def main(names: list[str]) -> None:
@@ -51,19 +53,22 @@ def main(names: list[str]) -> None:
                 pages[0].get_by_text("Fewest first").wait_for(timeout=300_000)
                 pages[1].goto(plain.url)
                 pages[1].wait_for_selector("#text textarea")
+                context.set_default_timeout(300_000)
                 for size, rounds in ROUNDS.items():
-                    times: tuple[list[float], list[float]] = [], []
-                    for turn in range(rounds + (size < 10**6)):
-                        for page, taken in zip(pages, times, strict=True):
-                            set_text(page, name, "x")
-                            time.sleep(0.3)
-                            taken.append(set_text(page, name, corpus[turn * 7919 :][:size]))
-                            set_text(page, name, "y z")  # So that neither works on while the other is timed.
-                    report(f"{name}, {size:,} characters", *(taken[-rounds:] for taken in times))
+                    pasting: tuple[list[float], list[float]] = [], []
+                    typing: tuple[list[float], list[float]] = [], []
+                    for turn in range(rounds):
+                        text = corpus[turn * 7919 :][: size - 1] + "."
+                        for side, page in enumerate(pages):
+                            pasting[side].append(paste(page, name, text))
+                            if size == 10**6 and name == names[0]:
+                                time.sleep(1)
+                                typing[side].append(press(page, "7", load(name).count(text + "7")))
+                            clear(page, name)  # So that neither works on while the other is timed.
+                            time.sleep(size / 500_000)
+                    report(f"{name}, a paste of {size:,} characters", *pasting)
                 if name == names[0]:
-                    ours, theirs = (paste_and_type(page, name, corpus[:999_999] + ".") for page in pages)
-                    report(f"{name}, a real paste of 1 MB", ours[:1], theirs[:1])
-                    report(f"{name}, a keystroke in 1 MB", ours[1:], theirs[1:])
+                    report(f"{name}, a keystroke in 1,000,000", *typing)
                 context.close()
 
 

@@ -11,24 +11,25 @@ from playwright.sync_api import Page
 
 from tokenloupe.compression.corpora import open_corpus
 
-_UNTIL_PAINTED = """async (value) => {
-  const done = () => DONE;
-  const start = await (async () => { ACT })() ?? 0;
-  await new Promise((resume) => {
-    const check = () => done() && (observer.disconnect(), resume());
-    const observer = new MutationObserver(check);
-    observer.observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
-    check();
-  });
-  await new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
-  return performance.now() - start;
-}"""
+
+def painted_at(done: str) -> str:
+    """A JavaScript function of `value`. It gives the time of the first frame after the expression `done` holds."""
+    return f"""async (value) => {{
+      await new Promise((resume) => {{
+        const check = () => ({done}) && (observer.disconnect(), resume());
+        const observer = new MutationObserver(check);
+        observer.observe(document.body, {{ subtree: true, childList: true, attributes: true, characterData: true }});
+        check();
+      }});
+      await new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
+      return performance.now();
+    }}"""
 
 
 def until_painted(page: Page, act: str, done: str, value: object = None) -> float:
     """Milliseconds from the JavaScript `act` to the frame after `done` holds. Both may use `value`."""
-    timed = f"const start = performance.now(); {act}; return start;"
-    return float(page.evaluate(_UNTIL_PAINTED.replace("ACT", timed).replace("DONE", done), value))
+    script = f"const start = performance.now(); {act}; return await ({painted_at(done)})(value) - start"
+    return float(page.evaluate(f"async (value) => {{ {script} }}", value))
 
 
 def timed(command: Sequence[str], environment: Mapping[str, str] | None = None) -> tuple[float, bytes]:

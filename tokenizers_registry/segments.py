@@ -35,6 +35,6 @@ def segment(text: str, starts: Integers, ends: Integers) -> Segmentation:
     cuts = np.flatnonzero(is_cut)
     if not text and len(starts):
         cuts = np.zeros(2, int)
-    firsts = np.searchsorted(starts, cuts)
+    firsts = np.searchsorted(starts, cuts.astype(starts.dtype))
     firsts[-1] = len(starts)  # An empty span at the very end belongs to the last segment.
     return Segmentation(cuts, firsts)

@@ -21,11 +21,11 @@ class Table:
         self._values = np.zeros(size, np.int32)
 
     def __getitem__(self, keys: Integers) -> Integers:
-        values = self._values[keys]
+        values = self._values.take(keys)
         if not values.all():
             missing = list(set(keys[values == 0].tolist()))
             self._values[missing] = [self._function(key) + 1 for key in missing]
-            values = self._values[keys]
+            values = self._values.take(keys)
         return values - 1
 
 

@@ -81,7 +81,7 @@ def build(public: bool | None = None) -> Page:
             for name in tabs.NAMES:
                 with gr.Tab(name.title(), id=name, elem_id=f"{name}-tab"):
                     _part(name)
-                    if name == "playground":  # editor.js shows it in place of the textarea when the text is long.
+                    if name == "playground":  # Never shown: long-editor.js borrows CodeMirror from it.
                         gr.Code(elem_id="long-text", interactive=True, wrap_lines=True, show_label=False, buttons=[])
         http_api.add_to_page(page.gateway)
     page.queue(max_size=256)

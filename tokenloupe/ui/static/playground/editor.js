@@ -1,8 +1,11 @@
-// The text. A textarea takes a second to lay out a megabyte, so long text moves to Gradio's code editor (CodeMirror),
-// which draws only what is visible. Both turn \r\n into \n, so the true text is kept here.
+// The text. A textarea takes a second to lay out a megabyte, so long text moves to an editor that draws only what
+// is visible. Both turn \r\n into \n, so the true text is kept here.
+
+import { LongEditor } from "./long-editor.js";
 
 const LONG = 20_000;
 const STAND_IN = "(The text is in the editor below.)";
+const NATIVE = Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, "value");
 const normalized = (text) => (text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text);
 
 /** `text` after the edit that turned its normalized form from `before` into `after`. */
@@ -23,13 +26,14 @@ function edited(text, before, after) {
 export class Editor {
   text = "";
   #shown = "";
+  #standsFor = "";
   #isLong = false;
-  #view = null;
-  #isFilling = false;
+  #long = null;
 
   /** `onChange` is given the caret's offset after a small edit. */
   constructor(host, onChange) {
     Object.assign(this, { host, onChange, area: host.querySelector("textarea") });
+    this.#keepValueTrue();
     this.area.addEventListener("input", (event) => this.#onInput(event));
     this.area.addEventListener("paste", (event) => this.#divert(event, event.clipboardData.getData("text")));
     this.area.addEventListener("beforeinput", (event) => event.data && this.#divert(event, event.data));
@@ -40,18 +44,24 @@ export class Editor {
     this.#shown = normalized(text);
     this.onChange(); // First, so that the server works while the editor fills.
     const hadFocus = this.host.contains(document.activeElement);
-    this.#isLong = text.length > LONG;
+    this.#isLong = this.#shown.length > LONG;
     this.host.classList.toggle("long", this.#isLong);
     this.area.tabIndex = this.#isLong ? -1 : 0;
-    const value = this.#isLong ? STAND_IN : this.#shown;
-    if (this.area.value !== value) this.area.value = value;
+    if (this.#isLong || this.area.value !== this.#shown || NATIVE.get.call(this.area) === STAND_IN) this.area.value = this.#shown;
     if (this.#isLong) this.#fillLongEditor(caret, hadFocus);
+  }
+
+  /** To a script, `value` is the text even when it is long, though the textarea then holds only a stand-in. */
+  #keepValueTrue() {
+    Object.defineProperty(this.area, "value", {
+      get: () => (NATIVE.get.call(this.area) === STAND_IN ? this.#standsFor : NATIVE.get.call(this.area)),
+      set: (value) => NATIVE.set.call(this.area, (this.#standsFor = `${value}`).length > LONG ? STAND_IN : value),
+    });
   }
 
   #onInput(event) {
     const { value, selectionEnd } = this.area;
     const isWholeText = this.#isLong || !event.isTrusted;
-    if (value === STAND_IN && this.#isLong) return;
     if (isWholeText) this.set(value);
     else if (value.length > LONG && !event.isComposing) this.set(edited(this.text, this.#shown, value), selectionEnd);
     else this.#edit(value, selectionEnd);
@@ -60,7 +70,7 @@ export class Editor {
   #edit(shown, caret) {
     const isSmall = Math.abs(shown.length - this.#shown.length) < 50 && !this.text.includes("\r");
     this.text = edited(this.text, this.#shown, shown);
-    this.#shown = shown;
+    this.#shown = this.#standsFor = shown;
     this.onChange(isSmall ? caret : undefined);
   }
 
@@ -75,31 +85,9 @@ export class Editor {
   }
 
   async #fillLongEditor(caret, focus) {
-    const view = await (this.#view ??= this.#adoptLongEditor());
-    if (!this.#isLong) return;
-    this.#isFilling = true;
-    const changes = { from: 0, to: view.state.doc.length, insert: this.#shown };
-    view.dispatch({ changes, selection: { anchor: Math.min(caret, this.#shown.length) }, scrollIntoView: true });
-    this.#isFilling = false;
-    if (focus) view.focus();
-  }
-
-  // Gradio offers no handle on its editor, so this takes the one that CodeMirror leaves on its element.
-  async #adoptLongEditor() {
-    let view;
-    while (!(view = document.querySelector("#long-text .cm-content")?.cmTile?.root.view)) {
-      await new Promise((resume) => setTimeout(resume, 30));
-    }
-    this.host.append(view.dom);
-    view.contentDOM.ariaLabel = "Long text to tokenize";
-    const update = view.update.bind(view);
-    view.update = (transactions) => {
-      update(transactions);
-      if (this.#isLong && !this.#isFilling && transactions.some((each) => each.docChanged)) {
-        this.#edit(view.state.doc.toString(), view.state.selection.main.head);
-      }
-    };
-    return view;
+    this.#long ??= LongEditor.create(this.host, (shown, at) => this.#isLong && this.#edit(shown, at));
+    const editor = await this.#long;
+    if (this.#isLong) editor.show(this.#shown, caret, focus);
   }
 }
 

@@ -3,7 +3,6 @@
 import { h } from "../lib/dom.js";
 import { firstWhere } from "./result.js";
 
-const MARGIN = 200;
 const TALLEST = 8_000_000; // Browsers cap an element's height.
 
 export class Flow {
@@ -120,11 +119,12 @@ export class Flow {
     const count = this.#heights.length;
     if (!count) return this.#space(0, 0);
     const view = parseFloat(getComputedStyle(this.scroller).maxHeight) || 600;
+    const margin = view / 3;
     let [from, to] = [block, block + 1];
     const offset = this.#mount(block) * Math.min(share, 1);
-    const before = isEnd || share === Infinity ? view + MARGIN : MARGIN - offset;
+    const before = isEnd || share === Infinity ? view + margin : margin - offset;
     for (let drawn = 0; from > 0 && drawn < before; ) drawn += this.#mount(--from);
-    for (let drawn = this.#heights[block] - offset; to < count && drawn < view + MARGIN; ) drawn += this.#mount(to++);
+    for (let drawn = this.#heights[block] - offset; to < count && drawn < view + margin; ) drawn += this.#mount(to++);
     this.#space(from, to);
     for (const each of this.#blocks.keys()) if (each < from || each >= to) this.#drop(each);
   }
