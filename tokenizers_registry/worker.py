@@ -45,7 +45,9 @@ class Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env={**os.environ, "OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": search_path, **self._environment},
-                start_new_session=True,  # Ctrl-C is for the parent, which then closes its workers.
+                # Ctrl-C is for the parent, which then closes its workers. In a session of its own, Linux would give
+                # the child a fair share of the processor however nice it was.
+                process_group=0 if os.name == "posix" else None,
             )
             self._end = weakref.finalize(self, _end, self._process)
         return self._process

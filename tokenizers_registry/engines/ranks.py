@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from itertools import accumulate, pairwise
 
@@ -19,6 +20,9 @@ from .base import Batch, Engine, Facts
 
 # Lets many texts go through tiktoken in one call. It is a noncharacter, so texts almost never hold it.
 _SEPARATOR = "\ufdd0"
+_WORD_END = re.compile(r"(?<=\w) ")
+_WORTH_A_THREAD = 30_000
+_threads = ThreadPoolExecutor(2)
 _IS_SPACE = character_table(str.isspace)
 
 
@@ -120,7 +124,19 @@ class RankEngine(Engine):
                 if index % 2:
                     yield part, integers([self.special_tokens[part]]), True
                 else:
-                    yield part, self._encoding.encode_to_numpy(part, disallowed_special=()).view(np.int32), False
+                    yield part, self._encode_ordinary(part), False
+
+    def _encode_ordinary(self, text: str) -> Integers:
+        """Long text is cut between two words and encoded on two cores."""
+
+        def encode(part: str) -> Integers:
+            return self._encoding.encode_to_numpy(part, disallowed_special=()).view(np.int32)
+
+        is_long = self.words_are_independent and len(text) > _WORTH_A_THREAD
+        if not (is_long and (gap := _WORD_END.search(text, len(text) // 2))):
+            return encode(text)
+        second = _threads.submit(encode, text[gap.start() :])
+        return np.concatenate([encode(text[: gap.start()]), second.result()])
 
     def _matches(self, text: str) -> list[tuple[int, int]]:
         """The pattern's matches as the `regex` module finds them; tiktoken does not tell its own."""

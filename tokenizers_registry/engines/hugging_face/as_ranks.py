@@ -19,6 +19,7 @@ import tokenizers
 from ... import catalog
 from ...offsets import bounds, code_points, from_code_points, integers
 from ...pieces import from_alphabet, to_alphabet
+from ...tables import Integers
 from ..base import Batch
 from ..ranks import RankEngine
 from .pipeline import Pipeline
@@ -42,6 +43,9 @@ class RankTwin:
         tokenize = pipeline.model.tokenize
         reachable = [spelling for spelling in merged if len(tokenize(spelling)) == 1]
         return cls(pipeline, [*to_alphabet(bytes(range(256))), *reachable])
+
+    def encode(self, text: str) -> Integers:
+        return self._ids.take(self._engine.encode(text, True))
 
     def encode_many(self, texts: list[str]) -> Batch:
         ranks, edges = self._engine.encode_many(texts)

@@ -77,7 +77,7 @@ class HuggingFaceEngine(Engine):
 
     def encode(self, text: str, plain: bool) -> Integers:
         if len(text) >= BULK and self._twin and not self._twin.exceptions([text], plain):
-            return self._twin.encode_many([text]).ids
+            return self._twin.encode(text)
         # The batch call releases the interpreter's lock; `encode` does not.
         return integers(self.runner(plain).encode_batch_fast([text], add_special_tokens=False)[0].ids)
 

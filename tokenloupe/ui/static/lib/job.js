@@ -15,6 +15,7 @@ export class JobView {
     this.row = h("div.row.job", { hidden: true }, this.bar, cancel, this.label);
     this.problem = h("p.problem", { role: "alert", hidden: true });
     this.note = h("p.notice", { role: "status", hidden: true });
+    host.style.display = "contents"; // So that it takes no room while it shows nothing.
     fill(host, this.row, this.problem, this.note);
   }
 

@@ -29,7 +29,7 @@ async function post(path, body) {
 }
 
 /** Runs the function of that name in ui/tabs/. */
-export const call = (name, values = {}) => post(`call/${name}`, JSON.stringify(values));
+export const call = (name, values = {}) => post(`call/${name}`, new TextEncoder().encode(JSON.stringify(values)));
 
 /** Sends the files of a "tokenizer" or a "corpus", and gives the id of their batch. */
 export async function upload(files, kind) {

@@ -1,6 +1,5 @@
 // How a segment looks in each of a pane's views, and how segments are grouped into blocks.
 
-import { h } from "../lib/dom.js";
 import { chip, marked, withLineEnds } from "../lib/marks.js";
 import { Flag } from "./result.js";
 
@@ -21,7 +20,7 @@ export function blockEdges(result, size) {
       for (let edge = least; edge < most; edge++) if (isGood(cuts[edge])) return edge;
     };
     const edge = firstEdge((cut) => text[cut - 1] === "\n") ?? firstEdge((cut) => text[cut] === " ") ?? least;
-    edges.push(most === result.size && result.size - start <= 2 * size && least - start === size ? result.size : Math.min(edge, result.size));
+    edges.push(edge);
   }
   return edges;
 }
@@ -53,10 +52,13 @@ function tokens(result, segment, draw) {
   const element = document.createElement("span");
   element.className = `c${segment % COLOURS}`;
   element.tabIndex = -1;
-  for (const id of ids.subarray(0, MOST_TOKENS_DRAWN)) element.append(draw(id), " ");
+  draw(element, [...ids.subarray(0, MOST_TOKENS_DRAWN)]);
   if (ids.length > MOST_TOKENS_DRAWN) element.append(`and ${ids.length - MOST_TOKENS_DRAWN} more `);
   return element;
 }
 
-export const idSegment = (result, segment) => tokens(result, segment, (id) => h("b", { "data-id": id }, id));
-export const pieceSegment = (result, segment) => tokens(result, segment, (id) => chip(...result.pieces[id]));
+export const idSegment = (result, segment) =>
+  tokens(result, segment, (element, ids) => ids.length && (element.textContent = `${(element.dataset.id = ids.join(" "))} `));
+
+export const pieceSegment = (result, segment) =>
+  tokens(result, segment, (element, ids) => element.append(...ids.flatMap((id) => [chip(...result.pieces[id]), "\u2009"])));

@@ -9,11 +9,13 @@ export class Flow {
   #edges = [0];
   #heights = [];
   #blocks = new Map();
+  #outdated = new Set();
   #scrolledTo = 0;
 
   /** `onScroll` hears of the user's scrolling alone. */
-  constructor(scroller, onScroll) {
-    this.scroller = scroller;
+  constructor(scroller, tallest, onScroll) {
+    Object.assign(this, { scroller, tallest });
+    scroller.style.maxHeight = `${tallest}px`;
     this.above = h("div");
     this.below = h("div");
     scroller.append(this.above, this.below);
@@ -26,12 +28,14 @@ export class Flow {
   }
 
   /** Block `b` holds the segments from `edges[b]` to `edges[b + 1]`, and `draw(segment)` makes one's element. */
-  show(edges, draw) {
-    for (const block of this.#blocks.keys()) this.#drop(block);
+  show(edges, draw, position = "start") {
+    const guess = Math.min(this.#heights[0] ?? 400, 2000, TALLEST / edges.length);
+    this.#heights = edges.slice(1).map((_, block) => (edges[block] === this.#edges[block] && this.#heights[block]) || guess);
     this.#edges = edges;
     this.draw = draw;
-    this.#heights = Array(edges.length - 1).fill(Math.min(this.usualHeight ?? 400, TALLEST / edges.length));
-    this.#fill(0, 0);
+    this.#outdated = new Set(this.#blocks.keys());
+    if (edges.length < 3 && position === "start") this.#fill(0, 0); // With nothing to measure, layout can wait.
+    else this.position = position;
   }
 
   elementOf(segment) {
@@ -49,8 +53,8 @@ export class Flow {
 
   /** The first segment in view and its distance from the top, or else "start" or "end". */
   get position() {
+    if (!this.#scrolledTo) return "start";
     const { scrollTop } = this.scroller;
-    if (!scrollTop) return "start";
     if (this.#isAtEnd) return "end";
     const children = this.#blocks.get(this.#blockAt(scrollTop))?.children;
     if (!children?.length) return "start";
@@ -117,19 +121,13 @@ export class Flow {
   /** Draws a block and enough around it to cover the view, which starts `share` of the way down it. */
   #fill(block, share, isEnd = false) {
     const count = this.#heights.length;
-    if (!count) return this.#space(0, 0);
-    const view = parseFloat(getComputedStyle(this.scroller).maxHeight) || 600;
-    const margin = view / 3;
-    let [from, to] = [block, block + 1];
-    const offset = this.#mount(block) * Math.min(share, 1);
+    const [view, margin] = [this.tallest, this.tallest / 4];
+    let [from, to] = count ? [block, block + 1] : [0, 0];
+    const offset = count && this.#mount(block) * Math.min(share, 1);
     const before = isEnd || share === Infinity ? view + margin : margin - offset;
     for (let drawn = 0; from > 0 && drawn < before; ) drawn += this.#mount(--from);
     for (let drawn = this.#heights[block] - offset; to < count && drawn < view + margin; ) drawn += this.#mount(to++);
-    this.#space(from, to);
     for (const each of this.#blocks.keys()) if (each < from || each >= to) this.#drop(each);
-  }
-
-  #space(from, to) {
     this.above.style.height = `${this.#height(0, from)}px`;
     this.below.style.height = `${this.#height(to)}px`;
   }
@@ -137,18 +135,30 @@ export class Flow {
   #mount(block) {
     if (!this.#blocks.has(block)) {
       const element = h("div.block", { dir: "auto" });
-      for (let segment = this.#edges[block]; segment < this.#edges[block + 1]; segment++) {
-        element.append(Object.assign(this.draw(segment), { segment }));
-      }
       const next = Math.min(...[...this.#blocks.keys()].filter((each) => each > block));
       (this.#blocks.get(next) ?? this.below).before(element);
       this.#blocks.set(block, element);
+      this.#outdated.add(block);
     }
+    if (this.#outdated.delete(block)) this.#redraw(block);
     // A hidden tab has no heights, and one block alone needs none.
     const height = this.#heights.length > 1 && this.#blocks.get(block).getBoundingClientRect().height;
     if (height) this.#heights[block] = height;
-    if (height && !block) this.usualHeight = height;
     return this.#heights[block];
+  }
+
+  /** Elements that would look the same stay, because styling a new one costs far more than making it. */
+  #redraw(block) {
+    const element = this.#blocks.get(block);
+    const old = [...element.children];
+    const [first, end] = this.#edges.slice(block, block + 2);
+    for (let segment = first; segment < end; segment++) {
+      const [fresh, present] = [this.draw(segment), old[segment - first]];
+      (present?.isEqualNode(fresh) ? present : fresh).segment = segment;
+      if (!present) element.append(fresh);
+      else if (fresh.segment !== undefined) present.replaceWith(fresh);
+    }
+    for (const spare of old.slice(end - first)) spare.remove();
   }
 
   #drop(block) {

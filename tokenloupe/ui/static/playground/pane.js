@@ -28,7 +28,7 @@ export class Pane {
       label: "Tokenizer", placeholder: "A tokenizer, a model or a Hub id", anyName: true, options: tokenizerOptions,
       onPick: (value) => group.replace(this, value),
     });
-    this.flows = [ui.main, ui.strip].map((scroller) => new Flow(scroller, (flow) => group.scrolled(this, flow)));
+    this.flows = [new Flow(ui.main, 380, () => group.scrolled(this)), new Flow(ui.strip, 66, () => {})];
     this.flows.forEach((flow) => this.#listen(flow));
     choice(ui.views, (view) => this.#setView(view));
     ui.remove.onclick = () => group.remove(this);
@@ -51,7 +51,10 @@ export class Pane {
     const { input } = this.group;
     const request = (this.#request = { tokenizer: this.spec, input, with_pieces: this.#view === "pieces" });
     this.element.ariaBusy = "true";
+    const dimming = setTimeout(() => this.element.classList.add("waiting"), 700);
     const reply = await call("pane", request).catch((error) => error);
+    clearTimeout(dimming);
+    this.element.classList.remove("waiting");
     if (this.#request !== request) return;
     this.#request = null;
     if (!this.group.input) return;
@@ -76,7 +79,7 @@ export class Pane {
 
   #show(result) {
     const { ui } = this;
-    const place = this.place(this.flows[0]);
+    const { place } = this;
     this.result = result;
     this.spec = this.picker.value = this.element.dataset.pane = result.name;
     say(ui.status, "");
@@ -91,7 +94,7 @@ export class Pane {
     this.draw(place);
   }
 
-  draw(place = this.place(this.flows[0])) {
+  draw(place = this.place) {
     const { result, group, ui } = this;
     if (!result) return;
     const view = this.#view === "pieces" && !result.hasPieces ? "text" : this.#view;
@@ -104,9 +107,8 @@ export class Pane {
     ui.main.classList.toggle("markers", group.showsWhiteSpace);
     ui.strip.hidden = view === "ids";
     const isShort = result.size <= DRAWN_WHOLE && result.text.length < 20 * DRAWN_WHOLE && view === "text";
-    this.flows[0].show(isShort ? [0, result.size] : blockEdges(result, 250), draw);
-    this.flows[1].show(view === "ids" ? [0] : blockEdges(result, 120), (segment) => idSegment(result, segment));
-    if (place !== "start") this.scrollTo(place);
+    this.flows[0].show(isShort ? [0, result.size] : blockEdges(result, 200), draw, this.#positionAt(place));
+    this.flows[1].show(view === "ids" ? [0] : blockEdges(result, 100), (segment) => idSegment(result, segment), this.#positionAt(place));
   }
 
   #compared(element, segment) {
@@ -121,15 +123,18 @@ export class Pane {
     for (const element of this.flows[0].elements()) this.#compared(element, element.segment);
   }
 
-  /** Where a flow is scrolled to, in terms of the text, so that it means the same in every pane. */
-  place(flow) {
-    const position = this.result ? flow.position : "start";
+  /** Where the pane is scrolled to, in terms of the text, so that it means the same in every pane. */
+  get place() {
+    const position = this.result ? this.flows[0].position : "start";
     return typeof position === "string" ? position : { offset: this.result.cuts[position.segment], distance: position.distance };
   }
 
   scrollTo(place, except) {
-    const position = typeof place === "string" ? place : { segment: this.result.segmentAt(place.offset), distance: place.distance };
-    for (const flow of this.flows) if (flow !== except) flow.position = position;
+    for (const flow of this.flows) if (flow !== except) flow.position = this.#positionAt(place);
+  }
+
+  #positionAt(place) {
+    return typeof place === "string" ? place : { segment: this.result.segmentAt(place.offset), distance: place.distance };
   }
 
   /** Lights the segments from `first` to `last`, and their ids. With no arguments, none. */
@@ -162,7 +167,7 @@ export class Pane {
       else if (event.key in STEPS && this.result.size) {
         const from = segment ?? (flow.position.segment ?? 0) - Math.sign(STEPS[event.key]);
         const next = Math.min(Math.max(from + STEPS[event.key], 0), this.result.size - 1);
-        if (flow.reveal(next)) this.group.scrolled(this, flow);
+        if (flow.reveal(next) && flow === this.flows[0]) this.group.scrolled(this);
         flow.elementOf(next).focus({ preventScroll: true });
       } else return;
       event.preventDefault();

@@ -65,15 +65,14 @@ export class Panes {
     this.host.dataset.size = this.all.length;
     for (const each of this.all) each.compareWith(this.#peers(each).map((peer) => peer.result));
     if (this.caret != null && pane?.result?.input === this.input && pane.result.size) {
-      if (pane.flows[0].reveal(pane.result.segmentAt(this.caret - 1))) pane.scrollTo(pane.place(pane.flows[0]), pane.flows[0]);
+      if (pane.flows[0].reveal(pane.result.segmentAt(this.caret - 1))) pane.scrollTo(pane.place, pane.flows[0]);
     }
     this.onChange(pane);
   }
 
-  scrolled(pane, flow) {
-    const place = pane.place(flow);
-    if (flow === pane.flows[1]) return; // Looking through the ids leaves the text where it is.
-    for (const each of [pane, ...this.#peers(pane)]) if (each.result) each.scrollTo(place, flow);
+  scrolled(pane) {
+    const { place } = pane;
+    for (const each of [pane, ...this.#peers(pane)]) if (each.result) each.scrollTo(place, pane.flows[0]);
   }
 
   /** Lights a segment, and the same stretch of the input in the other panes. With no arguments, nothing. */
