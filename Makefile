@@ -29,9 +29,9 @@ $(BIN)/uv:
 	$(BIN)/pip install -q --disable-pip-version-check uv
 
 .venv/.run: pyproject.toml requirements.txt | $(BIN)/uv
-	$(BIN)/uv pip install -q --python $(BIN)/python -c requirements.txt -e .
+	$(BIN)/uv pip install -q --compile-bytecode --python $(BIN)/python -c requirements.txt -e .
 	touch $@
 
 .venv/.dev: pyproject.toml requirements.txt | $(BIN)/uv
-	$(BIN)/uv pip install -q --python $(BIN)/python -c requirements.txt -e '.[dev]'
+	$(BIN)/uv pip install -q --compile-bytecode --python $(BIN)/python -c requirements.txt -e '.[dev]'
 	touch $@ .venv/.run

@@ -1,7 +1,10 @@
 """A tokenizer before it is loaded: its files and options."""
 
+import gc
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -30,6 +33,18 @@ _VOCABULARY_FILE = re.compile(
 def is_tokenizer_file(name: str) -> bool:
     """Whether a model folder's file belongs to its tokenizer, going by the name. Weights and code never do."""
     return name in COMPANIONS or bool(_VOCABULARY_FILE.fullmatch(name))
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Parsing makes a list for every entry or merge, and the collector would take longer than the parser."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @dataclass(frozen=True)
@@ -100,7 +115,8 @@ class TokenizerFile:
     @cached_property
     def json(self) -> dict[str, Any]:
         try:
-            value = json.loads(self.text)
+            with _no_garbage_collection():
+                value = json.loads(self.text)
         except json.JSONDecodeError as error:
             raise self.error(
                 f"is not valid JSON: {error.msg} (line {error.lineno}). If it was cut short, copy it again."

@@ -23,7 +23,8 @@ class Table:
     def __getitem__(self, keys: Integers) -> Integers:
         values = self._values.take(keys)
         if not values.all():
-            missing = list(set(keys[values == 0].tolist()))
+            new = keys[values == 0]
+            missing = list(set(new.tolist())) if len(new) < 10_000 else np.flatnonzero(np.bincount(new)).tolist()
             self._values[missing] = [self._function(key) + 1 for key in missing]
             values = self._values.take(keys)
         return values - 1

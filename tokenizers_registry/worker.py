@@ -5,6 +5,7 @@ Only this package's own calls and replies are pickled here; no user's file ever 
 """
 
 import faulthandler
+import gc
 import os
 import pickle
 import signal
@@ -110,6 +111,7 @@ def serve() -> None:
     os.dup2(2, 1)  # What a library prints must not mix with the replies.
     if "background" in sys.argv and hasattr(os, "nice"):
         os.nice(19)
+    gc.set_threshold(100_000)  # Workers make millions of small lists, and next to no cycles.
     threading.Thread(target=_exit_with_parent, args=[os.getppid()], daemon=True).start()
     with open(os.devnull, "w") as nowhere, suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:

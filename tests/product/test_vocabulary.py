@@ -8,7 +8,7 @@ from tests import needs
 from tests.registry.publishers import publisher
 from tokenizers_registry import UserError, load
 from tokenloupe.compression.corpora import open_corpus
-from tokenloupe.vocabulary import Query, Vocabulary, search, summary, suspects
+from tokenloupe.vocabulary import Query, Vocabulary, regex_search, summary, suspects
 
 
 def vocabulary(name):
@@ -46,14 +46,14 @@ def test_blocked_ids():
     ("query", "cause"),
     [
         (Query("(", "regex"), "not a regex"),
-        (Query("(a{999}){999}", "regex"), "repeats too many"),
-        (Query(r"(.|..|.)*(.|..)*\0", "regex"), "was stopped"),
+        (Query("((a{999}){999}){999}", "regex"), "was stopped|can be run"),
+        (Query(r"^(.|..|...)*(?<=^(.|..)*x)\1\0", "regex"), "was stopped"),
         (Query("x", "id"), "not an id"),
         (Query(script="Lattin"), "Did you mean Latin"),
     ],
 )
 def test_bad_queries(query, cause, monkeypatch):
-    monkeypatch.setattr(search, "REGEX_SECONDS", 0.001)
+    monkeypatch.setattr(regex_search, "SECONDS", 1)
     with pytest.raises(UserError, match=cause):
         vocabulary("llama-3").find(query)
 

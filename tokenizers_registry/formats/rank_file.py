@@ -2,6 +2,7 @@
 
 import binascii
 import re
+from contextlib import suppress
 
 from .. import catalog
 from ..engines import Engine
@@ -9,6 +10,7 @@ from ..engines.base import MAX_ID
 from ..errors import UserError, nearest, quoted
 from ..source import Options, TokenizerFile
 
+_TIDY = re.compile(r"(?:[A-Za-z0-9+/]++={0,2} [0-9]++\n)*+")
 _RANGE = re.compile(r"(.*)\{(\d+)\.\.(\d+)\}(.*)")
 
 
@@ -43,6 +45,10 @@ def read(file: TokenizerFile, options: Options) -> Engine:
 
 
 def _ranks(file: TokenizerFile) -> dict[bytes, int]:
+    if _TIDY.fullmatch(file.text):  # Then it can be read in one go, in half the time.
+        fields = file.text.split()
+        with suppress(ValueError):
+            return dict(zip(map(binascii.a2b_base64, fields[0::2]), map(int, fields[1::2]), strict=True))
     ranks = {}
     for number, line in enumerate(file.lines, 1):
         try:

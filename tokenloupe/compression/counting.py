@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from tokenizers_registry.engines import Batch, Engine
-from tokenizers_registry.offsets import code_points, integers
+from tokenizers_registry.offsets import integers
 from tokenizers_registry.tables import Integers
 from tokenizers_registry.words import Words, distinct_words
 
@@ -36,12 +36,12 @@ class Documents:
     @cached_property
     def counts(self) -> Counter[str]:
         joined = "\n".join(self.texts)
-        separators = len(self.texts) - 1
+        utf8, separators = joined.encode(), len(self.texts) - 1
         return Counter(
             documents=len(self.texts),
-            bytes=len(joined.encode()) - separators,
+            bytes=len(utf8) - separators,
             chars=len(joined) - separators,
-            words=_count_words(joined),
+            words=_count_words(joined, utf8),
         )
 
     def tally(self, engine: Engine) -> Tally:
@@ -96,10 +96,13 @@ def _decode_following(engine: Engine, id_lists: list[list[int]]) -> list[str]:
     return [text[skipped:] for text in engine.decode_many([[anchor, *ids] for ids in id_lists])]
 
 
-def _count_words(text: str) -> int:
+def _count_words(text: str, utf8: bytes) -> int:
     """`len(text.split())`, without making the words."""
-    is_space = _IS_SPACE[np.minimum(code_points(" " + text), len(_IS_SPACE) - 1)]
+    for space in filter(text.__contains__, _WIDE_SPACES):
+        utf8 = utf8.replace(space.encode(), b" ")
+    is_space = np.frombuffer((b" " + utf8).translate(_IS_SPACE), bool)
     return int(np.count_nonzero(is_space[:-1] > is_space[1:]))
 
 
-_IS_SPACE = np.array([chr(point).isspace() for point in range(0x3002)])
+_IS_SPACE = bytes(byte < 0x80 and chr(byte).isspace() for byte in range(256))
+_WIDE_SPACES = [*filter(str.isspace, map(chr, range(0x80, 0x3001)))]

@@ -80,10 +80,12 @@ def measure(
     results = results or Results()
     sources = list({source.name: source for source in sources}.values())
     run = uuid.uuid4().hex
+    # Each worker loads every tokenizer, which takes longer than counting one shard.
+    is_large = not scheduler and sum(estimated_size(part) for each in corpora for part in each.parts) > SHARD_BYTES
+    workers = (usable_cores() if is_large else 1) if workers is None else workers
     with ExitStack() as stack:
-        local = stack.enter_context(closing(LocalPool(usable_cores() if workers is None else workers, background)))
+        local = stack.enter_context(closing(LocalPool(workers, background)))
         # Asking twice costs nothing, and has a second worker load the tokenizer while the first does.
-        is_large = not scheduler and sum(estimated_size(part) for each in corpora for part in each.parts) > SHARD_BYTES
         asked = [*sources] * max(1, local.size // len(sources) * is_large)
         described = [local.submit(tasks.describe, run, source) for source in asked]
         infos = [result_of(pending, lambda: progress(0, "loading")) for pending in described[: len(sources)]]

@@ -24,7 +24,9 @@ class Shard(NamedTuple):
 
     def batches(self) -> Iterator[list[str]]:
         """Its documents, so few at a time that memory stays flat."""
-        return _batched(chain(self.documents, *map(readers.documents, self.parts)), 2 * SHARD_BYTES)
+        documents = chain(self.documents, *map(readers.documents, self.parts))
+        is_surely_small = self.size <= SHARD_BYTES and all(part.end and part.format != "parquet" for part in self.parts)
+        return filter(None, [list(documents)]) if is_surely_small else _batched(documents, 2 * SHARD_BYTES)
 
 
 def estimated_size(part: Part) -> int:

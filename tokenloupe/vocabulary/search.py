@@ -1,25 +1,20 @@
 """Which entries a query keeps."""
 
-import math
-import time
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import regex
 
-from tokenizers_registry.errors import UserError, blamed_on, nearest, quoted
+from tokenizers_registry.errors import UserError, nearest, quoted
 from tokenizers_registry.pieces import Kind
 from tokenizers_registry.tables import Mask
 
-from . import scripts
+from . import regex_search, scripts
 
 if TYPE_CHECKING:
     from .entries import Vocabulary
 
-REGEX_SECONDS = 3.0
-_SECONDS_A_PIECE = 0.25
 _LONGEST_SEARCH = 300
-_MOST_REPEATS = 100_000
 
 
 class Query(NamedTuple):
@@ -71,25 +66,7 @@ def _by_id(vocabulary: "Vocabulary", search: str) -> Mask:
 
 
 def _by_regex(vocabulary: "Vocabulary", search: str) -> Mask:
-    # Compiling unrolls counted repeats and has no time-out, so their product is bounded beforehand.
-    counts = regex.findall(r"(?<!\\[NpPx])\{([\d\s]+)", regex.sub(r"#[^\n]*\n", "", search) + search * ("#" in search))
-    if math.prod(max(1, int(regex.sub(r"\s", "", count) or 1)) for count in counts) > _MOST_REPEATS:
-        raise UserError("The regex repeats too many times. Lower the numbers in its braces.")
-    with blamed_on("That is not a regex: {reason}. Mend it, or search by text."):
-        find = regex.compile(search, cache_pattern=False).search
-    found: list[bool] = []
-    deadline = time.monotonic() + REGEX_SECONDS
-    try:
-        for piece in vocabulary.pieces:
-            found.append(find(piece, concurrent=False, timeout=_SECONDS_A_PIECE) is not None)
-            if time.monotonic() > deadline:
-                raise TimeoutError
-    except (TimeoutError, MemoryError):
-        raise UserError(
-            f"The regex was stopped: it would take over {REGEX_SECONDS:.0f} seconds. "
-            "Simplify it; repeats inside repeats, such as (a+)+, are the usual cause."
-        ) from None
-    return np.array(found)
+    return regex_search.matching(vocabulary.joined, search)
 
 
 _SEARCHES = {"text": _by_text, "id": _by_id, "regex": _by_regex}

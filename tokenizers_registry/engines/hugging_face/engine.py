@@ -38,7 +38,11 @@ class HuggingFaceEngine(Engine):
         self.unknown_id = unknown_id
         framing = {slot.id for frame in self._frames.values() for slot in frame if slot.id is not None}
         self.special_ids = frozenset({id for id, token in pipeline.added.items() if token.special} | framing)
-        self.size = max(0, *tokenizer.get_vocab().values(), *framing) + 1
+        # Listing a vocabulary is slow, and Unigram's ids have no gaps.
+        ids = (
+            [tokenizer.get_vocab_size(False) - 1] if pipeline.algorithm == "Unigram" else tokenizer.get_vocab().values()
+        )
+        self.size = max(0, *ids, *pipeline.added, *framing) + 1
         if self.size > MAX_ID:
             raise ValueError(f"id {self.size - 1} is above the limit of {MAX_ID:,}")
         self.facts = pipeline.facts
