@@ -88,8 +88,9 @@ export class Table {
 
   #row(row, highlighted) {
     const cell = (column) => {
-      const element = h(column.isNumber ? "td.number" : "td", {}, column.show(row));
-      if (column.shade) element.style.setProperty("--strength", column.shade(row).toFixed(2));
+      const element = document.createElement("td");
+      element.append(...[column.show(row)].flat().filter(Boolean));
+      if (column.isNumber) element.className = column.shade ? `number shade-${Math.round(column.shade(row) * 7)}` : "number";
       if (column.corpus && column.value(row) == null) element.title = `Empty: ${column.why ?? "it is not measured yet"}.`;
       if (this.onCell && column.corpus && row.tokens[column.index] != null) {
         element.tabIndex = -1;
