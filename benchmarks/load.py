@@ -90,7 +90,8 @@ async def under_load(title: str, app: Served, count: Count, corpus: str) -> floa
     await asyncio.gather(watch(), *measuring, *map(use, clients, range(CLIENTS + 1)))
     typing, third = quantiles(waits[False], n=20), len(sizes) // 3
     print(
-        f"{title}: {len(waits[False]) / SECONDS:.0f} replies a second (median {typing[9]:.2f} s, 95% {typing[18]:.2f} s), "
+        f"{title}: {len(waits[False]) / SECONDS:.0f} replies a second "
+        f"(median {typing[9]:.2f} s, 95% {typing[18]:.2f} s), "
         f"{len(waits[True])} pastes, {len(faults)} failed or wrong {faults[:1]}; peak memory in each third "
         f"{max(sizes[:third]):.0f}, {max(sizes[third:-third]):.0f}, {max(sizes[-third:]):.0f} MB"
     )
@@ -116,7 +117,8 @@ async def main() -> None:
                 client, "survey", input={"text": "hello"}, skip=(skip := [*skip, *surveyed["counts"]])
             )
         print(
-            f"{len(names)} tokenizers in turn: {peak / 1e9:.1f} GB; with the bar chart's process {sum(memory(app.pid)) / 1e9:.1f} GB"
+            f"{len(names)} tokenizers in turn: {peak / 1e9:.1f} GB; "
+            f"with the bar chart's process {sum(memory(app.pid)) / 1e9:.1f} GB"
         )
 
 

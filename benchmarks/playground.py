@@ -1,4 +1,7 @@
-"""From a real paste or keystroke to its paint, with one pane, beside the plain Gradio design. Arguments: the tokenizers to time."""
+"""From a real paste or keystroke to its paint, with one pane, beside the plain Gradio design.
+
+Arguments: the tokenizers to time.
+"""
 
 import sys
 import time

@@ -35,6 +35,10 @@ def is_tokenizer_file(name: str) -> bool:
     return name in COMPANIONS or bool(_VOCABULARY_FILE.fullmatch(name))
 
 
+def _with_plain_line_ends(text: str) -> str:
+    return text.replace("\r\n" if "\n" in text else "\r", "\n")
+
+
 @contextmanager
 def _no_garbage_collection() -> Iterator[None]:
     """Parsing makes a list for every entry or merge, and the collector would take longer than the parser."""
@@ -89,7 +93,7 @@ class TokenizerFile:
     @cached_property
     def head(self) -> str:
         """The start of the file, enough to tell its format."""
-        return self.data[:8192].decode(self._encoding, "replace").replace("\r\n", "\n")
+        return _with_plain_line_ends(self.data[:8192].decode(self._encoding, "replace"))
 
     @property
     def _encoding(self) -> str:
@@ -99,14 +103,14 @@ class TokenizerFile:
     def text(self) -> str:
         """The text with `\\n` line ends and no byte-order mark."""
         try:
-            return self.data.decode(self._encoding).replace("\r\n", "\n")
+            return _with_plain_line_ends(self.data.decode(self._encoding))
         except UnicodeDecodeError as error:
             line = self.data.count(b"\n", 0, error.start) + 1
             raise self.error(f"is not UTF-8 text (line {line}). Save it as UTF-8, or copy it again.") from error
 
     @property
     def lines(self) -> list[str]:
-        return self.text.rstrip("\n").split("\n")
+        return self.text.rstrip(" \t\n").split("\n")
 
     @property
     def is_json(self) -> bool:

@@ -46,6 +46,7 @@ FILES = {
     "a.csv": (table() + ",\n\n", CELLS),
     "semicolons.csv": (table(";"), CELLS),
     "titled.csv": (table(above="Export of May\n\n", header=("id", "body")), CELLS),
+    "typed.csv": ('id, text\n1, one\n2, "two, three"\n', ["one", "two, three"]),
     "a.tsv": (table("\t"), CELLS),
     "a.py": ("def f():\n\n    pass\n", ["def f():\n\n    pass\n"]),
 }

@@ -96,6 +96,12 @@ def test_a_slow_regex_is_stopped(tmp_path, monkeypatch):
     assert tokenizer.encode("x") == [120]
 
 
+def test_settings_that_could_run_without_end_are_stopped(monkeypatch):
+    monkeypatch.setattr(isolated, "SECONDS", 0.5)
+    with pytest.raises(UserError, match="takes too long"):
+        load(EXAMPLES / "wordpiece", max_word_chars=10**8).tokenize("a" * 50_000)
+
+
 @pytest.mark.xdist_group("templates")
 @pytest.mark.parametrize(
     ("source", "cause"),

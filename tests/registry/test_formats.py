@@ -248,6 +248,8 @@ SAVED = [
 SAVINGS = {
     "byte-order mark": lambda text: text.encode("utf-8-sig"),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+    "CR": lambda text: text.replace("\n", "\r").encode(),
+    "a last line of spaces": lambda text: (text + "  \n").encode(),
     "no final newline": lambda text: text.rstrip("\n").encode(),
     "UTF-16": lambda text: text.encode("utf-16"),
 }

@@ -160,7 +160,8 @@ def test_a_file_keeps_its_line_ends_through_an_edit(visit):
     page = visit("?t=llama-3#text=")
     expect_count(page, "llama-3", 0)
     dropped = page.evaluate_handle(
-        "() => { const data = new DataTransfer(); data.items.add(new File(['\\ufeffa\\r\\nb\\r\\n'], 'a.txt')); return data }"
+        "text => { const data = new DataTransfer(); data.items.add(new File([text], 'a.txt')); return data }",
+        "\ufeffa\r\nb\r\n",
     )
     page.dispatch_event("#text textarea", "drop", {"dataTransfer": dropped})
     expect(page.locator("#text textarea")).to_have_value("a\nb\n")

@@ -71,7 +71,7 @@ class Engine(ABC):
     lone_characters = ""
     """A regex for the characters that are words by themselves, in the same sense."""
     may_hang = False
-    """It runs a regex of unknown origin."""
+    """It runs a regex of unknown origin, or has settings that could take any time or memory."""
 
     @abstractmethod
     def piece(self, id: int) -> bytes | None:

@@ -7,10 +7,11 @@ from ..explain.steps import Replay, Word
 from ..offsets import Spans
 from ..source import Source
 from ..tables import Integers
-from ..worker import Worker, WorkerStoppedError
+from ..worker import Worker, WorkerStoppedError, limit_memory
 from .base import Batch, Engine, Slot
 
 SECONDS = 5
+MEMORY = 3 * 2**30
 CHARACTERS_PER_SECOND = 100_000
 _hosted: dict[str, Engine] = {}
 
@@ -64,8 +65,8 @@ class IsolatedEngine(Engine):
             return self._worker.call(_run, self._source, method, arguments, seconds=seconds)
         except WorkerStoppedError as error:
             raise UserError(
-                f"{self._source.name} was stopped after {seconds:.0f} seconds: its regex takes too long on this text. "
-                "Simplify the pattern; repeats inside repeats, such as (a+)+, are the usual cause."
+                f"{self._source.name} was stopped after {seconds:.0f} seconds: it takes too long or too much memory "
+                "on this text. A regex with repeats inside repeats, such as (a+)+, is the usual cause: simplify it."
             ) from error
 
 
@@ -73,6 +74,7 @@ def _host(source: Source) -> None:
     from ..formats import read
 
     if source.name not in _hosted:
+        limit_memory(MEMORY)
         _hosted[source.name] = read(source).engine
 
 

@@ -81,7 +81,7 @@ class SentencePieceEngine(Engine):
         edges = bounds(np.where(is_byte, 1, [len(spelling.encode()) for spelling in spellings]))
         _, ends = from_bytes(normalized.encode(), edges[:-1], edges[1:])
         origins = integers(origins)
-        return origins[np.minimum(np.searchsorted(origins, origins[ends - 1], "right"), len(normalized))]
+        return integers(origins.take(np.searchsorted(origins, origins[ends - 1], "right"), mode="clip"))
 
     def decode(self, ids: list[int]) -> str:
         return str(self._processor.decode(ids)) if ids else ""

@@ -125,7 +125,7 @@ def _refuse_stand_ins(file: TokenizerFile) -> None:
 
 def _unrecognised(file: TokenizerFile) -> FormatError:
     known = "tokenizer.json, vocab.json with merges.txt, vocab.txt, a rank file, a .model file or a word dictionary"
-    if file.is_json or file.head.lstrip().startswith("["):
+    if file.is_json or re.match(r'\s*\[\s*["{\[\]\d]', file.head):
         return file.error(f"is JSON, but not a tokenizer. Give {known}.")
     if "\0" in file.head or "\ufffd" in file.head[:-1]:
         return file.error(f"is binary or not UTF-8, and in no known format. Give {known}, with text saved as UTF-8.")

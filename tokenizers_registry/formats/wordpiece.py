@@ -19,7 +19,7 @@ _CONFIG_KEYS = {
 def recognises(file: TokenizerFile) -> bool:
     if file.is_json or "\0" in file.head:
         return False
-    return bool(re.search(r"^(\[UNK\]|\[PAD\]|##\w+)$", file.head, re.MULTILINE)) or (
+    return bool(re.search(r"^(\[UNK\]|\[PAD\]|##\w+) *$", file.head, re.MULTILINE)) or (
         file.name == "vocab.txt" and bool(re.search(r"^(\[UNK\]|##\w+)$", file.text, re.MULTILINE))
     )
 
@@ -29,7 +29,7 @@ def read(file: TokenizerFile, options: Options) -> Engine:
 
     from ..chat.template import spelling_of
 
-    vocabulary = {line: id for id, line in enumerate(file.lines)}
+    vocabulary = {line.rstrip(" \t"): id for id, line in enumerate(file.lines)}
     config = {**file.config("special_tokens_map.json"), **file.config()}
     settings = {key: config[name] for key, name in _CONFIG_KEYS.items() if config.get(name) is not None} | options
     tokens = {

@@ -1,9 +1,8 @@
 """What a worker does, on this machine or on a cluster."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tokenizers_registry import Tokenizer, UserError, catalog, kept
-from tokenizers_registry.resolve import resolve
 from tokenizers_registry.source import Source
 
 from .counting import Documents
@@ -34,9 +33,15 @@ def _load(run: str, source: Source) -> Tokenizer:
         _loaded.clear()
     tokenizers = _loaded.setdefault(run, {})
     if source.name not in tokenizers:
-        # On a cluster, the client's download folder may not be the worker's.
-        tokenizers[source.name] = Tokenizer(source if source.path.exists() else resolve(source.name, {}))
+        tokenizers[source.name] = Tokenizer(source if source.path.exists() else _own_copy(source))
     return tokenizers[source.name]
+
+
+def _own_copy(source: Source) -> Source:
+    """On a cluster, the client's download folder may not be the worker's."""
+    if source.name not in catalog.entries():
+        raise UserError(f"A worker cannot find the files of {source.name}. Put them on a path that every worker sees.")
+    return replace(source, path=catalog.entries()[source.name].source().path)
 
 
 def describe(run: str, source: Source) -> TokenizerInfo:

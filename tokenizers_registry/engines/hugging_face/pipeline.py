@@ -1,6 +1,7 @@
 """What a `tokenizers` pipeline is made of, and what follows from that."""
 
 import json
+import math
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
@@ -16,6 +17,9 @@ Stage = dict[str, Any]
 _LOCAL_NORMALIZERS = {"NFC", "NFD", "NFKC", "NFKD", "Lowercase", "StripAccents", "BertNormalizer", "Precompiled"}
 _WHITE_SPACE_SPLITTERS = {"BertPreTokenizer", "Whitespace", "WhitespaceSplit"}
 _HARMLESS_REGEXES = {r" {2,}", r"\s+", r"\s", r" +", r"\n", r"\p{N}", r"\p{N}{1,3}"}
+_HARMLESS_GROWTH = 16
+_HARMLESS_WORD = 200
+"""WordPiece takes cubic time in the length of a word."""
 
 
 class Pipeline:
@@ -39,7 +43,12 @@ class Pipeline:
         markers += [WORD_MARKER for stage in self.normalizers if stage.get("content") == WORD_MARKER]
         self.marker: str = markers[0] if markers else ""
         regexes = {stage.get("pattern", {}).get("Regex") for stage in stages} - {None}
-        self.may_hang = not regexes <= patterns.known() | _HARMLESS_REGEXES
+        growth = math.prod(len(stage.get("content") or stage.get("prepend") or " ") for stage in stages)
+        self.may_hang = (
+            not regexes <= patterns.known() | _HARMLESS_REGEXES
+            or growth > _HARMLESS_GROWTH
+            or getattr(self.model, "max_input_chars_per_word", 0) > _HARMLESS_WORD
+        )
 
     def bytes_of(self, spelling: str) -> bytes:
         """What a spelling in the model's own alphabet stands for."""

@@ -31,6 +31,9 @@ def inspect(part: Part, column: str | None, usual_delimiter: str) -> Part:
     part = replace(part, delimiter=delimiter, header_row=header_row)
     if not rows:
         return part
+    if rows[header_row][1:] and all(name.startswith(" ") for name in rows[header_row][1:]):
+        part = replace(part, delimiter=f"{delimiter} ")  # Typed by hand, with a space after each delimiter.
+        rows = _sample(part)
     header, body = rows[header_row], rows[header_row + 1 :]
     textual = [
         name
@@ -75,7 +78,8 @@ def _broken(part: Part, line: int, problem: str) -> _BrokenRowError:
 
 def _rows(part: Part) -> Iterator[tuple[int, Row]]:
     """The rows that are not blank, each with the line that it starts on."""
-    reader = csv.reader((line + "\n" for line in text.lines(part)), delimiter=part.delimiter, strict=True)
+    lines = (line + "\n" for line in text.lines(part))
+    reader = csv.reader(lines, delimiter=part.delimiter[0], skipinitialspace=len(part.delimiter) > 1, strict=True)
     line = 1
     try:
         for row in reader:

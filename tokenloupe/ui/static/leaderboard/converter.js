@@ -19,8 +19,14 @@ export class Converter {
 
   show(board) {
     this.board = board;
-    setOptions(this.ui.convertTokenizer, board.rows.map(({ name }) => [name, name]));
-    setOptions(this.ui.convertCorpus, board.corpora.map(({ name }) => [name, name]));
+    setOptions(
+      this.ui.convertTokenizer,
+      board.rows.map(({ name }) => [name, name]),
+    );
+    setOptions(
+      this.ui.convertCorpus,
+      board.corpora.map(({ name }) => [name, name]),
+    );
     this.#convert();
   }
 
@@ -31,13 +37,17 @@ export class Converter {
     const [given, derived] = this.#isFromSize ? [ui.size, ui.tokens] : [ui.tokens, ui.size];
     if (!tokensPerByte || !(given.valueAsNumber >= 0) || ui.price.valueAsNumber < 0) {
       derived.value = "";
-      ui.cost.textContent = tokensPerByte ? "Type numbers of 0 or more." : "That tokenizer has no result on that corpus.";
+      ui.cost.textContent = tokensPerByte
+        ? "Type numbers of 0 or more."
+        : "That tokenizer has no result on that corpus.";
       return;
     }
     const tokensPerSizeUnit = tokensPerByte * 1024 ** ui.sizeUnit.value;
     const tokens = given.valueAsNumber * (this.#isFromSize ? tokensPerSizeUnit : ui.tokenUnit.value);
     derived.value = +(tokens / (this.#isFromSize ? ui.tokenUnit.value : tokensPerSizeUnit)).toPrecision(5);
     const cost = (tokens / 1e6) * ui.price.valueAsNumber;
-    ui.cost.textContent = ui.price.value ? `costs ${cost && cost < 0.01 ? +cost.toPrecision(2) : money.format(cost)} in all` : "";
+    ui.cost.textContent = ui.price.value
+      ? `costs ${cost && cost < 0.01 ? +cost.toPrecision(2) : money.format(cost)} in all`
+      : "";
   }
 }

@@ -17,14 +17,22 @@ export async function showEvidence(host, name, corpus) {
   const turn = ++asked;
   const found = await call("evidence", { name, corpus }).catch((error) => error);
   if (turn !== asked) return;
-  fill(host,
-    h("div.row", {}, h("h2.grow", {}, `${name} on ${corpus}`),
-      h("button.quiet.close", { "aria-label": "Close the evidence", onclick: () => closeEvidence(host) }, "×")),
-    found instanceof Error ? h("p.problem", { role: "alert" }, found.message) : [
-      h("div.columns", {}, counts(found), outOfVocabulary(found), changes(found)),
-      found.lossless_documents < found.documents && documents(found),
-      found.credit ? h("p.hint", {}, found.credit) : null,
-    ]);
+  fill(
+    host,
+    h(
+      "div.row",
+      {},
+      h("h2.grow", {}, `${name} on ${corpus}`),
+      h("button.quiet.close", { "aria-label": "Close the evidence", onclick: () => closeEvidence(host) }, "×"),
+    ),
+    found instanceof Error
+      ? h("p.problem", { role: "alert" }, found.message)
+      : [
+          h("div.columns", {}, counts(found), outOfVocabulary(found), changes(found)),
+          found.lossless_documents < found.documents && documents(found),
+          found.credit ? h("p.hint", {}, found.credit) : null,
+        ],
+  );
   host.hidden = false;
   host.scrollIntoView({ block: "nearest", behavior: "smooth" });
 }
@@ -40,31 +48,54 @@ function counts(found) {
     ["Characters", integer(found.chars)],
     ["Tokens", integer(found.tokens)],
     ["Unknown tokens", integer(found.unknown_tokens)],
-    ...found.measures.map(([name, value, why]) => [name, value == null ? h("span.hint", {}, `none: ${why}`) : +value.toPrecision(4)]),
+    ...found.measures.map(([name, value, why]) => [
+      name,
+      value == null ? h("span.hint", {}, `none: ${why}`) : +value.toPrecision(4),
+    ]),
   ];
-  return section("Counts", h("dl.facts", {}, facts.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)])));
+  return section(
+    "Counts",
+    h(
+      "dl.facts",
+      {},
+      facts.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
+    ),
+  );
 }
 
 function outOfVocabulary({ oov, oov_chars }) {
   const row = ([character, point, name, count]) =>
-    h("tr", {}, h("td", {}, chip(character)), h("td", {}, h("code", {}, point), " ", h("small", {}, name)), h("td.number", {}, integer(count)));
+    h(
+      "tr",
+      {},
+      h("td", {}, chip(character)),
+      h("td", {}, h("code", {}, point), " ", h("small", {}, name)),
+      h("td.number", {}, integer(count)),
+    );
   return section(`Out of vocabulary: ${counted(oov_chars, "character")}`, oov.length > 0 && table(oov.map(row)));
 }
 
 function changes({ changes }) {
-  const fragment = (text) => (text === "…" ? h("span.hint", {}, "a longer stretch") : text ? chip(text) : h("span.hint", {}, "nothing"));
+  const fragment = (text) =>
+    text === "…" ? h("span.hint", {}, "a longer stretch") : text ? chip(text) : h("span.hint", {}, "nothing");
   const row = ([before, after, count]) =>
     h("tr", {}, h("td", {}, fragment(before), " became ", fragment(after)), h("td.number", {}, counted(count, "time")));
-  return section("Changes on the round trip", changes.length ? table(changes.map(row)) : h("p", {}, "None: every document comes back exactly."));
+  return section(
+    "Changes on the round trip",
+    changes.length ? table(changes.map(row)) : h("p", {}, "None: every document comes back exactly."),
+  );
 }
 
 function documents({ tokenizer, corpus, at_hand }) {
   if (!at_hand) return h("p.hint", {}, "Whole documents are not shown, because this corpus is not on this machine.");
   const list = h("div.stack");
-  const shown = ({ text, diff }) => h("div.document", {}, diffView(diff), playgroundLink([tokenizer], text, "Open in the Playground"));
+  const shown = ({ text, diff }) =>
+    h("div.document", {}, diffView(diff), playgroundLink([tokenizer], text, "Open in the Playground"));
   fill(list, h("p.hint", {}, `Loading ${tokenizer}…`));
   call("lossy_documents", { tokenizer, corpus }).then(
-    (found) => fill(list, found.length ? found.map(shown) : h("p.hint", {}, "None of the first short documents changes.")),
-    (error) => fill(list, h("p.problem", {}, error.message)));
+    (found) =>
+      fill(list, found.length ? found.map(shown) : h("p.hint", {}, "None of the first short documents changes.")),
+    (error) => fill(list, h("p.problem", {}, error.message)),
+  );
   return section("Documents that change", list);
 }

@@ -19,7 +19,10 @@ export async function start(root) {
   const hide = () => (ui.view.hidden = ui.pictures.hidden = true);
   const refresh = newest(ui.problem, ask, show, hide);
   const selection = new MultiPicker(ui.corpora, {
-    label: "Add a corpus", placeholder: "Add a language, code, maths or chat", options: corpusOptions, onChange: refresh,
+    label: "Add a corpus",
+    placeholder: "Add a language, code, maths or chat",
+    options: corpusOptions,
+    onChange: refresh,
   });
   const openMeasuring = measuring(ui, selection, refresh);
   let board;
@@ -36,9 +39,16 @@ export async function start(root) {
     ui.view.hidden = false;
     ui.headline.textContent = board.headline;
     ui.meaning.textContent = `${measure.description} ${measure.lower_is_better ? "Lower" : "Higher"} is better. Click a cell for its evidence.`;
-    fill(ui.cautions, board.cautions.map((caution) => h("p", {}, caution)));
+    fill(
+      ui.cautions,
+      board.cautions.map((caution) => h("p", {}, caution)),
+    );
     ui.gaps.hidden = !unmeasured.length;
-    fill(ui.gaps, `Not measured yet: ${unmeasured.map((corpus) => corpus.name).join(", ")}. `, h("button", { onclick: openMeasuring }, "Measure it"));
+    fill(
+      ui.gaps,
+      `Not measured yet: ${unmeasured.map((corpus) => corpus.name).join(", ")}. `,
+      h("button", { onclick: openMeasuring }, "Measure it"),
+    );
     closeEvidence(ui.evidence);
     converter.show(board);
     filter();
@@ -54,14 +64,20 @@ export async function start(root) {
 
   function query() {
     // A preset stands for its corpora, which keeps the link to all of FLORES short.
-    const [preset] = Object.entries(listed.presets).find(([, names]) => names.length > 20 && `${names}` === `${selection.values}`) ?? [];
+    const [preset] =
+      Object.entries(listed.presets).find(([, names]) => names.length > 20 && `${names}` === `${selection.values}`) ??
+      [];
     const chosen = preset ? [["preset", preset]] : selection.values.map((name) => ["c", name]);
     const others = { measure: ui.measure.value, search: ui.search.value, lossless: ui.losslessOnly.checked ? "1" : "" };
     return [...chosen, ...Object.entries(others).filter(([, value]) => value)];
   }
 
   function restore({ query: given }) {
-    selection.values = given.has("c") ? given.getAll("c") : Object.hasOwn(listed.presets, given.get("preset")) ? listed.presets[given.get("preset")] : listed.presets.Default;
+    selection.values = given.has("c")
+      ? given.getAll("c")
+      : Object.hasOwn(listed.presets, given.get("preset"))
+        ? listed.presets[given.get("preset")]
+        : listed.presets.Default;
     ui.measure.value = given.get("measure")?.toLowerCase();
     if (!ui.measure.value) ui.measure.selectedIndex = 0;
     ui.search.value = given.get("search") ?? "";
@@ -71,14 +87,27 @@ export async function start(root) {
 
   const preset = ([title, names]) => h("button", { onclick: () => ((selection.values = names), refresh()) }, title);
   fill(ui.presets, Object.entries(listed.presets).map(preset));
-  setOptions(ui.measure, listed.measures.map(({ name }) => [name, name]));
-  fill(ui.measures, listed.measures.map(({ name, description }) => [h("dt", {}, h("code", {}, name)), h("dd", {}, description)]));
+  setOptions(
+    ui.measure,
+    listed.measures.map(({ name }) => [name, name]),
+  );
+  fill(
+    ui.measures,
+    listed.measures.map(({ name, description }) => [h("dt", {}, h("code", {}, name)), h("dd", {}, description)]),
+  );
   ui.measure.onchange = refresh;
   ui.search.oninput = ui.losslessOnly.onchange = () => board && filter();
   ui.copyLink.onclick = () => copy(ui.copyLink, linkTo("leaderboard", query()));
   ui.exports.onclick = ({ target: { value: format } }) => {
-    const view = { corpora: board.corpora.map(({ name }) => name), measure: board.measure.name, order: table.shown.map(({ name }) => name) };
-    call("export_board", { ...view, format }).then(({ content }) => download(`leaderboard.${format}`, content), (error) => say(ui.problem, error.message));
+    const view = {
+      corpora: board.corpora.map(({ name }) => name),
+      measure: board.measure.name,
+      order: table.shown.map(({ name }) => name),
+    };
+    call("export_board", { ...view, format }).then(
+      ({ content }) => download(`leaderboard.${format}`, content),
+      (error) => say(ui.problem, error.message),
+    );
   };
   register("leaderboard", { restore, query });
 }

@@ -6,7 +6,8 @@ import { integer, percent } from "../lib/format.js";
 const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 const MANY_CORPORA = 8;
 
-export const formatted = (measure, value) => (value == null ? "–" : measure.is_share ? percent(value) : value.toFixed(value < 100 ? 3 : 1));
+export const formatted = (measure, value) =>
+  value == null ? "–" : measure.is_share ? percent(value) : value.toFixed(value < 100 ? 3 : 1);
 
 /** From 0 for the column's worst ranked value to 1 for its best. */
 function shading({ rows, measure }, valueOf) {
@@ -21,20 +22,50 @@ function shading({ rows, measure }, valueOf) {
 
 function columnsOf(board) {
   const { measure, corpora, rows, empty } = board;
-  const number = (head, value, show, more) => ({ head, value, isNumber: true, show: (row) => (value(row) == null ? "–" : show(value(row))), ...more });
+  const number = (head, value, show, more) => ({
+    head,
+    value,
+    isNumber: true,
+    show: (row) => (value(row) == null ? "–" : show(value(row))),
+    ...more,
+  });
   const measured = (head, value, more) =>
-    number(head, value, (each) => formatted(measure, each), { shade: shading(board, value), descends: !measure.lower_is_better, ...more });
+    number(head, value, (each) => formatted(measure, each), {
+      shade: shading(board, value),
+      descends: !measure.lower_is_better,
+      ...more,
+    });
   const byCorpus = corpora.map(({ name, title }, index) =>
-    measured(title, (row) => row.values[index], { corpus: name, index, note: name === title ? "" : name, why: empty[name] }));
+    measured(title, (row) => row.values[index], {
+      corpus: name,
+      index,
+      note: name === title ? "" : name,
+      why: empty[name],
+    }),
+  );
   const overall = [
     corpora.length > 1 && measured("Mean", (row) => row.score, { note: measure.is_share ? "" : "geometric" }),
     ...(rows.some((row) => row.fairness)
-      ? [number("Worst premium", (row) => row.fairness?.[0], (value) => `${value.toFixed(2)}×`), number("Gini", (row) => row.fairness?.[1], (value) => value.toFixed(3))]
+      ? [
+          number(
+            "Worst premium",
+            (row) => row.fairness?.[0],
+            (value) => `${value.toFixed(2)}×`,
+          ),
+          number(
+            "Gini",
+            (row) => row.fairness?.[1],
+            (value) => value.toFixed(3),
+          ),
+        ]
       : []),
     number("Out of vocabulary", (row) => row.oov_ratio, percent),
     number("Lossless", (row) => row.lossless, percent, { descends: true }),
   ].filter(Boolean);
-  const name = (row) => [externalLink(row.link, row.name), row.reason ? h("small", {}, `Unranked: ${row.reason}`) : null];
+  const name = (row) => [
+    externalLink(row.link, row.name),
+    row.reason ? h("small", {}, `Unranked: ${row.reason}`) : null,
+  ];
   return [
     number("Rank", (row) => row.rank, String),
     { head: "Tokenizer", value: (row) => row.name, show: name },
@@ -65,33 +96,54 @@ export class Table {
     this.keeps = keeps;
     const column = this.columns.find((each) => (each.corpus ?? each.head) === this.#sorting?.key);
     this.shown = board.rows.filter(keeps);
-    if (column) this.shown.sort((one, other) => compare(column.value(one), column.value(other), this.#sorting.descends));
+    if (column)
+      this.shown.sort((one, other) => compare(column.value(one), column.value(other), this.#sorting.descends));
     const heads = this.columns.map((each) => this.#head(each, each === column));
     const nothing = board.rows.length ? "No tokenizer matches." : "Nothing is measured on this selection yet.";
-    fill(this.host,
-      h("table", {}, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, this.shown.map((row) => this.rows.get(row)))),
-      !this.shown.length && h("p.hint", { role: "status" }, nothing));
+    fill(
+      this.host,
+      h(
+        "table",
+        {},
+        h("thead", {}, h("tr", {}, heads)),
+        h(
+          "tbody",
+          {},
+          this.shown.map((row) => this.rows.get(row)),
+        ),
+      ),
+      !this.shown.length && h("p.hint", { role: "status" }, nothing),
+    );
     this.host.querySelector('td[tabindex="0"]')?.setAttribute("tabindex", -1);
     this.host.querySelector("td[tabindex]")?.setAttribute("tabindex", 0);
   }
 
   #head(column, isSorted) {
     const onclick = () => {
-      this.#sorting = { key: column.corpus ?? column.head, descends: isSorted ? !this.#sorting.descends : Boolean(column.descends) };
+      this.#sorting = {
+        key: column.corpus ?? column.head,
+        descends: isSorted ? !this.#sorting.descends : Boolean(column.descends),
+      };
       this.show(this.board, this.keeps);
       this.host.querySelector("[aria-sort] button").focus({ preventScroll: true });
     };
     const order = isSorted && (this.#sorting.descends ? "descending" : "ascending");
-    return h(column.isNumber ? "th.number" : "th", { scope: "col", "aria-sort": order, onclick },
-      h("button", {}, column.head), column.note ? h("small", {}, column.note) : null);
+    return h(
+      column.isNumber ? "th.number" : "th",
+      { scope: "col", "aria-sort": order, onclick },
+      h("button", {}, column.head),
+      column.note ? h("small", {}, column.note) : null,
+    );
   }
 
   #row(row, highlighted) {
     const cell = (column) => {
       const element = document.createElement("td");
       element.append(...[column.show(row)].flat().filter(Boolean));
-      if (column.isNumber) element.className = column.shade ? `number shade-${Math.round(column.shade(row) * 7)}` : "number";
-      if (column.corpus && column.value(row) == null) element.title = `Empty: ${column.why ?? "it is not measured yet"}.`;
+      if (column.isNumber)
+        element.className = column.shade ? `number shade-${Math.round(column.shade(row) * 7)}` : "number";
+      if (column.corpus && column.value(row) == null)
+        element.title = `Empty: ${column.why ?? "it is not measured yet"}.`;
       if (this.onCell && column.corpus && row.tokens[column.index] != null) {
         element.tabIndex = -1;
         element.dataset.corpus = column.corpus;

@@ -34,7 +34,10 @@ export function externalLink(address, text) {
 
 export function setOptions(select, options) {
   const chosen = select.value;
-  fill(select, options.map(([value, label]) => h("option", { value }, label)));
+  fill(
+    select,
+    options.map(([value, label]) => h("option", { value }, label)),
+  );
   if (options.some(([value]) => value === chosen)) select.value = chosen;
 }
 

@@ -70,7 +70,11 @@ function select(tab) {
 
 /** A real link, which a plain click follows without loading the page again. */
 export function playgroundLink(tokenizers, text, ...children) {
-  const href = linkTo("playground", tokenizers.map((name) => ["t", name]), text == null ? {} : { text });
+  const href = linkTo(
+    "playground",
+    tokenizers.map((name) => ["t", name]),
+    text == null ? {} : { text },
+  );
   const onclick = (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();

@@ -8,8 +8,18 @@ const INVISIBLE =
 const LINE_END = /(\r?\n)/;
 const CLASSES = { " ": "space", "\t": "tab", "\n": "line", "\r\n": "line crlf" };
 const NAMES = {
-  "\r": "CR", "\0": "NUL", "\u00a0": "NBSP", "\u00ad": "SHY", "\u200b": "ZWSP", "\u200c": "ZWNJ", "\u200d": "ZWJ",
-  "\u200e": "LRM", "\u200f": "RLM", "\u202f": "NNBSP", "\u2060": "WJ", "\ufeff": "BOM",
+  "\r": "CR",
+  "\0": "NUL",
+  "\u00a0": "NBSP",
+  "\u00ad": "SHY",
+  "\u200b": "ZWSP",
+  "\u200c": "ZWNJ",
+  "\u200d": "ZWJ",
+  "\u200e": "LRM",
+  "\u200f": "RLM",
+  "\u202f": "NNBSP",
+  "\u2060": "WJ",
+  "\ufeff": "BOM",
 };
 
 function marker(character) {
@@ -30,12 +40,15 @@ export const marked = (text) => split(text, INVISIBLE).filter((part) => part !==
 export const withLineEnds = (text) => split(text, LINE_END).filter((part) => part !== "");
 
 /** A piece on one line, with its white space visible. */
-export const chip = (piece, kind = "text") => h(`span.chip.markers.${kind}`, { dir: "ltr" }, h("bdi", {}, marked(piece)));
+export const chip = (piece, kind = "text") =>
+  h(`span.chip.markers.${kind}`, { dir: "ltr" }, h("bdi", {}, marked(piece)));
 
 /** A round trip's changes, as made by tabs/diffs.py. */
 export function diffView({ parts, isPartial }) {
   const part = ([same, removed, added]) => [
-    same, removed ? h("del.markers", {}, marked(removed)) : null, added ? h("ins.markers", {}, marked(added)) : null,
+    same,
+    removed ? h("del.markers", {}, marked(removed)) : null,
+    added ? h("ins.markers", {}, marked(added)) : null,
   ];
   return [
     h("div.diff", { dir: "auto", tabindex: 0 }, parts.map(part)),

@@ -40,19 +40,37 @@ export function ownTokenizers(host, onUse) {
     const keptName = h("input", { type: "text", value: `my-${suggested}`, "aria-label": `Name to keep ${name} under` });
     const keep = () => attempt(() => call("keep_tokenizer", { tokenizer: name, name: keptName.value }));
     const isKept = !name.includes(":");
-    const remove = () => (!isKept || confirm(`Remove ${name} from your registry?`)) && attempt(() => call("remove_tokenizer", { name }));
-    return h("li.row", {},
+    const remove = () =>
+      (!isKept || confirm(`Remove ${name} from your registry?`)) && attempt(() => call("remove_tokenizer", { name }));
+    return h(
+      "li.row",
+      {},
       h("button.quiet", { onclick: () => onUse(name), title: "Use it" }, name),
       h("span.hint.grow", {}, `${algorithm}, ${integer(vocab_size)} ids${isKept ? ", in your registry" : ""}`),
-      !settings.limits.public && !isKept && [keptName, h("button", { onclick: keep, title: "Copy it into your registry" }, "Keep")],
-      h("button", { onclick: remove }, "Remove"));
+      !settings.limits.public &&
+        !isKept && [keptName, h("button", { onclick: keep, title: "Copy it into your registry" }, "Keep")],
+      h("button", { onclick: remove }, "Remove"),
+    );
   }
 
   host.classList.add("stack");
-  fill(host,
-    h("p.hint", {}, "A tokenizer.json, vocab.json with merges.txt, vocab.txt, a rank file, a SentencePiece or minbpe ",
-      ".model, tekken.json or a word dictionary. Choose several files at once, or a zip."),
-    h("div.row", {}, files, h("label", { title: "KEY=VALUE, such as format=words or lowercase=true" }, "Options", options)),
-    status, problem, list);
+  fill(
+    host,
+    h(
+      "p.hint",
+      {},
+      "A tokenizer.json, vocab.json with merges.txt, vocab.txt, a rank file, a SentencePiece or minbpe ",
+      ".model, tekken.json or a word dictionary. Choose several files at once, or a zip.",
+    ),
+    h(
+      "div.row",
+      {},
+      files,
+      h("label", { title: "KEY=VALUE, such as format=words or lowercase=true" }, "Options", options),
+    ),
+    status,
+    problem,
+    list,
+  );
   tokenizers.watch((all) => fill(list, all.filter((each) => each.own).map(row)));
 }

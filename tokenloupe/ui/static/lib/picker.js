@@ -31,15 +31,29 @@ export class Picker {
     Object.assign(this, { options, onPick, anyName });
     const id = `picker-${++made}`;
     this.input = h("input", {
-      type: "text", role: "combobox", placeholder, autocomplete: "off", autocapitalize: "off", spellcheck: "false",
-      "aria-label": label, "aria-controls": id, "aria-expanded": "false", "aria-autocomplete": "list",
+      type: "text",
+      role: "combobox",
+      placeholder,
+      autocomplete: "off",
+      autocapitalize: "off",
+      spellcheck: "false",
+      "aria-label": label,
+      "aria-controls": id,
+      "aria-expanded": "false",
+      "aria-autocomplete": "list",
       onfocus: () => this.input.select(),
       onclick: () => this.list.hidden && this.#open(""),
       oninput: () => this.#open(this.input.value.trim()),
       onblur: () => this.#close(),
       onkeydown: (event) => this.#onKey(event),
     });
-    this.list = h("ul", { id, role: "listbox", tabindex: -1, hidden: true, onmousedown: (event) => event.preventDefault() });
+    this.list = h("ul", {
+      id,
+      role: "listbox",
+      tabindex: -1,
+      hidden: true,
+      onmousedown: (event) => event.preventDefault(),
+    });
     host.classList.add("picker");
     fill(host, this.input, this.list);
   }
@@ -60,12 +74,22 @@ export class Picker {
     this.#listed = found.slice(0, MOST_LISTED).map(({ option }) => option);
     if (this.anyName && typed && !(found[0]?.closeness >= 3)) {
       const isHubId = typed.includes("/");
-      const own = { value: typed, label: typed, note: "", detail: isHubId ? "From the Hugging Face Hub" : "Use this name" };
+      const own = {
+        value: typed,
+        label: typed,
+        note: "",
+        detail: isHubId ? "From the Hugging Face Hub" : "Use this name",
+      };
       this.#listed.splice(isHubId ? 0 : Infinity, 0, own);
     }
     const item = (option, index) =>
-      h("li", { id: `${this.list.id}-${index}`, role: "option", onclick: () => this.#pick(option) },
-        h("b", {}, option.label), h("small", {}, option.note), option.detail ? h("span", {}, option.detail) : null);
+      h(
+        "li",
+        { id: `${this.list.id}-${index}`, role: "option", onclick: () => this.#pick(option) },
+        h("b", {}, option.label),
+        h("small", {}, option.note),
+        option.detail ? h("span", {}, option.detail) : null,
+      );
     const more = found.length - MOST_LISTED;
     const hint = more > 0 ? `Type to search ${more} more.` : this.#listed.length ? null : "Nothing matches.";
     fill(this.list, this.#listed.map(item), hint && h("li.hint", { role: "presentation" }, hint));
@@ -91,7 +115,8 @@ export class Picker {
     await this.opening;
     if (event.key === "Escape") this.#close();
     else if (this.list.hidden) this.#open("");
-    else if (step) this.#activate((Math.max(this.#active, -(step > 0)) + step + this.#listed.length) % this.#listed.length);
+    else if (step)
+      this.#activate((Math.max(this.#active, -(step > 0)) + step + this.#listed.length) % this.#listed.length);
     else if (this.#listed[this.#active]) this.#pick(this.#listed[this.#active]);
   }
 
@@ -151,16 +176,25 @@ export class MultiPicker {
     const chip = (value) => {
       const label = this.#labels.get(value) ?? value;
       const onclick = () => this.#change(this.#values.filter((each) => each !== value));
-      return h("span.tag", { title: value }, label, label !== value && h("small", {}, value.split("/")[0]),
-        h("button", { type: "button", "aria-label": `Remove ${value}`, onclick }, "×"));
+      return h(
+        "span.tag",
+        { title: value },
+        label,
+        label !== value && h("small", {}, value.split("/")[0]),
+        h("button", { type: "button", "aria-label": `Remove ${value}`, onclick }, "×"),
+      );
     };
     const toggle = () => {
       this.#showsAll = !this.#showsAll;
       this.#draw();
     };
     const more = this.#values.length - MOST_CHIPS;
-    fill(this.chips, shown.map(chip),
-      more > 0 && h("button.quiet", { type: "button", onclick: toggle }, this.#showsAll ? "Show fewer" : `and ${more} more`),
-      this.#values.length > 1 && h("button.quiet", { type: "button", onclick: () => this.#change([]) }, "Clear"));
+    fill(
+      this.chips,
+      shown.map(chip),
+      more > 0 &&
+        h("button.quiet", { type: "button", onclick: toggle }, this.#showsAll ? "Show fewer" : `and ${more} more`),
+      this.#values.length > 1 && h("button.quiet", { type: "button", onclick: () => this.#change([]) }, "Clear"),
+    );
   }
 }

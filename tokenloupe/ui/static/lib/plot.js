@@ -21,14 +21,28 @@ export async function plot(host, figure) {
   const { data, layout } = figure(colours);
   const axis = { gridcolor: colours.line, zeroline: false, automargin: true, fixedrange: true };
   host.dataset.width = host.clientWidth;
-  await Plotly.react(host, data, {
-    paper_bgcolor: "transparent", plot_bgcolor: "transparent", showlegend: false,
-    font: { color: colours.ink, family: style.fontFamily, size: 12 }, margin: { t: 10, r: 16, b: 10, l: 10 },
-    width: host.clientWidth, ...layout, xaxis: { ...axis, ...layout.xaxis }, yaxis: { ...axis, ...layout.yaxis },
-  }, { displayModeBar: false });
+  await Plotly.react(
+    host,
+    data,
+    {
+      paper_bgcolor: "transparent",
+      plot_bgcolor: "transparent",
+      showlegend: false,
+      font: { color: colours.ink, family: style.fontFamily, size: 12 },
+      margin: { t: 10, r: 16, b: 10, l: 10 },
+      width: host.clientWidth,
+      ...layout,
+      xaxis: { ...axis, ...layout.xaxis },
+      yaxis: { ...axis, ...layout.yaxis },
+    },
+    { displayModeBar: false },
+  );
 }
 
 const resizing = new ResizeObserver((entries) => {
-  for (const { target } of entries) if (window.Plotly && +target.dataset.width !== target.clientWidth) plot(target, drawn.get(target));
+  for (const { target } of entries)
+    if (window.Plotly && +target.dataset.width !== target.clientWidth) plot(target, drawn.get(target));
 });
-new MutationObserver(() => drawn.forEach((figure, host) => plot(host, figure))).observe(document.body, { attributeFilter: ["class"] });
+new MutationObserver(() => drawn.forEach((figure, host) => plot(host, figure))).observe(document.body, {
+  attributeFilter: ["class"],
+});

@@ -5,7 +5,13 @@ import { Flag } from "./result.js";
 
 const COLOURS = 6;
 const MOST_TOKENS_DRAWN = 500;
-const LOOKS = { bytes: Flag.BYTES, unknown: Flag.UNKNOWN, special: Flag.SPECIAL, cut: Flag.CUT, template: Flag.TEMPLATE };
+const LOOKS = {
+  bytes: Flag.BYTES,
+  unknown: Flag.UNKNOWN,
+  special: Flag.SPECIAL,
+  cut: Flag.CUT,
+  template: Flag.TEMPLATE,
+};
 // A badge between these letters would break their joining.
 const JOINING = /[\p{sc=Arabic}\p{sc=Syriac}\p{sc=Nko}\p{sc=Mongolian}\p{sc=Adlam}]/u;
 
@@ -58,7 +64,13 @@ function tokens(result, segment, draw) {
 }
 
 export const idSegment = (result, segment) =>
-  tokens(result, segment, (element, ids) => ids.length && (element.textContent = `${(element.dataset.id = ids.join(" "))} `));
+  tokens(
+    result,
+    segment,
+    (element, ids) => ids.length && (element.textContent = `${(element.dataset.id = ids.join(" "))} `),
+  );
 
 export const pieceSegment = (result, segment) =>
-  tokens(result, segment, (element, ids) => element.append(...ids.flatMap((id) => [chip(...result.pieces[id]), "\u2009"])));
+  tokens(result, segment, (element, ids) =>
+    element.append(...ids.flatMap((id) => [chip(...result.pieces[id]), "\u2009"])),
+  );

@@ -20,7 +20,11 @@ function edited(text, before, after) {
     while (offset--) at += text[at] === "\r" && text[at + 1] === "\n" ? 2 : 1;
     return at;
   };
-  return text.slice(0, trueOffset(head)) + after.slice(head, after.length - tail) + text.slice(trueOffset(before.length - tail));
+  return (
+    text.slice(0, trueOffset(head)) +
+    after.slice(head, after.length - tail) +
+    text.slice(trueOffset(before.length - tail))
+  );
 }
 
 export class Editor {
@@ -47,7 +51,8 @@ export class Editor {
     this.#isLong = this.#shown.length > LONG;
     this.host.classList.toggle("long", this.#isLong);
     this.area.tabIndex = this.#isLong ? -1 : 0;
-    if (this.#isLong || this.area.value !== this.#shown || NATIVE.get.call(this.area) === STAND_IN) this.area.value = this.#shown;
+    if (this.#isLong || this.area.value !== this.#shown || NATIVE.get.call(this.area) === STAND_IN)
+      this.area.value = this.#shown;
     if (this.#isLong) this.#fillLongEditor(caret, hadFocus);
   }
 
@@ -94,7 +99,9 @@ export class Editor {
 /** A file's text as it is. Only a byte-order mark is read as the encoding and dropped. */
 export async function readTextFile(file, mostCharacters) {
   if (file.size > 4 * mostCharacters) {
-    throw new Error(`${file.name} is over the limit of ${mostCharacters.toLocaleString("en")} characters. Measure it in the Leaderboard tab.`);
+    throw new Error(
+      `${file.name} is over the limit of ${mostCharacters.toLocaleString("en")} characters. Measure it in the Leaderboard tab.`,
+    );
   }
   const bytes = new Uint8Array(await file.arrayBuffer());
   const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()] ?? "utf-8";

@@ -30,11 +30,14 @@ export class Flow {
   /** Block `b` holds the segments from `edges[b]` to `edges[b + 1]`, and `draw(segment)` makes one's element. */
   show(edges, draw, position = "start") {
     const guess = Math.min(this.#heights[0] ?? 400, 2000, TALLEST / edges.length);
-    this.#heights = edges.slice(1).map((_, block) => (edges[block] === this.#edges[block] && this.#heights[block]) || guess);
+    this.#heights = edges
+      .slice(1)
+      .map((_, block) => (edges[block] === this.#edges[block] && this.#heights[block]) || guess);
     this.#edges = edges;
     this.draw = draw;
     this.#outdated = new Set(this.#blocks.keys());
-    if (edges.length < 3 && position === "start") this.#fill(0, 0); // With nothing to measure, layout can wait.
+    if (edges.length < 3 && position === "start")
+      this.#fill(0, 0); // With nothing to measure, layout can wait.
     else this.position = position;
   }
 
@@ -58,7 +61,8 @@ export class Flow {
     if (this.#isAtEnd) return "end";
     const children = this.#blocks.get(this.#blockAt(scrollTop))?.children;
     if (!children?.length) return "start";
-    const first = children[firstWhere(children.length - 1, (at) => children[at].offsetTop + children[at].offsetHeight > scrollTop)];
+    const first =
+      children[firstWhere(children.length - 1, (at) => children[at].offsetTop + children[at].offsetHeight > scrollTop)];
     return { segment: first.segment, distance: first.offsetTop - scrollTop };
   }
 
@@ -125,8 +129,8 @@ export class Flow {
     let [from, to] = count ? [block, block + 1] : [0, 0];
     const offset = count && this.#mount(block) * Math.min(share, 1);
     const before = isEnd || share === Infinity ? view + margin : margin - offset;
-    for (let drawn = 0; from > 0 && drawn < before; ) drawn += this.#mount(--from);
-    for (let drawn = this.#heights[block] - offset; to < count && drawn < view + margin; ) drawn += this.#mount(to++);
+    for (let drawn = 0; from > 0 && drawn < before;) drawn += this.#mount(--from);
+    for (let drawn = this.#heights[block] - offset; to < count && drawn < view + margin;) drawn += this.#mount(to++);
     for (const each of this.#blocks.keys()) if (each < from || each >= to) this.#drop(each);
     this.above.style.height = `${this.#height(0, from)}px`;
     this.below.style.height = `${this.#height(to)}px`;

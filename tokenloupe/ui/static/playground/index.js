@@ -16,7 +16,10 @@ const LONGEST_LINK = 200_000;
 export function start(root) {
   const ui = parts(root);
   const inspector = new Inspector(ui.inspector);
-  const panes = new Panes(ui.panes, ui.paneTemplate, { onChange: panesChanged, onInspect: (...what) => inspector.open(...what) });
+  const panes = new Panes(ui.panes, ui.paneTemplate, {
+    onChange: panesChanged,
+    onInspect: (...what) => inspector.open(...what),
+  });
   const survey = new Survey(ui, panes, open);
   const modelInput = new ModelInput(ui, inputChanged, () => panes.all[0].result?.ids.subarray(0, 200) ?? []);
   const editor = new Editor(ui.editor, (caret) => {
@@ -88,7 +91,10 @@ export function start(root) {
     ui.file.value = "";
   }
 
-  fill(ui.examples, Object.entries(settings.examples).map(([name, text]) => h("button", { onclick: () => editor.set(text) }, name)));
+  fill(
+    ui.examples,
+    Object.entries(settings.examples).map(([name, text]) => h("button", { onclick: () => editor.set(text) }, name)),
+  );
   ui.whitespace.onchange = () => {
     panes.showsWhiteSpace = ui.whitespace.checked;
     for (const pane of panes.all) pane.draw();
@@ -109,12 +115,16 @@ export function start(root) {
   ui.file.onchange = () => openFile(ui.file.files[0]);
   // In the capture phase, or the long editor would insert the file at the pointer.
   for (const type of ["dragover", "drop"]) {
-    root.addEventListener(type, (event) => {
-      if (!event.dataTransfer.types.includes("Files") || event.target.type === "file") return;
-      event.preventDefault();
-      event.stopPropagation();
-      if (type === "drop") openFile(event.dataTransfer.files[0]);
-    }, true);
+    root.addEventListener(
+      type,
+      (event) => {
+        if (!event.dataTransfer.types.includes("Files") || event.target.type === "file") return;
+        event.preventDefault();
+        event.stopPropagation();
+        if (type === "drop") openFile(event.dataTransfer.files[0]);
+      },
+      true,
+    );
   }
 
   // Nothing is tokenized until the tab is seen.

@@ -39,18 +39,28 @@ export class Inspector {
   async open(pane, segment) {
     const { result } = (this.pane = pane);
     const asked = (this.asked = {
-      tokenizer: result.name, ids: [...result.idsOf(segment).subarray(0, 5000)], plain: Boolean(result.input.plain_special),
-      before: context(result, segment, -1), segment: result.textOf(segment).slice(0, 4000), after: context(result, segment, 1),
+      tokenizer: result.name,
+      ids: [...result.idsOf(segment).subarray(0, 5000)],
+      plain: Boolean(result.input.plain_special),
+      before: context(result, segment, -1),
+      segment: result.textOf(segment).slice(0, 4000),
+      after: context(result, segment, 1),
     });
     const reply = await call("inspect", asked).catch((error) => error);
     if (asked !== this.asked) return;
     this.marked?.classList.remove("inspected");
     (this.marked = pane.flows[0].elementOf(segment))?.classList.add("inspected");
-    fill(this.host,
-      h("div.row", {}, asked.segment ? chip(asked.segment.slice(0, 80)) : null,
+    fill(
+      this.host,
+      h(
+        "div.row",
+        {},
+        asked.segment ? chip(asked.segment.slice(0, 80)) : null,
         h("h2.grow", {}, `${counted(result.counts[segment], "token")} in ${result.name}`),
-        h("button.quiet.close", { "aria-label": "Close the inspector", onclick: () => this.close() }, "×")),
-      reply instanceof Error ? h("p.problem", { role: "alert" }, reply.message) : findings(reply, result, segment));
+        h("button.quiet.close", { "aria-label": "Close the inspector", onclick: () => this.close() }, "×"),
+      ),
+      reply instanceof Error ? h("p.problem", { role: "alert" }, reply.message) : findings(reply, result, segment),
+    );
     this.host.hidden = false;
     this.host.scrollIntoView({ block: "nearest", behavior: "smooth" });
   }
@@ -59,16 +69,51 @@ export class Inspector {
 function findings({ algorithm, tokens, characters, replay }, result, segment) {
   const words = replay?.words.filter((word) => word.steps.length) ?? [];
   const table = (heads, rows) =>
-    rows.length > 0 && h("div.scrolls", {}, h("table", {}, h("tr", {}, heads.map((head) => h("th", {}, head))),
-      rows.map((cells) => h("tr", {}, cells.map((cell) => h("td", {}, cell))))));
+    rows.length > 0 &&
+    h(
+      "div.scrolls",
+      {},
+      h(
+        "table",
+        {},
+        h(
+          "tr",
+          {},
+          heads.map((head) => h("th", {}, head)),
+        ),
+        rows.map((cells) =>
+          h(
+            "tr",
+            {},
+            cells.map((cell) => h("td", {}, cell)),
+          ),
+        ),
+      ),
+    );
   const code = (text) => h("code", {}, text);
   return [
     replay && pipeline(replay),
-    h("div.columns", {},
-      h("div.stack", {},
-        table(["Id", "Piece", "Kind", "Bytes"], tokens.map(({ id, piece, kind, bytes }) => [code(id), chip(piece, kind), kind, code(bytes)])),
-        table(["Character", "Code point", "Unicode name"], characters.map(([character, point, name]) => [chip(character), code(point), name]))),
-      h("div.stack", {}, words.length ? words.map((word) => steps(word, algorithm)) : h("p.notice", {}, whyNoReplay(result, segment)))),
+    h(
+      "div.columns",
+      {},
+      h(
+        "div.stack",
+        {},
+        table(
+          ["Id", "Piece", "Kind", "Bytes"],
+          tokens.map(({ id, piece, kind, bytes }) => [code(id), chip(piece, kind), kind, code(bytes)]),
+        ),
+        table(
+          ["Character", "Code point", "Unicode name"],
+          characters.map(([character, point, name]) => [chip(character), code(point), name]),
+        ),
+      ),
+      h(
+        "div.stack",
+        {},
+        words.length ? words.map((word) => steps(word, algorithm)) : h("p.notice", {}, whyNoReplay(result, segment)),
+      ),
+    ),
   ];
 }
 
@@ -88,16 +133,37 @@ function pipeline({ input: [before, segment, after], normalized, words }) {
   const stages = {
     Input: shown([marked(before), h("mark", {}, marked(segment)), marked(after)]),
     Normalized: normalized === before + segment + after ? h("span.hint", {}, "unchanged") : shown(marked(normalized)),
-    "Pre-tokenized": h("div.pieces", { dir: "auto" }, words.map((word) => faded(chip(word.text), word.own.includes(true)))),
-    Tokens: h("div.pieces", { dir: "auto" }, words.map((word) => word.pieces.map((piece, at) => faded(chip(piece), word.own[at])))),
+    "Pre-tokenized": h(
+      "div.pieces",
+      { dir: "auto" },
+      words.map((word) => faded(chip(word.text), word.own.includes(true))),
+    ),
+    Tokens: h(
+      "div.pieces",
+      { dir: "auto" },
+      words.map((word) => word.pieces.map((piece, at) => faded(chip(piece), word.own[at]))),
+    ),
   };
-  return h("dl.facts.pipeline", {}, Object.entries(stages).map(([name, stage]) => [h("dt", {}, name), h("dd", {}, stage)]));
+  return h(
+    "dl.facts.pipeline",
+    {},
+    Object.entries(stages).map(([name, stage]) => [h("dt", {}, name), h("dd", {}, stage)]),
+  );
 }
 
 /** Every step is listed, and a slider walks through them. */
 function steps({ text, steps, replayed }, algorithm) {
   const row = ({ pieces, note, changed }) =>
-    h("li", {}, h("div.pieces", {}, pieces.map((piece, at) => chip(piece, at === changed ? "made" : "text"))), h("p.hint", {}, note));
+    h(
+      "li",
+      {},
+      h(
+        "div.pieces",
+        {},
+        pieces.map((piece, at) => chip(piece, at === changed ? "made" : "text")),
+      ),
+      h("p.hint", {}, note),
+    );
   const list = h("ol.steps", {}, steps.map(row));
   const position = h("span.hint");
   const walk = (step) => {
@@ -106,7 +172,12 @@ function steps({ text, steps, replayed }, algorithm) {
     list.scrollTop = list.scrollHeight;
   };
   const slider = h("input.grow", {
-    type: "range", min: 0, max: steps.length - 1, value: steps.length - 1, "aria-label": "Step", oninput: () => walk(+slider.value),
+    type: "range",
+    min: 0,
+    max: steps.length - 1,
+    value: steps.length - 1,
+    "aria-label": "Step",
+    oninput: () => walk(+slider.value),
   });
   walk(steps.length - 1);
   return [

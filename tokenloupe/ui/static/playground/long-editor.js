@@ -16,7 +16,9 @@ export class LongEditor {
     this.extensions = [
       [lender.state.config.base].flat(Infinity).filter(isWanted),
       View.contentAttributes.of({ "aria-label": "Long text to tokenize" }),
-      View.updateListener.of(({ docChanged, state }) => docChanged && onEdit(state.doc.toString(), state.selection.main.head)),
+      View.updateListener.of(
+        ({ docChanged, state }) => docChanged && onEdit(state.doc.toString(), state.selection.main.head),
+      ),
     ];
     this.view = new View({ parent: host });
     this.view.dom.addEventListener("keydown", (event) => event.key === "Tab" && event.stopPropagation(), true);
@@ -25,7 +27,9 @@ export class LongEditor {
   /** With a new state: replacing the text of the old one would draw every line once. */
   show(doc, caret, focus) {
     const { view, extensions } = this;
-    view.setState(view.state.constructor.create({ doc, extensions, selection: { anchor: Math.min(caret, doc.length) } }));
+    view.setState(
+      view.state.constructor.create({ doc, extensions, selection: { anchor: Math.min(caret, doc.length) } }),
+    );
     if (caret) view.dispatch({ scrollIntoView: true });
     else view.scrollDOM.scrollTop = 0;
     if (focus) view.focus();

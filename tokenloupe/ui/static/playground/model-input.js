@@ -3,11 +3,21 @@
 import { choice, fill, h } from "../lib/dom.js";
 
 const ROLES = ["system", "user", "assistant"];
-const DEFAULTS = { mode: "text", pair: null, add_special: false, plain_special: false, max_length: null, truncation: "longest_first" };
+const DEFAULTS = {
+  mode: "text",
+  pair: null,
+  add_special: false,
+  plain_special: false,
+  max_length: null,
+  truncation: "longest_first",
+};
 
 export class ModelInput {
   mode = "text";
-  #messages = [{ role: "system", content: "You answer in one sentence." }, { role: "user", content: "Why is the sky blue?" }];
+  #messages = [
+    { role: "system", content: "You answer in one sentence." },
+    { role: "user", content: "Why is the sky blue?" },
+  ];
 
   /** `someIds` gives ids to start the decoder with. */
   constructor(ui, onChange, someIds) {
@@ -24,7 +34,10 @@ export class ModelInput {
       });
     }
     ui.addMessage.onclick = () => {
-      this.#setMessages([...this.#messages, { role: this.#messages.at(-1)?.role === "user" ? "assistant" : "user", content: "" }]);
+      this.#setMessages([
+        ...this.#messages,
+        { role: this.#messages.at(-1)?.role === "user" ? "assistant" : "user", content: "" },
+      ]);
       ui.messages.lastChild.querySelector("textarea").focus();
     };
     this.#drawMessages();
@@ -42,9 +55,17 @@ export class ModelInput {
   options() {
     const { ui, mode } = this;
     const all = { mode };
-    if (mode !== "ids") Object.assign(all, { max_length: ui.maxLength.value ? +ui.maxLength.value : null, truncation: ui.truncation.value });
+    if (mode !== "ids")
+      Object.assign(all, {
+        max_length: ui.maxLength.value ? +ui.maxLength.value : null,
+        truncation: ui.truncation.value,
+      });
     if (mode === "text") {
-      Object.assign(all, { pair: ui.hasPair.checked ? ui.pair.value : null, add_special: ui.addSpecial.checked, plain_special: ui.plainSpecial.checked });
+      Object.assign(all, {
+        pair: ui.hasPair.checked ? ui.pair.value : null,
+        add_special: ui.addSpecial.checked,
+        plain_special: ui.plainSpecial.checked,
+      });
     } else all.text = mode === "chat" ? JSON.stringify(this.#messages) : ui.ids.value;
     return Object.fromEntries(Object.entries(all).filter(([name, value]) => value !== DEFAULTS[name]));
   }
@@ -53,7 +74,8 @@ export class ModelInput {
   restore(json = "{}") {
     const { ui } = this;
     const given = { ...DEFAULTS, ...JSON.parse(json) };
-    if (given.mode === "chat") this.#messages = JSON.parse(given.text).map(({ role, content }) => ({ role: `${role}`, content: `${content}` }));
+    if (given.mode === "chat")
+      this.#messages = JSON.parse(given.text).map(({ role, content }) => ({ role: `${role}`, content: `${content}` }));
     if (given.mode === "ids") ui.ids.value = given.text;
     ui.addSpecial.checked = given.add_special;
     ui.plainSpecial.checked = given.plain_special;
@@ -74,16 +96,29 @@ export class ModelInput {
 
   #drawMessages() {
     const row = (message, index) => {
-      const edit = (field) => ({ target }) => {
-        message[field] = target.value;
-        this.onChange();
-      };
+      const edit =
+        (field) =>
+        ({ target }) => {
+          message[field] = target.value;
+          this.onChange();
+        };
       const remove = () => this.#setMessages(this.#messages.filter((each) => each !== message));
-      const content = h("textarea", { rows: 1, dir: "auto", "aria-label": `Message ${index + 1}`, oninput: edit("content") }, message.content);
-      return h("div.message", {},
-        h("select", { "aria-label": `Role of message ${index + 1}`, oninput: edit("role") },
-          [...new Set([...ROLES, message.role])].map((role) => h("option", { selected: role === message.role }, role))),
-        content, h("button.quiet.close", { "aria-label": `Remove message ${index + 1}`, onclick: remove }, "×"));
+      const content = h(
+        "textarea",
+        { rows: 1, dir: "auto", "aria-label": `Message ${index + 1}`, oninput: edit("content") },
+        message.content,
+      );
+      return h(
+        "div.message",
+        {},
+        h(
+          "select",
+          { "aria-label": `Role of message ${index + 1}`, oninput: edit("role") },
+          [...new Set([...ROLES, message.role])].map((role) => h("option", { selected: role === message.role }, role)),
+        ),
+        content,
+        h("button.quiet.close", { "aria-label": `Remove message ${index + 1}`, onclick: remove }, "×"),
+      );
     };
     fill(this.ui.messages, this.#messages.map(row));
   }

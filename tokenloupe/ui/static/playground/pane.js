@@ -25,7 +25,10 @@ export class Pane {
     this.element = template.content.firstElementChild.cloneNode(true);
     const ui = (this.ui = parts(this.element));
     this.picker = new Picker(ui.picker, {
-      label: "Tokenizer", placeholder: "A tokenizer, a model or a Hub id", anyName: true, options: tokenizerOptions,
+      label: "Tokenizer",
+      placeholder: "A tokenizer, a model or a Hub id",
+      anyName: true,
+      options: tokenizerOptions,
       onPick: (value) => group.replace(this, value),
     });
     this.flows = [new Flow(ui.main, 380, () => group.scrolled(this)), new Flow(ui.strip, 66, () => {})];
@@ -108,11 +111,16 @@ export class Pane {
     ui.strip.hidden = view === "ids";
     const isShort = result.size <= DRAWN_WHOLE && result.text.length < 20 * DRAWN_WHOLE && view === "text";
     this.flows[0].show(isShort ? [0, result.size] : blockEdges(result, 200), draw, this.#positionAt(place));
-    this.flows[1].show(view === "ids" ? [0] : blockEdges(result, 100), (segment) => idSegment(result, segment), this.#positionAt(place));
+    this.flows[1].show(
+      view === "ids" ? [0] : blockEdges(result, 100),
+      (segment) => idSegment(result, segment),
+      this.#positionAt(place),
+    );
   }
 
   #compared(element, segment) {
-    const differs = this.result.lengths[segment] > 0 && this.rivals?.some((other) => !this.result.agrees(segment, other));
+    const differs =
+      this.result.lengths[segment] > 0 && this.rivals?.some((other) => !this.result.agrees(segment, other));
     element.toggleAttribute("data-differs", Boolean(differs));
     return element;
   }
@@ -126,7 +134,9 @@ export class Pane {
   /** Where the pane is scrolled to, in terms of the text, so that it means the same in every pane. */
   get place() {
     const position = this.result ? this.flows[0].position : "start";
-    return typeof position === "string" ? position : { offset: this.result.cuts[position.segment], distance: position.distance };
+    return typeof position === "string"
+      ? position
+      : { offset: this.result.cuts[position.segment], distance: position.distance };
   }
 
   scrollTo(place, except) {
@@ -134,7 +144,9 @@ export class Pane {
   }
 
   #positionAt(place) {
-    return typeof place === "string" ? place : { segment: this.result.segmentAt(place.offset), distance: place.distance };
+    return typeof place === "string"
+      ? place
+      : { segment: this.result.segmentAt(place.offset), distance: place.distance };
   }
 
   /** Lights the segments from `first` to `last`, and their ids. With no arguments, none. */
@@ -152,7 +164,8 @@ export class Pane {
       const segment = flow.segmentOf(target);
       if (segment === undefined) return this.group.point();
       const ids = this.result.idsOf(segment);
-      flow.elementOf(segment).title = counted(ids.length, "token") + (ids.length ? `: ${ids.subarray(0, 20).join(", ")}` : "");
+      flow.elementOf(segment).title =
+        counted(ids.length, "token") + (ids.length ? `: ${ids.subarray(0, 20).join(", ")}` : "");
       this.group.point(this, segment, flow);
     };
     const { scroller } = flow;
@@ -160,7 +173,8 @@ export class Pane {
     scroller.addEventListener("focusin", point);
     scroller.onmouseleave = () => this.group.point();
     scroller.addEventListener("focusout", () => this.group.point());
-    scroller.onclick = ({ target }) => flow.segmentOf(target) !== undefined && this.group.onInspect(this, flow.segmentOf(target));
+    scroller.onclick = ({ target }) =>
+      flow.segmentOf(target) !== undefined && this.group.onInspect(this, flow.segmentOf(target));
     scroller.onkeydown = (event) => {
       const segment = flow.segmentOf(event.target);
       if (segment !== undefined && (event.key === "Enter" || event.key === " ")) this.group.onInspect(this, segment);
@@ -192,13 +206,24 @@ export class Pane {
 
 function figures(result) {
   const { count, characters, bytes, isEstimate, templateCount } = result;
-  const verdict = result.isCut ? ["warned", "cut to fit"] : result.lossless ? ["good", "✓ lossless"] : ["warned", "≠ lossy"];
+  const verdict = result.isCut
+    ? ["warned", "cut to fit"]
+    : result.lossless
+      ? ["good", "✓ lossless"]
+      : ["warned", "≠ lossy"];
   const details = [counted(characters, "character"), counted(bytes, "byte")];
   if (count && !result.isCut) details.push(`${(characters / count).toFixed(2)} char/token`);
   if (templateCount != null) details.push(`${counted(templateCount, "token")} from the template`);
   return [
-    h("span.grow", {}, isEstimate && "about ", h("strong", { "data-count": count }, integer(count)), count === 1 ? " token" : " tokens"),
-    !result.fromIds && h(`span.verdict.${verdict[0]}`, { title: "Does decoding the ids give the text back exactly?" }, verdict[1]),
+    h(
+      "span.grow",
+      {},
+      isEstimate && "about ",
+      h("strong", { "data-count": count }, integer(count)),
+      count === 1 ? " token" : " tokens",
+    ),
+    !result.fromIds &&
+      h(`span.verdict.${verdict[0]}`, { title: "Does decoding the ids give the text back exactly?" }, verdict[1]),
     h("span.hint", {}, details.join(" · ")),
   ];
 }
@@ -206,7 +231,10 @@ function figures(result) {
 function pairFacts({ typeRuns, ids }) {
   const fact = (name, runs) => {
     const spelled = () => runs.flatMap(([value, length]) => Array(length).fill(value));
-    const shown = ids.length <= 200 ? spelled().join(" ") : runs.map(([value, length]) => `${value} × ${integer(length)}`).join(", ");
+    const shown =
+      ids.length <= 200
+        ? spelled().join(" ")
+        : runs.map(([value, length]) => `${value} × ${integer(length)}`).join(", ");
     const onclick = ({ target }) => copy(target, `[${spelled().join(", ")}]`);
     return [h("dt", {}, name), h("dd", {}, h("code", {}, shown), h("button.quiet", { onclick }, "Copy"))];
   };

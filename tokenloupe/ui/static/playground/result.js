@@ -53,7 +53,9 @@ export class Result {
   agrees(segment, other) {
     const [start, end] = [this.cuts[segment], this.cuts[segment + 1]];
     const theirs = other.segmentAt(start);
-    return other.cuts[theirs] === start && other.cuts[theirs + 1] === end && other.counts[theirs] === this.counts[segment];
+    return (
+      other.cuts[theirs] === start && other.cuts[theirs + 1] === end && other.counts[theirs] === this.counts[segment]
+    );
   }
 }
 

@@ -43,7 +43,9 @@ export class Survey {
     if (reply instanceof Error) return void (this.ui.surveyStatus.textContent = reply.message);
     Object.assign(this.#counts, reply.counts);
     const whole = this.#input.max_length ? " Counts are before truncation." : "";
-    this.ui.surveyStatus.textContent = reply.remaining ? `${reply.remaining} to go…` : `Fewest first. Click one to open it.${whole}`;
+    this.ui.surveyStatus.textContent = reply.remaining
+      ? `${reply.remaining} to go…`
+      : `Fewest first. Click one to open it.${whole}`;
     this.ui.surveyBars.ariaBusy = "false";
     this.draw();
     if (reply.remaining) this.#run();
@@ -52,12 +54,22 @@ export class Survey {
   draw() {
     if (this.ui.surveyBars.ariaBusy === "true") return;
     const counts = { ...this.#counts };
-    for (const { result } of this.panes.all) if (result?.input === this.#input && !result.isCut) counts[result.name] ??= result;
-    const rows = Object.entries(counts).filter(([, found]) => found).map(([name, { count, lossless, isEstimate }]) => ({
-      label: name, title: name, size: count, shown: (isEstimate ? "≈" : "") + integer(count), note: lossless ? "" : "lossy",
-      classes: (lossless ? "" : ".lossy") + (this.panes.specs.includes(name) ? ".chosen" : ""),
-      onclick: () => this.onOpen(name),
-    }));
-    drawBars(this.ui.surveyBars, rows.sort((one, other) => one.size - other.size || one.label.localeCompare(other.label)));
+    for (const { result } of this.panes.all)
+      if (result?.input === this.#input && !result.isCut) counts[result.name] ??= result;
+    const rows = Object.entries(counts)
+      .filter(([, found]) => found)
+      .map(([name, { count, lossless, isEstimate }]) => ({
+        label: name,
+        title: name,
+        size: count,
+        shown: (isEstimate ? "≈" : "") + integer(count),
+        note: lossless ? "" : "lossy",
+        classes: (lossless ? "" : ".lossy") + (this.panes.specs.includes(name) ? ".chosen" : ""),
+        onclick: () => this.onOpen(name),
+      }));
+    drawBars(
+      this.ui.surveyBars,
+      rows.sort((one, other) => one.size - other.size || one.label.localeCompare(other.label)),
+    );
   }
 }

@@ -15,10 +15,15 @@ export class Browser {
 
   constructor(ui) {
     this.ui = ui;
-    this.refresh = newest(ui.searchProblem, () => this.#ask(), (page) => this.#show(page), () => {
-      fill(ui.entries);
-      fill(ui.total);
-    });
+    this.refresh = newest(
+      ui.searchProblem,
+      () => this.#ask(),
+      (page) => this.#show(page),
+      () => {
+        fill(ui.entries);
+        fill(ui.total);
+      },
+    );
     ui.filters.oninput = () => this.#turnTo(0);
     ui.previous.onclick = () => this.#turnTo(this.#page - 1);
     ui.next.onclick = () => this.#turnTo(this.#page + 1);
@@ -60,10 +65,22 @@ export class Browser {
   #ask() {
     const { ui } = this;
     const length = (field) => (field.value ? Math.floor(field.value) : null);
-    const asking = this.#asking.catch(() => {}).then(() => {
-      const query = [ui.search.value, ui.by.value, ui.script.value, ui.kind.value, length(ui.shortest), length(ui.longest)];
-      return asking === this.#asking && call("vocabulary_page", { tokenizer: this.tokenizer, query, page: this.#page, ...this.#subset });
-    });
+    const asking = this.#asking
+      .catch(() => {})
+      .then(() => {
+        const query = [
+          ui.search.value,
+          ui.by.value,
+          ui.script.value,
+          ui.kind.value,
+          length(ui.shortest),
+          length(ui.longest),
+        ];
+        return (
+          asking === this.#asking &&
+          call("vocabulary_page", { tokenizer: this.tokenizer, query, page: this.#page, ...this.#subset })
+        );
+      });
     return (this.#asking = asking);
   }
 
@@ -76,10 +93,26 @@ export class Browser {
     ui.previous.disabled = !page;
     ui.next.disabled = page === pages - 1;
     const row = ({ id, piece, text, bytes, kind, script, blocked }) =>
-      h("tr", {}, h("td.number", {}, id), h("td", {}, kind === "bytes" ? chip(piece, kind) : playgroundLink([tokenizer], text, chip(piece, kind))),
-        h("td", {}, h("code", {}, bytes)), h("td", {}, kind), h("td", {}, script), h("td", {}, blocked ? "blocked" : "no"));
-    const heads = [h("th.number", {}, "Id"), ["Piece", "Bytes", "Kind", "Script", "Blocked"].map((head) => h("th", {}, head))];
-    fill(ui.entries, total ? h("table", {}, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, entries.map(row))) : h("p.hint", {}, "No entry matches."));
+      h(
+        "tr",
+        {},
+        h("td.number", {}, id),
+        h("td", {}, kind === "bytes" ? chip(piece, kind) : playgroundLink([tokenizer], text, chip(piece, kind))),
+        h("td", {}, h("code", {}, bytes)),
+        h("td", {}, kind),
+        h("td", {}, script),
+        h("td", {}, blocked ? "blocked" : "no"),
+      );
+    const heads = [
+      h("th.number", {}, "Id"),
+      ["Piece", "Bytes", "Kind", "Script", "Blocked"].map((head) => h("th", {}, head)),
+    ];
+    fill(
+      ui.entries,
+      total
+        ? h("table", {}, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, entries.map(row)))
+        : h("p.hint", {}, "No entry matches."),
+    );
     ui.entries.scrollTop = 0;
   }
 }

@@ -20,15 +20,20 @@ export function start(root) {
   const corpus = new Picker(ui.corpus, { label: "Corpus", options: corpusOptions, onPick: () => {} });
   corpus.value = "cc100/en";
 
-  const load = newest(ui.problem, (tokenizer) => call("vocabulary_facts", { tokenizer }), (found) => {
-    say(ui.status, "");
-    picker.value = found.name;
-    ui.view.hidden = false;
-    ui.unused.hidden = true;
-    browser.use(found.name, found.scripts);
-    drawOverview(ui, found, (values) => browser.filter(values));
-    compare();
-  }, () => (ui.view.hidden = ui.status.hidden = true));
+  const load = newest(
+    ui.problem,
+    (tokenizer) => call("vocabulary_facts", { tokenizer }),
+    (found) => {
+      say(ui.status, "");
+      picker.value = found.name;
+      ui.view.hidden = false;
+      ui.unused.hidden = true;
+      browser.use(found.name, found.scripts);
+      drawOverview(ui, found, (values) => browser.filter(values));
+      compare();
+    },
+    () => (ui.view.hidden = ui.status.hidden = true),
+  );
 
   function use(spec) {
     picker.value = spec;
@@ -36,28 +41,54 @@ export function start(root) {
     load(spec);
   }
 
-  const compare = newest(ui.overlapProblem, async () => {
-    const names = { tokenizer: picker.value, other: other.value };
-    remember("vocabulary");
-    fill(ui.overlap, names.other ? h("p.hint", {}, "Comparing…") : null);
-    return names.other && { names, counts: await call("vocabulary_overlap", names) };
-  }, ({ names, counts }) => {
-    if (!names) return;
-    const titles = { shared: "shared", only_first: `only in ${names.tokenizer}`, only_second: `only in ${names.other}` };
-    drawBars(ui.overlap, Object.entries(titles).map(([subset, label]) => ({
-      label, title: label, size: counts[subset], shown: integer(counts[subset]),
-      onclick: () => browser.browse({ subset, other: names.other, title: subset === "shared" ? `shared with ${names.other}` : label }),
-    })));
-  }, () => fill(ui.overlap));
+  const compare = newest(
+    ui.overlapProblem,
+    async () => {
+      const names = { tokenizer: picker.value, other: other.value };
+      remember("vocabulary");
+      fill(ui.overlap, names.other ? h("p.hint", {}, "Comparing…") : null);
+      return names.other && { names, counts: await call("vocabulary_overlap", names) };
+    },
+    ({ names, counts }) => {
+      if (!names) return;
+      const titles = {
+        shared: "shared",
+        only_first: `only in ${names.tokenizer}`,
+        only_second: `only in ${names.other}`,
+      };
+      drawBars(
+        ui.overlap,
+        Object.entries(titles).map(([subset, label]) => ({
+          label,
+          title: label,
+          size: counts[subset],
+          shown: integer(counts[subset]),
+          onclick: () =>
+            browser.browse({
+              subset,
+              other: names.other,
+              title: subset === "shared" ? `shared with ${names.other}` : label,
+            }),
+        })),
+      );
+    },
+    () => fill(ui.overlap),
+  );
 
   ui.unreachable.onclick = () => browser.browse({ subset: "unreachable", title: "never encoded from their own text" });
   ui.countUnused.onclick = async () => {
     const asked = { tokenizer: picker.value, corpus: corpus.value };
     const done = await job.run(() => call("start_counting_unused", asked));
     if (!done || asked.tokenizer !== picker.value) return;
-    const browse = () => browser.browse({ subset: "unused", other: asked.corpus, title: `never used in ${asked.corpus}` });
-    fill(ui.unused, h("b", {}, percent(done.unused / done.ordinary)), ` of the entries are never used in ${asked.corpus}: `,
-      `${integer(done.unused)} of ${integer(done.ordinary)}.`, h("button.quiet", { onclick: browse }, "Browse them"));
+    const browse = () =>
+      browser.browse({ subset: "unused", other: asked.corpus, title: `never used in ${asked.corpus}` });
+    fill(
+      ui.unused,
+      h("b", {}, percent(done.unused / done.ordinary)),
+      ` of the entries are never used in ${asked.corpus}: `,
+      `${integer(done.unused)} of ${integer(done.ordinary)}.`,
+      h("button.quiet", { onclick: browse }, "Browse them"),
+    );
     ui.unused.hidden = false;
   };
   ownTokenizers(ui.own, use);

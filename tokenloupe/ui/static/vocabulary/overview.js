@@ -17,29 +17,71 @@ export function drawOverview(ui, found, onFilter) {
     "Split pattern": found.pattern ? h("code.pattern", { tabindex: 0 }, found.pattern) : "none",
     "Byte fallback": found.byte_fallback || "no",
     "Special tokens": found.special_count
-      ? h("div.pieces", {}, found.special.map(linked), more > 0 && h("button.quiet", { onclick: () => onFilter({ kind: "special" }) }, `and ${integer(more)} more`))
+      ? h(
+          "div.pieces",
+          {},
+          found.special.map(linked),
+          more > 0 && h("button.quiet", { onclick: () => onFilter({ kind: "special" }) }, `and ${integer(more)} more`),
+        )
       : "none",
     Source: found.link ? externalLink(found.link, found.link.replace("https://", "")) : "your own files",
     Licence: found.licence || (found.link ? "see its source" : "unknown"),
   };
-  fill(ui.facts, Object.entries(facts).map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
+  fill(
+    ui.facts,
+    Object.entries(facts).map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
+  );
 
-  drawBars(ui.scripts, found.scripts.map(([script, count]) => ({
-    label: script, size: count, shown: percent(count / found.entries), title: counted(count, "entry", "entries"), onclick: () => onFilter({ script }),
-  })));
+  drawBars(
+    ui.scripts,
+    found.scripts.map(([script, count]) => ({
+      label: script,
+      size: count,
+      shown: percent(count / found.entries),
+      title: counted(count, "entry", "entries"),
+      onclick: () => onFilter({ script }),
+    })),
+  );
 
   const tallest = Math.max(...found.lengths) || 1;
-  fill(ui.lengths, found.lengths.map((count, index) => {
-    const [length, isLast] = [index + 1, index === found.lengths.length - 1];
-    const title = `${counted(count, "entry", "entries")} of length ${length}${isLast ? " or more" : ""}`;
-    return h("button", { title, "aria-label": title, onclick: () => onFilter({ shortest: length, longest: isLast ? "" : length }) },
-      h("span", { style: `height: ${(85 * count) / tallest}%` }), h("small", {}, isLast ? `${length}+` : length % 2 && length < 19 ? length : "\u00a0"));
-  }));
+  fill(
+    ui.lengths,
+    found.lengths.map((count, index) => {
+      const [length, isLast] = [index + 1, index === found.lengths.length - 1];
+      const title = `${counted(count, "entry", "entries")} of length ${length}${isLast ? " or more" : ""}`;
+      return h(
+        "button",
+        { title, "aria-label": title, onclick: () => onFilter({ shortest: length, longest: isLast ? "" : length }) },
+        h("span", { style: `height: ${(85 * count) / tallest}%` }),
+        h("small", {}, isLast ? `${length}+` : length % 2 && length < 19 ? length : "\u00a0"),
+      );
+    }),
+  );
 
   const numbers = h("div");
-  drawBars(numbers, found.numbers.slice(0, 5).map(([digits, count]) => ({
-    label: `${digits}-digit numbers`, size: count / 10 ** digits, shown: integer(count), note: `of ${integer(10 ** digits)}`,
-  })));
-  fill(ui.digits, h("div.pieces", {}, h("span.hint", {}, "1234567890 becomes\u00a0"), found.digit_example.map((piece) => chip(piece))), numbers);
-  fill(ui.longestEntries, found.longest.map((entry) => h("div", {}, h("span.hint", {}, `${counted([...entry.piece].length, "character")} `), linked(entry))));
+  drawBars(
+    numbers,
+    found.numbers.slice(0, 5).map(([digits, count]) => ({
+      label: `${digits}-digit numbers`,
+      size: count / 10 ** digits,
+      shown: integer(count),
+      note: `of ${integer(10 ** digits)}`,
+    })),
+  );
+  fill(
+    ui.digits,
+    h(
+      "div.pieces",
+      {},
+      h("span.hint", {}, "1234567890 becomes\u00a0"),
+      found.digit_example.map((piece) => chip(piece)),
+    ),
+    numbers,
+  );
+  fill(
+    ui.longestEntries,
+    found.longest.map((entry) =>
+      h("div", {}, h("span.hint", {}, `${counted([...entry.piece].length, "character")} `), linked(entry)),
+    ),
+  );
 }
