@@ -47,7 +47,7 @@ def test_blocked_ids():
     [
         (Query("(", "regex"), "not a regex"),
         (Query("((a{999}){999}){999}", "regex"), "was stopped|can be run"),
-        (Query(r"^(.|..|...)*(?<=^(.|..)*x)\1\0", "regex"), "was stopped"),
+        (Query(r"(.*)(.*)(.*)(.*)(.*)(.*)\6\5\4\3\2\1[^\s\S]", "regex"), "was stopped"),
         (Query("x", "id"), "not an id"),
         (Query(script="Lattin"), "Did you mean Latin"),
     ],

@@ -60,7 +60,7 @@ def test_a_failing_pane_says_why_and_the_others_go_on(visit, hub):
     pick(pane(page, "org/missing").get_by_role("combobox"), "org/toy")
     expect_count(page, "org/toy", load(EXAMPLES / "tokenizer.json").count("hello world"))
     pane(page, "org/toy").get_by_role("combobox").fill("GPT-4o")
-    expect(page.get_by_role("option").first).to_contain_text("o200k_base")
+    expect(pane(page, "org/toy").get_by_role("option").first).to_contain_text("o200k_base")
 
 
 def test_comparing_panes(visit):
