@@ -1,0 +1,38 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.needs import ROOT
+
+PAGES = [ROOT / "README.md", *ROOT.glob("[!.]*/*.md")]
+INTERPRETERS = {"sh": ["bash", "-ec"], "python": [sys.executable, "-c"]}
+BLOCKS = [
+    pytest.param(language, code, id=f"{page.stem}-{language}")
+    for page in sorted(ROOT.glob("docs/*.md"))
+    for language, code in re.findall(r"```(sh|python)\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+]
+
+
+@pytest.mark.parametrize(("language", "code"), BLOCKS)
+def test_an_example_runs(home, tmp_path, language, code):
+    for folder in ("docs", "examples"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    subprocess.run([*INTERPRETERS[language], code], cwd=tmp_path, env=os.environ | {"PATH": path}, check=True)
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+            linked = page.parent / target if target else page
+            assert linked.exists(), (page, target)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
+                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (page, anchor)
