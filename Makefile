@@ -1,5 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# uv is several times faster. pip is for networks that only its own settings can get through.
+install = $(BIN)/uv pip install -q --compile-bytecode --python $(BIN)/python -c requirements.txt -e $(1) \
+  || $(BIN)/pip install -q -c requirements.txt -e $(1)
 
 .PHONY: run test lint stats requirements
 
@@ -29,9 +32,9 @@ $(BIN)/uv:
 	$(BIN)/pip install -q --disable-pip-version-check uv
 
 .venv/.run: pyproject.toml requirements.txt | $(BIN)/uv
-	$(BIN)/uv pip install -q --compile-bytecode --python $(BIN)/python -c requirements.txt -e .
+	$(call install,.)
 	touch $@
 
 .venv/.dev: pyproject.toml requirements.txt | $(BIN)/uv
-	$(BIN)/uv pip install -q --compile-bytecode --python $(BIN)/python -c requirements.txt -e '.[dev]'
+	$(call install,'.[dev]')
 	touch $@ .venv/.run

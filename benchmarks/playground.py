@@ -14,7 +14,7 @@ from tokenizers_registry import load
 from . import baselines
 from .timing import english, painted_at, report, until_painted
 
-ROUNDS = {1000: 15, 100_000: 5, 1_000_000: 3}
+ROUNDS = {1000: 15, 100_000: 9, 1_000_000: 5}
 _SHOWN = "document.querySelector('[data-count]')?.dataset.count == value"
 
 

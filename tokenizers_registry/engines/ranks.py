@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from itertools import accumulate, pairwise
 
@@ -15,14 +14,14 @@ from ..explain.steps import Replay, Word
 from ..offsets import Spans, code_points, integers
 from ..pieces import readable
 from ..tables import Integers, character_table
+from ..words import distinct_words, gather
 from . import patterns
 from .base import Batch, Engine, Facts
 
 # Lets many texts go through tiktoken in one call. It is a noncharacter, so texts almost never hold it.
 _SEPARATOR = "\ufdd0"
-_WORD_END = re.compile(r"(?<=\w) ")
-_WORTH_A_THREAD = 30_000
-_threads = ThreadPoolExecutor(2)
+_LONG = 30_000
+"""From this many characters on, it pays to encode each distinct word once."""
 _IS_SPACE = character_table(str.isspace)
 
 
@@ -67,6 +66,9 @@ class RankEngine(Engine):
         joined = _SEPARATOR.join(map(self._normalize, texts) if self._nfc else texts)
         if joined.count(_SEPARATOR) != len(texts) - 1 or (self._chunks and max(map(len, texts)) > self._chunks[1]):
             return super().encode_many(texts)
+        return self._encode_separated(joined)
+
+    def _encode_separated(self, joined: str) -> Batch:
         ids = self._encoding.encode_to_numpy(joined, allowed_special="all", disallowed_special=()).view(np.int32)
         is_separator = ids == self.size
         separators = np.flatnonzero(is_separator)
@@ -127,16 +129,11 @@ class RankEngine(Engine):
                     yield part, self._encode_ordinary(part), False
 
     def _encode_ordinary(self, text: str) -> Integers:
-        """Long text is cut between two words and encoded on two cores."""
-
-        def encode(part: str) -> Integers:
-            return self._encoding.encode_to_numpy(part, disallowed_special=()).view(np.int32)
-
-        is_long = self.words_are_independent and len(text) > _WORTH_A_THREAD
-        if not (is_long and (gap := _WORD_END.search(text, len(text) // 2))):
-            return encode(text)
-        second = _threads.submit(encode, text[gap.start() :])
-        return np.concatenate([encode(text[: gap.start()]), second.result()])
+        if len(text) < _LONG or not self.words_are_independent or _SEPARATOR in text:
+            return self._encoding.encode_to_numpy(text, disallowed_special=()).view(np.int32)
+        words = distinct_words([text])
+        ids, edges = self._encode_separated(_SEPARATOR.join(words.distinct))
+        return ids.take(gather(edges, words.order))
 
     def _matches(self, text: str) -> list[tuple[int, int]]:
         """The pattern's matches as the `regex` module finds them; tiktoken does not tell its own."""

@@ -82,7 +82,7 @@ def build(public: bool | None = None) -> Page:
                 with gr.Tab(name.title(), id=name, elem_id=f"{name}-tab"):
                     _part(name)
                     if name == "playground":  # Never shown: long-editor.js borrows CodeMirror from it.
-                        gr.Code(elem_id="long-text", interactive=True, wrap_lines=True, show_label=False, buttons=[])
+                        gr.Code(elem_id="long-text", interactive=True, wrap_lines=True, show_line_numbers=False)
         http_api.add_to_page(page.gateway)
     page.queue(max_size=256)
     page._queue.sleep_when_free = 0.01  # At Gradio's 0.001, an idle app takes a tenth of a core.

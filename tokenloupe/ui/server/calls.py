@@ -14,7 +14,7 @@ from tokenizers_registry import UserError
 from tokenizers_registry.locations import home
 
 F = TypeVar("F", bound=Callable[..., Any])
-Lane = Literal["quick", "bulk", "loading", "survey"]
+Lane = Literal["quick", "bulk", "loading", "risky", "survey"]
 """Calls wait only for those of their own lane, so that slow ones never hold up typing."""
 
 

@@ -17,8 +17,8 @@ from .workspace import Workspaces
 
 T = TypeVar("T")
 BULK_CHARACTERS = 20_000
-_AT_ONCE: dict[Lane, int] = {"quick": 4, "bulk": 2, "loading": 4, "survey": 1}
-_WAITING: dict[Lane, int] = {"quick": 500, "bulk": 32, "loading": 200, "survey": 16}
+_AT_ONCE: dict[Lane, int] = {"quick": 4, "bulk": 2, "loading": 4, "risky": 2, "survey": 1}
+_WAITING: dict[Lane, int] = {"quick": 500, "bulk": 32, "loading": 200, "risky": 64, "survey": 16}
 
 
 class Gateway:
@@ -42,6 +42,10 @@ class Gateway:
         if (spec := checked.get("tokenizer")) is not None and not visit.is_ready(spec):
             await self._in_lane("loading", partial(visit.tokenizer, spec))
         lane = "bulk" if call.lane == "quick" and size > BULK_CHARACTERS else call.lane
+        # A stranger's regex or chat template may use up its whole deadline.
+        is_chat = getattr(checked.get("input"), "mode", "") == "chat"
+        if spec is not None and (is_chat or visit.tokenizer(spec).engine.may_hang):
+            lane = "risky"
         return await self._in_lane(lane, partial(call.function, visit, **checked))
 
     async def _in_lane(self, lane: Lane, work: Callable[[], T]) -> T:

@@ -67,11 +67,13 @@ export function start(root) {
 
   function restore({ query: given, fragment }) {
     remembered = "";
-    panes.showsWhiteSpace = ui.whitespace.checked = given.has("whitespace");
+    // The box and the switch can be used a moment before this script starts.
+    const early = panes.all.length ? {} : { text: editor.area.value || undefined, whitespace: ui.whitespace.checked };
+    panes.showsWhiteSpace = ui.whitespace.checked = given.has("whitespace") || Boolean(early.whitespace);
     ui.differences.checked = given.has("differences");
     panes.input = null;
     panes.specs = given.getAll("t").some(Boolean) ? given.getAll("t").filter(Boolean) : settings.firstTokenizers;
-    editor.set(fragment.text ?? (editor.text || Object.values(settings.examples)[0]));
+    editor.set(early.text ?? fragment.text ?? (editor.text || Object.values(settings.examples)[0]));
     try {
       const before = JSON.stringify(modelInput.options());
       modelInput.restore(fragment.input);

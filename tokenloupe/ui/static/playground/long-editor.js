@@ -11,8 +11,9 @@ export class LongEditor {
 
   constructor(lender, host, onEdit) {
     const View = lender.constructor;
-    // Gradio's listener copies the whole text about, and its input handler types closing brackets.
-    const isWanted = ({ facet }) => facet !== View.updateListener && facet !== View.inputHandler;
+    // Gradio's listener copies the whole text about, its input handler types closing brackets, and a gutter is slow.
+    const isWanted = ({ facet, value }) =>
+      facet !== View.updateListener && facet !== View.inputHandler && !value?.lineMarker;
     this.extensions = [
       [lender.state.config.base].flat(Infinity).filter(isWanted),
       View.contentAttributes.of({ "aria-label": "Long text to tokenize" }),
