@@ -210,7 +210,7 @@ function figures(result) {
     ? ["warned", "cut to fit"]
     : result.lossless
       ? ["good", "✓ lossless"]
-      : ["warned", "≠ lossy"];
+      : ["warned", "✕ lossy"];
   const details = [counted(characters, "character"), counted(bytes, "byte")];
   if (count && !result.isCut) details.push(`${(characters / count).toFixed(2)} char/token`);
   if (templateCount != null) details.push(`${counted(templateCount, "token")} from the template`);
