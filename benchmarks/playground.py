@@ -60,7 +60,7 @@ def main(names: list[str]) -> None:
                 for size, rounds in ROUNDS.items():
                     pasting: tuple[list[float], list[float]] = [], []
                     typing: tuple[list[float], list[float]] = [], []
-                    for turn in range(rounds):
+                    for turn in range(rounds if name == names[0] else rounds // 2 + 1):
                         text = corpus[turn * 7919 :][: size - 1] + "."
                         for side, page in enumerate(pages):
                             pasting[side].append(paste(page, name, text))
