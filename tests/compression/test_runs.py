@@ -4,7 +4,6 @@ import json
 import os
 import random
 import signal
-import socket
 import sqlite3
 import subprocess
 import sys
@@ -16,6 +15,7 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
+from devtools.running import free_port
 from tests import needs
 from tests.registry.publishers import publisher
 from tokenizers_registry import UserError
@@ -151,8 +151,7 @@ def test_the_first_store_format_opens_and_a_newer_one_is_left_alone(home):
 @pytest.fixture
 def cluster(tmp_path):
     """A real scheduler and two workers on loopback."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     address, dask = f"tcp://127.0.0.1:{port}", [sys.executable, "-m", "dask"]
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     worker = [*dask, "worker", address, *local, "--nthreads", "1", "--no-nanny", "--local-directory", str(tmp_path)]
