@@ -33,7 +33,7 @@ def test_the_tally_is_the_engines_and_the_publishers(name):
     documents = [*SAMPLE, *filter(str.strip, HARD.values()), "<think>cafe\u0301</think>", "a> </b> cafe\u0301"]
     counts, _ = plain_loop.counts(publisher(name), documents)
     assert counts.items() <= check(documents).counts.items()
-    assert len(twin.count(SAMPLE).left) < 5
+    assert len(twin.count(Documents(SAMPLE).joined).left) < 5
     lists = st.lists(texts.filter(str.strip), min_size=1, max_size=4)
     settings(max_examples=60)(given(lists)(lambda some: check(some) and None))()
 
@@ -48,7 +48,7 @@ def test_a_large_run_takes_its_tokenizers_in_turn_and_recounts_after_a_disagreem
 
     def disagree_late(pool, function, arguments):
         result = call(pool, function, arguments)
-        if function is tasks.count and arguments[-1]:
+        if function is tasks.count and arguments[0].with_twins:
             counted.append(list(arguments[1]))
             if len(counted) > 2:
                 raise DisagreementError("It differs.")

@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 from tests import needs
 from tests.registry.publishers import EACH, NAMES, publisher
 from tests.registry.texts import HARD, texts
+from tokenizers_registry.engines.base import SEPARATOR, Engine
+from tokenizers_registry.text import Joined
 from tokenloupe import leaderboard, measure, shipped
 from tokenloupe.compression.measuring import Documents
 from tokenloupe.compression.results import stats
@@ -48,6 +50,20 @@ class TestEveryTokenizer:
         slow = Documents(SAMPLE + hard).tally(engine)
         assert (whole.counts, whole.oov) == (slow.counts, slow.oov)
 
+    def test_many_texts_at_once_equal_each_alone(self, name, monkeypatch):
+        monkeypatch.setattr("tokenizers_registry.engines.hugging_face.engine.BULK", 1)
+        monkeypatch.setattr("tokenizers_registry.engines.hugging_face.engine._GROUP", 2)
+        engine = needs.tokenizer(name).engine
+
+        @settings(max_examples=30)
+        @given(st.lists(texts | st.just(f"a{SEPARATOR}b"), min_size=1, max_size=5))
+        def compare(some):
+            batch = engine.encode_many(some)
+            assert batch.lists() == [engine.encode(text, True).tolist() for text in some]
+            assert engine.decode_following(batch) == Engine.decode_following(engine, batch)
+
+        compare()
+
     def test_shipped_results_belong_to_this_tokenizer_and_method(self, name):
         published = stats.read(shipped.STATS)
         assert published.tokenizers[name].key == needs.tokenizer(name).fingerprint
@@ -55,6 +71,12 @@ class TestEveryTokenizer:
         counts, _ = plain_loop.counts(publisher(name), list(corpus.documents()))
         stored = published.results[published.tokenizers[name].key, corpus.key]
         assert {key: stored[key] for key in counts} == counts
+
+
+@given(*[st.lists(st.text("ab\x1e😀", max_size=size), min_size=1) for size in (6, 3)])
+def test_searching_joined_texts_equals_searching_each(some, parts):
+    expected = [any(part and part in text for part in parts) for text in some]
+    assert Joined(some).containing(*parts).tolist() == expected
 
 
 def test_what_counts_as_out_of_vocabulary():

@@ -15,6 +15,7 @@ from tokenizers_registry import load
 from tokenizers_registry.engines import CountingTwin, DisagreementError
 from tokenizers_registry.engines.counting_twin import recipes, twin
 from tokenizers_registry.engines.patterns import for_tokenizers
+from tokenizers_registry.text import Joined
 from tokenizers_registry.text.pieces import to_alphabet
 
 pytest.importorskip("gigatoken")
@@ -64,7 +65,7 @@ def with_tokenizers(folder, regexes):
 
 def counted(tokenizer, texts):
     """The twin's frequencies, and the texts that it took."""
-    count = CountingTwin.of(tokenizer.engine).count(texts)
+    count = CountingTwin.of(tokenizer.engine).count(Joined(texts))
     left = set(count.left)
     return Counter(dict(enumerate(count.frequencies.tolist()))), [text for text in texts if text not in left]
 
@@ -89,7 +90,7 @@ def test_each_pattern_splits_as_the_publishers_engines_do(tmp_path, regexes):
     ("name", "text"),
     [
         ("llama-3", "newer than Unicode 13: \U0001fae0"),
-        ("llama-3", "the separator: \ufdd0"),
+        ("llama-3", "the separator: \x1e"),
         ("llama-3", "a" * 30_000),
         ("mistral-v3", "a word marker: ▁"),
         ("mistral-v3", " entries of one score"),
@@ -119,6 +120,6 @@ def test_the_sample_catches_a_twin_that_is_wrong(tmp_path, monkeypatch):
 def test_it_is_built_afresh_to_keep_memory_flat(tmp_path, monkeypatch):
     monkeypatch.setattr(twin, "CHARACTERS_PER_BUILD", 10)
     counter = CountingTwin.of(with_tiktoken(tmp_path, recipes.patterns.GPT2)[0].engine)
-    first, built = counter.count(["a text of some length"]), counter._tokenizer
-    assert counter.count(["a text of some length"]).frequencies.tolist() == first.frequencies.tolist()
+    first, built = counter.count(Joined(["a text of some length"])), counter._tokenizer
+    assert counter.count(Joined(["a text of some length"])).frequencies.tolist() == first.frequencies.tolist()
     assert counter._tokenizer is not built

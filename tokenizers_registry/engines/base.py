@@ -14,8 +14,11 @@ from ..explain.steps import Replay, Word
 from ..text.offsets import Spans, bounds, from_bytes, integers
 from ..text.pieces import Kind, is_fragment
 from ..text.tables import Integers, Table
+from ..text.words import gather
 
 MAX_ID = 5_000_000
+SEPARATOR = "\ufdd0"
+"""Lets many texts go through a library in one call. It is a noncharacter, so texts almost never hold it."""
 
 
 class EngineError(UserError):
@@ -73,6 +76,21 @@ class Batch(NamedTuple):
         edges = bounds(integers(list(map(len, lists))))
         return cls(np.fromiter(chain.from_iterable(lists), np.int32, edges[-1]), edges)
 
+    @classmethod
+    def parted(cls, ids: Integers, separator: int) -> "Batch":
+        """
+        >>> Batch.parted(integers([1, 2, 9, 9, 3]), separator=9).lists()
+        [[1, 2], [], [3]]
+        """
+        is_separator = ids == separator
+        separators = np.flatnonzero(is_separator)
+        edges = np.concatenate([[0], separators - np.arange(len(separators)), [len(ids) - len(separators)]])
+        return cls(ids[~is_separator], edges)
+
+    def picked(self, order: Integers) -> "Batch":
+        """The texts with these indices."""
+        return Batch(self.ids[gather(self.edges, order)], bounds(np.diff(self.edges)[order]))
+
     def lists(self) -> list[list[int]]:
         ids = self.ids.tolist()
         return [ids[start:end] for start, end in pairwise(self.edges.tolist())]
@@ -121,6 +139,16 @@ class Engine(ABC):
 
     def decode_many(self, id_lists: list[list[int]]) -> list[str]:
         return [self.decode(ids) for ids in id_lists]
+
+    def decode_following(self, batch: Batch) -> list[str]:
+        """What the tokens of each text add to a text that has begun."""
+        skipped = len(self.decode([self._word_id]))
+        return [text[skipped:] for text in self.decode_many([[self._word_id, *ids] for ids in batch.lists()])]
+
+    @cached_property
+    def _word_id(self) -> int:
+        words = (id for id in range(self.size) if (self.piece(id) or b"").strip().isalnum())
+        return next(words, self.size - 1)  # A vocabulary may have no word in ASCII.
 
     def unknown_spans(self, texts: list[str]) -> tuple[Integers, Integers, Integers]:
         """The unknown tokens of plain texts: which text each is in, its start and its end."""

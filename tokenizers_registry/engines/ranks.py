@@ -14,18 +14,15 @@ from ..explain import bpe
 from ..explain.steps import Replay, Word
 from ..text.offsets import Spans, code_points, integers
 from ..text.pieces import readable
-from ..text.tables import Integers, character_table
+from ..text.tables import IS_SPACE, Integers
 from ..text.words import distinct_words, gather
 from . import patterns
-from .base import Batch, Engine, Facts, Locality, library_call
+from .base import SEPARATOR, Batch, Engine, Facts, Locality, library_call
 
-# Lets many texts go through tiktoken in one call. It is a noncharacter, so texts almost never hold it.
-SEPARATOR = "\ufdd0"
 _SHORT = 2000
 """Below this many characters, finding a text's own entries is quicker than handing all to tiktoken."""
 _LONG = 30_000
 """From this many characters on, it pays to encode each distinct word once."""
-_IS_SPACE = character_table(str.isspace)
 
 
 class RankEngine(Engine):
@@ -102,11 +99,7 @@ class RankEngine(Engine):
         return ids.view(np.int32)
 
     def _encode_separated(self, joined: str) -> Batch:
-        ids = self._run(joined, allowed_special="all")
-        is_separator = ids == self.size
-        separators = np.flatnonzero(is_separator)
-        edges = np.concatenate([[0], separators - np.arange(len(separators)), [len(ids) - len(separators)]])
-        return Batch(ids[~is_separator], edges)
+        return Batch.parted(self._run(joined, allowed_special="all"), self.size)
 
     def locate(self, text: str, plain: bool) -> Spans:
         normalized = self._normalize(text)
@@ -210,7 +203,7 @@ def _chunks_as_published(text: str, chunk_size: int, run_size: int) -> Iterator[
         # A run that long covers a whole block of half its size, and nearly every block has a space and a letter.
         blocks = (chunk[at : at + run_size // 2] for at in range(0, len(chunk), run_size // 2))
         if len(chunk) > run_size and any(" " not in block or block.isspace() for block in blocks):
-            changes = np.flatnonzero(np.diff(_IS_SPACE[code_points(chunk)])) + 1
+            changes = np.flatnonzero(np.diff(IS_SPACE[code_points(chunk)])) + 1
             edges = np.concatenate([[0], changes, [len(chunk)]])
             for run in np.flatnonzero(np.diff(edges) > run_size):
                 boundaries += range(edges[run] + run_size, edges[run + 1], run_size)

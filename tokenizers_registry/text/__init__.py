@@ -3,15 +3,18 @@
 from .alignment import changes
 from .graphemes import grapheme_boundaries
 from .ids import parse_ids
+from .joined import Joined
 from .offsets import bounds, code_points, covered, integers, to_utf16
 from .pieces import WORD_MARKER, Kind, from_alphabet, is_fragment, readable
 from .surrogates import well_formed
-from .tables import Integers, Mask, character_table
+from .tables import IS_SPACE, Integers, Mask, character_table
 from .words import Words, distinct_words
 
 __all__ = [
+    "IS_SPACE",
     "WORD_MARKER",
     "Integers",
+    "Joined",
     "Kind",
     "Mask",
     "Words",

@@ -15,24 +15,29 @@ Mask = NDArray[np.bool_]
 class Table:
     """A function of an integer, applied to arrays. Each value is computed once, when first asked for."""
 
-    def __init__(self, function: Callable[[int], int], size: int) -> None:
+    def __init__(self, function: Callable[[int], int], size: int, dtype: type[np.integer[Any]] = np.int32) -> None:
         self._function = function
         # Stored plus one, so that "not yet known" is zero and untouched pages cost no memory.
-        self._values = np.zeros(size, np.int32)
+        self._values = np.zeros(size, dtype)
 
     def __getitem__(self, keys: Integers) -> Integers:
         values = self._values.take(keys)
         if not values.all():
-            new = keys[values == 0]
+            unknown = np.flatnonzero(values == 0)
+            new = keys[unknown]
             missing = list(set(new.tolist())) if len(new) < 10_000 else np.flatnonzero(np.bincount(new)).tolist()
             self._values[missing] = [self._function(key) + 1 for key in missing]
-            values = self._values.take(keys)
-        return values - 1
+            values[unknown] = self._values.take(new)
+        values -= 1
+        return values
 
 
 def character_table(function: Callable[[str], int]) -> Table:
-    """A table over code points."""
-    return Table(lambda point: function(chr(point)), sys.maxunicode + 1)
+    """A table over code points, of values from 0 to 254."""
+    return Table(lambda point: function(chr(point)), sys.maxunicode + 1, np.uint8)
+
+
+IS_SPACE = character_table(str.isspace)
 
 
 @cache

@@ -50,7 +50,7 @@ def count_each(
 
 
 def _count(source: Source, corpus: Corpus) -> Counted:
-    run = source.key  # A new run makes the worker drop the last one's tokenizer.
+    run = tasks.Run()
     tokenizer = tasks.describe(run, source)
     gc.collect()
     tally = Tally()

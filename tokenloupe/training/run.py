@@ -134,9 +134,9 @@ def _try_out(algorithm: str, vocab_size: int, file: Path) -> Trained:
             "All of it was trained on, so the result is not tried or ranked."
         )
         return trained
-    tally = Tally()
+    tally, run = Tally(), tasks.Run()
     for shard in shards_of(open_path(scratch / _HELD_OUT, "held-out")):
-        tally.add(tasks.count(scratch.name, {tokenizer.fingerprint: source}, shard)[tokenizer.fingerprint])
+        tally.add(tasks.count(run, {tokenizer.fingerprint: source}, shard)[tokenizer.fingerprint])
     trained.held_out = tally.result(source.name, "held-out")
     if algorithm == "bpe":
         trained.curve = curve.tokens_by_size((scratch / _TOKENIZER).read_text(encoding="utf-8"), tally.frequencies)

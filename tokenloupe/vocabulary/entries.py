@@ -9,10 +9,9 @@ import numpy as np
 
 from tokenizers_registry import Tokenizer
 from tokenizers_registry.engines import Engine
-from tokenizers_registry.text import Integers, Kind, Mask, integers, readable
+from tokenizers_registry.text import Integers, Joined, Kind, Mask, integers, readable
 
 from . import scripts
-from .joined import Joined
 
 _built: "WeakKeyDictionary[Tokenizer, Vocabulary]" = WeakKeyDictionary()
 _by_engine: "WeakValueDictionary[int, Vocabulary]" = WeakValueDictionary()
@@ -32,7 +31,7 @@ class Vocabulary:
         """What a search looks at. Only `pieces`, which are for showing, spell a stray byte as `<0xA1>`."""
         self.lengths = characters.lengths
 
-        is_fragment = characters.holding((characters.points >= 0xDC80) & (characters.points <= 0xDCFF))
+        is_fragment = characters.holding(np.flatnonzero((characters.points >= 0xDC80) & (characters.points <= 0xDCFF)))
         self.kinds = np.where(is_fragment, Kind.BYTES, Kind.TEXT)
         self.kinds[np.isin(self.ids, list(engine.special_ids))] = Kind.SPECIAL
         self.kinds[self.ids == engine.unknown_id] = Kind.UNKNOWN

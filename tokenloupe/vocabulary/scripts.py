@@ -3,9 +3,7 @@
 import numpy as np
 from fontTools import unicodedata
 
-from tokenizers_registry.text import Integers, Kind, character_table
-
-from .joined import Joined
+from tokenizers_registry.text import Integers, Joined, Kind, character_table
 
 _CODES = sorted(unicodedata.Scripts.NAMES.keys() - {"Zyyy", "Zinh", "Zzzz"})
 NAMES = ["Common", "Mixed", "None", *map(unicodedata.script_name, _CODES)]
@@ -20,7 +18,8 @@ def of_pieces(pieces: Joined, kinds: Integers) -> Integers:
     numbers = _OF_CHARACTER[pieces.points]
     letters = np.flatnonzero(numbers != COMMON)
     found = np.full(len(kinds), COMMON)
-    found[pieces.owners[letters]] = numbers[letters]
-    found[pieces.holding(letters[found[pieces.owners[letters]] != numbers[letters]])] = MIXED
+    owners = pieces.owners(letters)
+    found[owners] = numbers[letters]
+    found[owners[found[owners] != numbers[letters]]] = MIXED
     found[(kinds > Kind.BYTES) | ((kinds == Kind.BYTES) & (found == COMMON))] = NONE
     return found

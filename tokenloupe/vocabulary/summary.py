@@ -39,7 +39,6 @@ def longest_words(vocabulary: Vocabulary, count: int) -> Integers:
 
 def number_counts(vocabulary: Vocabulary) -> dict[int, int]:
     """By number of digits, how many different numbers have an entry of their own."""
-    points = vocabulary.texts.points
-    with_digit = vocabulary.texts.holding((points >= ord("0")) & (points <= ord("9"))) & vocabulary.is_ordinary
+    with_digit = vocabulary.texts.containing(*"0123456789") & vocabulary.is_ordinary
     texts = {(vocabulary.engine.meaning(id) or b"").lstrip(b" ") for id in vocabulary.ids[with_digit].tolist()}
     return dict(sorted(Counter(len(text) for text in texts if text.isdigit()).items()))

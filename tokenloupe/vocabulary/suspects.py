@@ -1,6 +1,5 @@
 """Entries that a model may never have been trained on: those out of reach, and those that a corpus never uses."""
 
-import uuid
 from contextlib import closing
 from functools import lru_cache, partial
 from weakref import ReferenceType, ref
@@ -43,7 +42,7 @@ def unused(tokenizer: Tokenizer, corpus: Corpus, progress: Progress = lambda sha
     """The ordinary entries that no document of the corpus encodes to."""
     vocabulary = Vocabulary.of(tokenizer)
     never = vocabulary.is_ordinary
-    total, done, run = sum(map(estimated_size, corpus.parts)) or 1, 0, uuid.uuid4().hex
+    total, done, run = sum(map(estimated_size, corpus.parts)) or 1, 0, tasks.Run()
     with closing(LocalPool(1, background=True)) as pool:
         for shard in shards_of(corpus):
             pending = pool.submit(tasks.count, run, {tokenizer.fingerprint: tokenizer.source}, shard)

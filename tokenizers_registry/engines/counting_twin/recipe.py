@@ -8,7 +8,7 @@ from ...text.tables import Integers
 
 class Recipe(NamedTuple):
     build: Callable[[], Any]
-    """Gives a gigatoken tokenizer whose highest id is `SEPARATOR`'s."""
+    """Gives a gigatoken tokenizer whose highest id is `RECORD_SEPARATOR`'s."""
     ids: Integers | None = None
     """The engine's id for each of the twin's, where they differ."""
     doubtful: Sequence[str] = ()

@@ -19,13 +19,14 @@ from pathlib import Path
 from typing import Any
 
 from ...sources import catalog
+from ...text.joined import RECORD_SEPARATOR
 from ...text.offsets import integers
 from ...text.pieces import WORD_MARKER, to_alphabet
 from .. import patterns
 from ..added_tokens import AddedTokensEngine
 from ..base import Engine
 from ..hugging_face import HuggingFaceEngine
-from ..ranks import SEPARATOR, RankEngine
+from ..ranks import RankEngine
 from ..sentence_piece import BYTE, CONTROL, NORMAL, UNKNOWN, USER_DEFINED, SentencePieceEngine
 from .recipe import Recipe
 
@@ -67,7 +68,7 @@ def _of_pipeline(engine: HuggingFaceEngine) -> Recipe | None:
         return None
 
     def build() -> Any:
-        return _from_json(pipeline.model.__getstate__().decode(), {SEPARATOR: engine.size}, regexes)
+        return _from_json(pipeline.model.__getstate__().decode(), {RECORD_SEPARATOR: engine.size}, regexes)
 
     added = [token.content for token in pipeline.added.values() if not token.special]
     normalize = pipeline.normalize if pipeline.normalizers else None
@@ -85,7 +86,7 @@ def _of_ranks(engine: RankEngine) -> Recipe | None:
             return quickly_built
         spellings = list(map(to_alphabet, pieces))
         model = _bpe({spelling: id for id, spelling in enumerate(spellings)}, spellings, ignore_merges=True)
-        return _from_json(model, {SEPARATOR: len(pieces)}, (engine.pattern,))
+        return _from_json(model, {RECORD_SEPARATOR: len(pieces)}, (engine.pattern,))
 
     normalize = partial(unicodedata.normalize, "NFC") if engine.facts.normalizer else None
     return Recipe(build, integers([engine.ranks[piece] for piece in pieces]), normalize=normalize)
@@ -100,7 +101,7 @@ def _from_rank_file(pieces: list[bytes], scheme: str) -> Any:
         (path := Path(folder, "ranks.tiktoken")).write_bytes(b"".join(lines))
         try:
             with _standard_error_muted():
-                return gigatoken.Tokenizer.from_tiktoken(path, scheme, {SEPARATOR: len(pieces)})
+                return gigatoken.Tokenizer.from_tiktoken(path, scheme, {RECORD_SEPARATOR: len(pieces)})
         except BaseException as error:
             if type(error).__name__ != "PanicException":  # The class cannot be imported.
                 raise
@@ -133,7 +134,7 @@ def _of_sentence_piece(engine: SentencePieceEngine) -> Recipe | None:
     def build() -> Any:
         vocabulary = {piece: id for id, (piece, _, _) in enumerate(entries)}
         model = _bpe(vocabulary, sorted(scores, key=scores.__getitem__, reverse=True), byte_fallback=True)
-        return _from_json(model, {**added, SEPARATOR: engine.size})
+        return _from_json(model, {**added, RECORD_SEPARATOR: engine.size})
 
     # SentencePiece merges entries of one score from the left, and merges characters that are no entries themselves.
     uses = Counter(scores.values())

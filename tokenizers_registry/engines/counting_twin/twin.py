@@ -1,18 +1,19 @@
 """The twin itself: which texts it is trusted with, and the check that keeps it honest."""
 
 import importlib.util
+import operator
 import unicodedata
 from collections.abc import Iterable
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from ...errors import UserError
-from ...text.offsets import bounds, code_points, integers
-from ...text.tables import Integers, character_table
+from ...text.joined import RECORD_SEPARATOR, Joined
+from ...text.tables import Integers, Mask, character_table
 from ..base import Engine
 from ..matching import matched
-from ..ranks import SEPARATOR
 from .recipe import Recipe
 
 CHARACTERS_PER_BUILD = 48_000_000
@@ -48,9 +49,6 @@ class CountingTwin:
 
     def __init__(self, engine: Engine, recipe: Recipe) -> None:
         self._engine, self._recipe = engine, recipe
-        self._doubtful: dict[str, set[str]] = {}
-        for text in [SEPARATOR, *recipe.doubtful]:
-            self._doubtful.setdefault(text[:2], set()).add(text)
         self._tokenizer = recipe.build()
         self._characters = 0
         self._sample = _FIRST_SAMPLE
@@ -71,46 +69,40 @@ class CountingTwin:
         normalize = self._recipe.normalize
         return normalize(text) if normalize and not unicodedata.is_normalized("NFC", text) else text
 
-    def count(self, texts: list[str]) -> TwinCount:
+    def count(self, joined: Joined) -> TwinCount:
         """No text may be empty."""
-        given, changed = list(texts), []
-        if normalize := self._recipe.normalize:
-            for index in [at for at, text in enumerate(texts) if not unicodedata.is_normalized("NFC", text)]:
-                given[index] = normalize(texts[index])
-                changed += [index] * (given[index] != texts[index])
-        given = [self._recipe.prefix + text for text in given] if self._recipe.prefix else given
-        doubted = self._doubted(given) | {changed[at] for at in self._doubted([texts[index] for index in changed])}
-        left, normalized = ([texts[at] for at in some] for some in (sorted(doubted), sorted({*changed} - doubted)))
-        if doubted:
-            texts, given = ([text for at, text in enumerate(each) if at not in doubted] for each in (texts, given))
+        texts, prefix = joined.texts, self._recipe.prefix
+        normalized = list(map(self.normalize, texts)) if self._recipe.normalize else texts
+        is_changed = np.fromiter(map(operator.ne, texts, normalized), bool, len(texts))
+        given = Joined([prefix + text for text in normalized]) if prefix or is_changed.any() else joined
+        is_doubted = self._doubts(given)
+        is_doubted[is_changed] |= self._doubts(Joined(_picked(texts, is_changed)))
         frequencies = np.zeros(self._engine.size, np.int64)
-        if texts:
-            ids, separator = self._encode(given), self._tokenizer.vocab_size - 1
-            self._check(texts, ids, np.flatnonzero(ids == separator))
+        if not is_doubted.all():
+            ids = self._encode(Joined(_picked(given.texts, ~is_doubted)) if is_doubted.any() else given)
+            separator = self._tokenizer.vocab_size - 1
+            self._check(_picked(texts, ~is_doubted), ids, np.flatnonzero(ids == separator))
             own = np.bincount(ids, minlength=separator + 1)[:separator]
             frequencies[slice(None) if self._recipe.ids is None else self._recipe.ids] = own
-        return TwinCount(frequencies, left, normalized)
+        return TwinCount(frequencies, _picked(texts, is_doubted), _picked(texts, is_changed & ~is_doubted))
 
-    def _doubted(self, texts: list[str]) -> set[int]:
-        joined, lengths = "".join(texts), integers(list(map(len, texts)))
-        groups = (group for opening, group in self._doubtful.items() if opening in joined)
-        found = [each for group in groups for each in group if each in joined]
-        doubted = {index for each in found for index, text in enumerate(texts) if each in text}
-        if self._recipe.splits_by_class and not joined.isascii():
-            positions = np.flatnonzero(_IS_UNSETTLED[code_points(joined)])
-            doubted.update((np.searchsorted(bounds(lengths), positions, "right") - 1).tolist())
+    def _doubts(self, joined: Joined) -> Mask:
+        """Which of the texts the twin must not be trusted with."""
+        is_doubted = joined.containing(RECORD_SEPARATOR, *self._recipe.doubtful)
+        if self._recipe.splits_by_class and not joined.text.isascii():
+            is_doubted |= joined.holding(np.flatnonzero(_IS_UNSETTLED[joined.points].view(bool)))
         if longest := self._engine.longest_independent_text:
-            doubted.update(np.flatnonzero(lengths > longest).tolist())
-        return doubted
+            is_doubted |= joined.lengths > longest
+        return is_doubted
 
-    def _encode(self, texts: list[str]) -> Integers:
+    def _encode(self, joined: Joined) -> Integers:
         """The twin's own ids, with the separator's between the texts."""
         if self._characters > CHARACTERS_PER_BUILD:
             del self._tokenizer  # First, or both would be in memory.
             self._tokenizer, self._characters = self._recipe.build(), 0
-        joined = SEPARATOR.join(texts).replace(" ", self._recipe.space)
-        self._characters += len(joined)
-        ids: Integers = self._tokenizer.encode(joined.encode()).view(np.int32)
+        self._characters += len(joined.text)
+        utf8 = joined.utf8 if self._recipe.space == " " else joined.utf8.replace(b" ", self._recipe.space.encode())
+        ids: Integers = self._tokenizer.encode(utf8).view(np.int32)
         return ids
 
     def _check(self, texts: list[str], ids: Integers, separators: Integers) -> None:
@@ -123,6 +115,10 @@ class CountingTwin:
             if np.array_equal(own, self._engine.encode_many([texts[index] for index in sample]).ids):
                 return
         raise DisagreementError("gigatoken gave other tokens than the tokenizer's own engine.")
+
+
+def _picked(texts: list[str], which: Mask) -> list[str]:
+    return list(compress(texts, which.tolist()))
 
 
 def _sample(lengths: list[int], characters: int) -> Iterable[int]:

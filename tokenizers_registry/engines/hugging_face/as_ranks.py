@@ -6,18 +6,17 @@ through the same steps as they would alone. Hence the two agree if each entry ha
 An entry that does not is never produced, and is left out.
 
 The two regex engines may know different Unicode versions. Text with a character that they class differently, or with
-an added token, is an exception, and stays on the file's own engine.
+an added token, stays on the file's own engine.
 """
-
-import re
 
 import numpy as np
 import tokenizers
 
 from ...sources import catalog
-from ...text.offsets import bounds, code_points, from_code_points, integers
+from ...text.joined import Joined
+from ...text.offsets import from_code_points, integers
 from ...text.pieces import from_alphabet, to_alphabet
-from ...text.tables import Integers
+from ...text.tables import Integers, Mask
 from ..base import Batch
 from ..matching import matched
 from ..ranks import RankEngine
@@ -50,21 +49,16 @@ class RankTwin:
         ranks, edges = self._engine.encode_many(texts)
         return Batch(self._ids[ranks], edges)
 
-    def exceptions(self, texts: list[str], plain: bool) -> list[int]:
+    def doubts(self, texts: list[str], plain: bool) -> Mask:
         """Which of the texts the twin must not be trusted with."""
-        joined = "".join(texts)
+        joined = Joined(texts)
         added = [token.content for token in self._pipeline.added.values() if not (plain and token.special)]
-        suspects = [*_classed_differently(joined), *added]
-        if not any(opening in joined for opening in {suspect[:2] for suspect in suspects}):
-            return []
-        # Zero-width, so that a false match across two texts cannot hide a true one.
-        found = [match.start() for match in re.finditer(f"(?={'|'.join(map(re.escape, suspects))})", joined)]
-        return sorted(set((np.searchsorted(bounds(integers(list(map(len, texts)))), found, "right") - 1).tolist()))
+        return joined.containing(*_classed_differently(joined.points), *added)
 
 
-def _classed_differently(text: str) -> set[str]:
+def _classed_differently(points: Integers) -> set[str]:
     present = np.zeros(0x110000, bool)
-    present[code_points(text)] = True
+    present[points] = True
     characters = from_code_points(np.flatnonzero(present))
     disputed: set[str] = set()
     for name in (r"\p{L}", r"\p{N}", r"\s"):

@@ -1,6 +1,7 @@
 """The engine itself: ids, pieces and the layout of a model's input."""
 
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,13 @@ import tokenizers
 from ...explain.steps import Replay, Word
 from ...text.offsets import Spans, bounds, integers
 from ...text.tables import Integers
-from ...text.words import gather
-from ..base import MAX_ID, Batch, Engine, LoadError, Locality, Slot, library_call, library_load
+from ..base import MAX_ID, SEPARATOR, Batch, Engine, LoadError, Locality, Slot, library_call, library_load
 from .as_ranks import RankTwin
 from .locator import Locator
 from .pipeline import BULK, Pipeline, encodings
 from .replayer import Replayer
+
+_GROUP = 100
 
 
 class HuggingFaceEngine(Engine):
@@ -35,11 +37,7 @@ class HuggingFaceEngine(Engine):
         self.unknown_id = unknown_id
         added_around = {slot.id for layout in self._layouts.values() for slot in layout if slot.id is not None}
         self.special_ids = frozenset({id for id, token in pipeline.added.items() if token.special} | added_around)
-        # Listing a vocabulary is slow, and Unigram's ids have no gaps.
-        ids = (
-            [tokenizer.get_vocab_size(False) - 1] if pipeline.algorithm == "Unigram" else tokenizer.get_vocab().values()
-        )
-        self.size = max(0, *ids, *pipeline.added, *added_around) + 1
+        self.size = max(0, _highest_id(tokenizer), *pipeline.added, *added_around) + 1
         if self.size > MAX_ID:
             raise LoadError(f"id {self.size - 1} is above the limit of {MAX_ID:,}")
         self.facts = pipeline.facts
@@ -72,18 +70,27 @@ class HuggingFaceEngine(Engine):
         return Locality() if self.pipeline.splits_by_words(plain) else None
 
     def encode(self, text: str, plain: bool) -> Integers:
-        if len(text) >= BULK and self._twin and not self._twin.exceptions([text], plain):
+        if len(text) >= BULK and self._twin and not self._twin.doubts([text], plain).any():
             return self._twin.encode(text)
         return integers(encodings(self.pipeline.runner(plain), [text], offsets=False)[0].ids)
 
     def encode_many(self, texts: list[str]) -> Batch:
-        if sum(map(len, texts)) < BULK or not self._twin:
-            return Batch.of(self._encode_lists(texts))
-        batch = self._twin.encode_many(texts)
-        if exceptions := self._twin.exceptions(texts, plain=True):
-            own = self._encode_lists([texts[index] for index in exceptions])
-            return _with_replaced(batch, exceptions, Batch.of(own))
-        return batch
+        is_bulk = sum(map(len, texts)) >= BULK
+        if is_bulk and self._twin:
+            doubted = np.flatnonzero(self._twin.doubts(texts, plain=True))
+            own = Batch.of(self._encode_lists([texts[index] for index in doubted.tolist()]))
+            return _with_replaced(self._twin.encode_many(texts), doubted, own)
+        return (is_bulk and self._encode_separated(texts)) or Batch.of(self._encode_lists(texts))
+
+    def _encode_separated(self, texts: list[str]) -> Batch | None:
+        """The library takes as long over its object for a text as over a word, so many texts share one."""
+        if not self.words_are_independent:  # Then a stage may treat the start of a text apart.
+            return None
+        tokenizer = self.pipeline.separating_runner
+        groups = [SEPARATOR.join(texts[at : at + _GROUP]) + SEPARATOR for at in range(0, len(texts), _GROUP)]
+        ids = Batch.of([encoding.ids for encoding in encodings(tokenizer, groups, offsets=False)]).ids
+        batch = Batch.parted(ids[:-1], tokenizer.token_to_id(SEPARATOR))
+        return batch if len(batch.edges) == len(texts) + 1 else None
 
     def _encode_lists(self, texts: list[str]) -> list[list[int]]:
         return [encoding.ids for encoding in encodings(self.pipeline.runner(True), texts, offsets=False)]
@@ -105,6 +112,16 @@ class HuggingFaceEngine(Engine):
         with library_call():
             return list(self.tokenizer.decode_batch(id_lists, skip_special_tokens=False))
 
+    def decode_following(self, batch: Batch) -> list[str]:
+        if not self.pipeline.decodes_token_by_token:
+            return super().decode_following(batch)
+        present = np.flatnonzero(np.bincount(batch.ids))
+        texts, lengths = np.empty(self.size, object), np.zeros(self.size, np.int32)
+        texts[present] = alone = super().decode_following(Batch(present, np.arange(len(present) + 1)))
+        lengths[present] = list(map(len, alone))
+        joined = "".join(texts[batch.ids].tolist())
+        return [joined[start:end] for start, end in pairwise(bounds(lengths[batch.ids])[batch.edges].tolist())]
+
     def split(self, text: str, plain: bool) -> tuple[str, list[Word]]:
         return self._replayer.split(text, plain)
 
@@ -124,6 +141,14 @@ class HuggingFaceEngine(Engine):
         return Replayer(self, self.pipeline)
 
 
+def _highest_id(tokenizer: Any) -> int:
+    """Listing a vocabulary is slow. There is no need where its ids have no gaps, as Unigram's never do."""
+    entries, model = int(tokenizer.get_vocab_size(False)), tokenizer.model
+    if isinstance(model, tokenizers.models.Unigram) or all(map(model.id_to_token, range(entries))):
+        return entries - 1
+    return int(max(tokenizer.get_vocab().values()))
+
+
 def _layout(tokenizer: Any, sequences: int, add_special: bool) -> list[Slot]:
     """Learn the post-processor's layout by giving it sequences of one placeholder token."""
     placeholders = {"a": MAX_ID + 1, "b": MAX_ID + 2}
@@ -138,8 +163,8 @@ def _layout(tokenizer: Any, sequences: int, add_special: bool) -> list[Slot]:
     ]
 
 
-def _with_replaced(batch: Batch, indices: list[int], replacements: Batch) -> Batch:
+def _with_replaced(batch: Batch, indices: Integers, replacements: Batch) -> Batch:
     order = np.arange(len(batch.edges) - 1)
     order[indices] = len(order) + np.arange(len(indices))
     edges = np.concatenate([batch.edges, batch.edges[-1] + replacements.edges[1:]])
-    return Batch(np.concatenate([batch.ids, replacements.ids])[gather(edges, order)], bounds(np.diff(edges)[order]))
+    return Batch(np.concatenate([batch.ids, replacements.ids]), edges).picked(order) if len(indices) else batch

@@ -10,7 +10,7 @@ import tokenizers
 
 from ...text.pieces import BYTE_PIECE, WORD_MARKER, from_alphabet, to_alphabet
 from .. import patterns
-from ..base import Facts, library_call
+from ..base import SEPARATOR, Facts, library_call
 
 Stage = dict[str, Any]
 
@@ -100,6 +100,13 @@ class Pipeline:
         return self.with_model(self.model, plain=True)
 
     @cached_property
+    def separating_runner(self) -> Any:
+        """For plain texts with `SEPARATOR` between them. The library encodes what lies between added tokens alone."""
+        runner = self.with_model(self.model, plain=True)
+        runner.add_tokens([tokenizers.AddedToken(SEPARATOR, normalized=False)])
+        return runner
+
+    @cached_property
     def tables(self) -> Stage:
         """The model's vocabulary with its merges or scores."""
         return dict(json.loads(self.model.__getstate__()))
@@ -163,13 +170,13 @@ class Pipeline:
 
     @cached_property
     def words_are_independent(self) -> bool:
-        normalizers, splitters, decoders = set(_types(self.normalizers)), self.splitters, _types(self.decoders)
+        normalizers, splitters = set(_types(self.normalizers)), self.splitters
         if any(_reaches_next_word(token) for token in self.added.values() if not token.special):
             return False
         if self.is_byte_level:
             return (
                 normalizers <= {"NFC"}
-                and decoders == ["ByteLevel"]
+                and _types(self.decoders) == ["ByteLevel"]
                 and self.model.token_to_id("Ġ") is not None
                 and all(map(_only_splits, splitters))
                 and any(_splits_before_spaces(stage) for stage in splitters)
@@ -179,11 +186,16 @@ class Pipeline:
         return (
             normalizers <= _LOCAL_NORMALIZERS
             and all(self.normalize(sample) == sample for sample in (" ", "a b"))
-            and decoders in ([], ["WordPiece"], ["Metaspace"])
+            and self.decodes_token_by_token
             and bool(splitters)
             and splitters[0]["type"] in _WHITE_SPACE_SPLITTERS
             and all(stage.get("prepend_scheme") == "always" for stage in splitters[1:])
         )
+
+    @property
+    def decodes_token_by_token(self) -> bool:
+        """After a text's first token, each decodes to the same whatever its neighbours are."""
+        return _types(self.decoders) in ([], ["WordPiece"], ["Metaspace"])
 
     def splits_by_words(self, plain: bool) -> bool:
         """`words_are_independent` speaks of plain text. A special token may join two words."""

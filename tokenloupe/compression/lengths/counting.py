@@ -9,14 +9,14 @@ import numpy as np
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.sources import Source
 
-from ..measuring import Documents, Shard, batched, tasks
+from ..measuring import Documents, Run, Shard, batched, tasks
 from .documents import Document, Place, placed
 from .tally import MOST_KEPT, Lengths
 
 _BATCH_CHARACTERS = 2**21
 
 
-def check_chat_format(run: str, source: Source) -> None:
+def check_chat_format(run: Run, source: Source) -> None:
     if tasks.load(run, source).chat is None:
         raise UserError(
             f"{source.name} has no chat template, so it cannot lay out conversations. "
@@ -29,7 +29,7 @@ def size_of(entry: tuple[Place, Document]) -> int:
     return len(str(entry[1])) + 16
 
 
-def count(run: str, sources: list[Source], shard: Shard, chat: bool) -> tuple[list[Lengths], int]:
+def count(run: Run, sources: list[Source], shard: Shard, chat: bool) -> tuple[list[Lengths], int]:
     """The shard's lengths under each tokenizer, and how many records it has."""
     skipped, records = Counter(shard.skipped), Counter[str]()
     entries = chain(shard.documents, *(placed(part, skipped, records) for part in shard.parts))

@@ -5,6 +5,7 @@ from .counting import Documents
 from .pools import LocalPool, Pending, result_of, shards_ahead
 from .run import measure
 from .shards import Shard, batched, estimated_size, shards_of
+from .tasks import Run
 from .workers import Progress, Workers, started, total_size
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "LocalPool",
     "Pending",
     "Progress",
+    "Run",
     "Shard",
     "Workers",
     "batched",

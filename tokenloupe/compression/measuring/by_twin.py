@@ -13,7 +13,7 @@ from .counting import Documents
 
 def tally_by_twin(documents: Documents, engine: Engine, twin: CountingTwin) -> Tally:
     """What the twin counts has no unknown token, and decodes to its normalized form."""
-    frequencies, left, normalized = twin.count(documents.texts)
+    frequencies, left, normalized = twin.count(documents.joined)
     lossless = len(documents.texts) - len(left) - len(normalized)
     tally = Tally(Counter(documents.counts), frequencies)
     tally.counts.update(tokens=int(frequencies.sum()), lossless_documents=lossless)

@@ -18,7 +18,7 @@ from functools import cached_property
 import numpy as np
 
 from tokenizers_registry.engines import Batch, Engine
-from tokenizers_registry.text import Integers, Words, distinct_words, integers
+from tokenizers_registry.text import IS_SPACE, Integers, Joined, Words, distinct_words, integers
 
 from ..results import Tally
 from . import losses
@@ -40,14 +40,17 @@ class Documents:
         return self._words[engine.lone_characters]
 
     @cached_property
+    def joined(self) -> Joined:
+        return Joined(self.texts)
+
+    @cached_property
     def counts(self) -> Counter[str]:
-        joined = "\n".join(self.texts)
-        utf8, separators = joined.encode(), len(self.texts) - 1
+        separators, is_space = len(self.texts) - 1, IS_SPACE[self.joined.points]
         return Counter(
             documents=len(self.texts),
-            bytes=len(utf8) - separators,
-            chars=len(joined) - separators,
-            words=_count_words(joined, utf8),
+            bytes=len(self.joined.utf8) - separators,
+            chars=len(self.joined.text) - separators,
+            words=int(np.count_nonzero(is_space[:-1] > is_space[1:]) + np.count_nonzero(is_space[:1] == 0)),
         )
 
     def lengths(self, engine: Engine) -> tuple[Integers, bool]:
@@ -82,14 +85,12 @@ class Documents:
         variants = units.order + size
         variants[units.edges[:-1]] -= size
         weights = np.bincount(variants, minlength=2 * size)
-        opening, following = (np.flatnonzero(half).tolist() for half in np.split(weights, 2))
-        id_lists = batch.lists()
-        decoded = dict(zip(opening, engine.decode_many([id_lists[unit] for unit in opening]), strict=True))
-        later = _decode_following(engine, [id_lists[unit] for unit in following])
-        decoded |= {unit + size: text for unit, text in zip(following, later, strict=True)}
+        opening, following = (np.flatnonzero(half) for half in np.split(weights, 2))
+        decoded = engine.decode_many(batch.picked(opening).lists()) + engine.decode_following(batch.picked(following))
+        decodings = dict(zip(np.flatnonzero(weights).tolist(), decoded, strict=True))
 
-        changed = [variant for variant, text in decoded.items() if text != units.distinct[variant % size]]
-        pairs = [(units.distinct[variant % size], decoded[variant]) for variant in changed]
+        changed = [variant for variant, text in decodings.items() if text != units.distinct[variant % size]]
+        pairs = [(units.distinct[variant % size], decodings[variant]) for variant in changed]
         is_changed, growth = np.zeros(2 * size, np.int64), np.zeros(2 * size, np.int64)
         is_changed[changed], growth[changed] = 1, [len(after) - len(before) for before, after in pairs]
 
@@ -100,27 +101,5 @@ class Documents:
         lossless = int((by_document(is_changed) == 0).sum())
         for index in np.flatnonzero((by_document(is_changed) > 1) & (by_document(growth) == 0)).tolist():
             own = variants[units.edges[index] : units.edges[index + 1]].tolist()
-            lossless += "".join(map(decoded.__getitem__, own)) == self.texts[index]
+            lossless += "".join(map(decodings.__getitem__, own)) == self.texts[index]
         return lossless, losses.change_counts(engine, pairs, integers(weights[changed]))
-
-
-def _decode_following(engine: Engine, id_lists: list[list[int]]) -> list[str]:
-    """What each list of ids adds to a text that has begun."""
-    if not id_lists:
-        return []
-    words = (id for id in range(engine.size) if (engine.piece(id) or b"").strip().isalnum())
-    anchor = next(words, engine.size - 1)  # A vocabulary may have no word in ASCII.
-    skipped = len(engine.decode([anchor]))
-    return [text[skipped:] for text in engine.decode_many([[anchor, *ids] for ids in id_lists])]
-
-
-def _count_words(text: str, utf8: bytes) -> int:
-    """`len(text.split())`, without making the words."""
-    for space in filter(text.__contains__, _WIDE_SPACES):
-        utf8 = utf8.replace(space.encode(), b" ")
-    is_space = np.frombuffer((b" " + utf8).translate(_IS_SPACE), bool)
-    return int(np.count_nonzero(is_space[:-1] > is_space[1:]))
-
-
-_IS_SPACE = bytes(byte < 0x80 and chr(byte).isspace() for byte in range(256))
-_WIDE_SPACES = [*filter(str.isspace, map(chr, range(0x80, 0x3001)))]

@@ -13,6 +13,8 @@ T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 # Each worker has a core to itself, so the libraries' own threads would only compete.
 _ONE_THREAD = {"TOKENIZERS_PARALLELISM": "false", "RAYON_NUM_THREADS": "1"}
+# By default glibc hands a shard's arrays back to the system, and has to fault in the next shard's page by page.
+_REUSED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
 _KILLED = "A worker was killed, most likely for lack of memory. Run it again to resume, with fewer --workers."
 
 
@@ -44,7 +46,8 @@ class LocalPool:
         if size < 1:
             raise UserError(f"--workers must be 1 or more, not {size}.")
         self.size = size
-        self._workers = [Worker(_KILLED, background=background, environment=_ONE_THREAD) for _ in range(size)]
+        environment = _ONE_THREAD | _REUSED_MEMORY
+        self._workers = [Worker(_KILLED, background=background, environment=environment) for _ in range(size)]
         # Last in, first out: little work stays on few processes, and the others are never started.
         self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
         for worker in self._workers:

@@ -5,6 +5,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 
 from tokenizers_registry import UserError
@@ -16,9 +17,10 @@ from ..results import Result, Results, Tally, told_apart
 from . import tasks
 from .pools import ClusterPool, LocalPool, Pending, result_of, shards_ahead
 from .shards import Shard, plan_name, shards_of
+from .tasks import Run
 from .workers import OnFailure, Progress, started, total_size
 
-CHECKPOINT_SECONDS = 2.0
+CHECKPOINT_SECONDS = 5.0
 LARGE_BYTES = 2**23
 """Above this, a counting twin repays its building. It takes much memory, so the tokenizers then take turns."""
 
@@ -90,9 +92,10 @@ def measure(
     results = results or Results()
     size = total_size(corpora)
     is_large = size > LARGE_BYTES
+    run = Run(in_turn=is_large, with_twins=is_large)
     with ExitStack() as stack:
-        local, run, loaded = stack.enter_context(
-            started(sources, 0 if scheduler else size, workers, background, progress, on_failure, in_turn=is_large)
+        local, _, loaded = stack.enter_context(
+            started(sources, 0 if scheduler else size, workers, background, progress, on_failure, run=run)
         )
         infos = [info for info, _ in loaded]
         work = []
@@ -104,16 +107,14 @@ def measure(
         if work:
             pool = stack.enter_context(closing(ClusterPool(scheduler))) if scheduler else local
             try:
-                _run([job(force=force) for job in work], pool, run, progress, is_large, with_twins=is_large)
+                _run([job(force=force) for job in work], pool, run, progress)
             except DisagreementError as error:
                 warnings.warn(f"{error} All of this run is counted again without it.", stacklevel=1)
-                _run([job(force=True) for job in work], pool, run, progress, is_large, with_twins=False)
+                _run([job(force=True) for job in work], pool, replace(run, with_twins=False), progress)
     return [result for info in told_apart(infos) for corpus in corpora if (result := results.get(info, corpus.info))]
 
 
-def _run(
-    jobs: list[_Job], pool: LocalPool | ClusterPool, run: str, progress: Progress, in_turn: bool, with_twins: bool
-) -> None:
+def _run(jobs: list[_Job], pool: LocalPool | ClusterPool, run: Run, progress: Progress) -> None:
     total = total_size([job.corpus for job in jobs]) or 1
     done = 0
     queued: deque[Callable[[], None]] = deque()
@@ -130,7 +131,7 @@ def _run(
     try:
         for job in jobs:
             for shard, sources in job.work():
-                pending = pool.submit(tasks.count, run, sources, shard, in_turn, with_twins) if sources else None
+                pending = pool.submit(tasks.count, run, sources, shard) if sources else None
                 queued.append(collector(job, shard.size, pending))
                 while len(queued) > shards_ahead(pool):
                     queued.popleft()()

@@ -1,8 +1,9 @@
 """What a worker does, on this machine or on a cluster."""
 
 import math
+import uuid
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
@@ -19,14 +20,23 @@ from .shards import Shard
 _twins: WeakKeyDictionary[Tokenizer, CountingTwin | None] = WeakKeyDictionary()
 
 
+@dataclass(frozen=True)
+class Run:
+    """Tells a worker which tokenizers to keep loaded, and how to count. A new one drops the last one's tokenizers."""
+
+    in_turn: bool = False
+    """A worker keeps only the last tokenizer. Otherwise, every shard needs each of them."""
+    with_twins: bool = False
+    id: uuid.UUID = field(default_factory=uuid.uuid4)
+
+
 @lru_cache(1)
-def _cache_of(run: str, in_turn: bool) -> TokenizerCache:
-    """A run that takes its tokenizers `in_turn` keeps the last one. In any other, every shard needs each of them."""
-    return TokenizerCache(budget=0 if in_turn else math.inf)
+def _cache_of(run: Run) -> TokenizerCache:
+    return TokenizerCache(budget=0 if run.in_turn else math.inf)
 
 
-def load(run: str, source: Source, in_turn: bool = False) -> Tokenizer:
-    return _cache_of(run, in_turn).get(source if source.path.exists() else _own_copy(source))
+def load(run: Run, source: Source) -> Tokenizer:
+    return _cache_of(run).get(source if source.path.exists() else _own_copy(source))
 
 
 def _own_copy(source: Source) -> Source:
@@ -36,10 +46,10 @@ def _own_copy(source: Source) -> Source:
     return replace(source, path=catalog.entries()[source.name].source().path)
 
 
-def describe(run: str, source: Source, in_turn: bool = False) -> TokenizerInfo:
+def describe(run: Run, source: Source) -> TokenizerInfo:
     from tokenizers_registry.sources import HUB_ID
 
-    tokenizer = load(run, source, in_turn)
+    tokenizer = load(run, source)
     kept = registry.entries().get(source.name.lower())
     entry = kept if kept and source.stored else catalog.entries().get(source.name) or kept
     organization, link = (entry.organization, entry.homepage) if entry else ("yours", "")
@@ -57,27 +67,25 @@ def describe(run: str, source: Source, in_turn: bool = False) -> TokenizerInfo:
     )
 
 
-def describe_with_notices(run: str, source: Source, in_turn: bool) -> tuple[TokenizerInfo, list[str]]:
+def describe_with_notices(run: Run, source: Source) -> tuple[TokenizerInfo, list[str]]:
     """Those that loading brings up. The source's own are known without a worker."""
-    notices = [notice for notice in load(run, source, in_turn).notices if notice not in source.notices]
-    return describe(run, source, in_turn), notices
+    notices = [notice for notice in load(run, source).notices if notice not in source.notices]
+    return describe(run, source), notices
 
 
-def count(
-    run: str, sources: dict[str, Source], shard: Shard, in_turn: bool = False, with_twins: bool = False
-) -> dict[str, Tally]:
+def count(run: Run, sources: dict[str, Source], shard: Shard) -> dict[str, Tally]:
     """The shard's tally under each tokenizer, by key. It is read and split once for all of them."""
     tallies = {key: Tally() for key in sources}
     skipped: Counter[str] = Counter()
     for texts in shard.batches(skipped):
         documents = Documents(texts)
         for key, source in sources.items():
-            tokenizer = load(run, source, in_turn)
+            tokenizer = load(run, source)
             if tokenizer.fingerprint != key:
                 raise UserError(f"A worker has another {source.name} than this run began with. Use the same files.")
-            if with_twins and tokenizer not in _twins:
+            if run.with_twins and tokenizer not in _twins:
                 _twins[tokenizer] = CountingTwin.of(tokenizer.engine)
-            engine, twin = tokenizer.engine, _twins[tokenizer] if with_twins else None
+            engine, twin = tokenizer.engine, _twins[tokenizer] if run.with_twins else None
             with tokenizer.failures_explained():
                 tallies[key].add(tally_by_twin(documents, engine, twin) if twin else documents.tally(engine))
     for tally in tallies.values():

@@ -1,6 +1,5 @@
 """What every run over corpora begins with: a pool of the right size, with the tokenizers loaded."""
 
-import uuid
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -13,6 +12,7 @@ from ...corpora import Corpus
 from ..results import TokenizerInfo
 from . import shards, tasks
 from .pools import LocalPool, result_of, usable_cores
+from .tasks import Run
 
 Progress = Callable[[float, str], None]
 """Called several times a second with the share that is done and the corpus in work. It may raise to stop the run."""
@@ -21,8 +21,7 @@ OnFailure = Callable[[Source, UserError], None]
 
 class Workers(NamedTuple):
     local: LocalPool
-    run: str
-    """Names the run to the workers, which keep its tokenizers loaded."""
+    run: Run
     tokenizers: list[tuple[TokenizerInfo, Source]]
 
 
@@ -39,17 +38,17 @@ def started(
     progress: Progress,
     on_failure: OnFailure | None = None,
     shard_bytes: int | None = None,
-    in_turn: bool = False,
+    run: Run | None = None,
 ) -> Iterator[Workers]:
-    """`size` is about how many bytes there are to count here. `in_turn`: a worker holds one tokenizer at a time."""
+    """`size` is about how many bytes there are to count here."""
     sources = list({source.label: source for source in sources}.values())
-    run = uuid.uuid4().hex
+    run = run or Run()
     # Each worker loads every tokenizer, which takes longer than counting one shard.
     is_large = size > (shard_bytes or shards.SHARD_BYTES)
     with closing(LocalPool((usable_cores() if is_large else 1) if workers is None else workers, background)) as pool:
         # Asking twice costs nothing, and has a second worker load the tokenizer while the first does.
         asked = [*sources] * max(1, pool.size // len(sources) * is_large)
-        described = [pool.submit(tasks.describe_with_notices, run, source, in_turn) for source in asked]
+        described = [pool.submit(tasks.describe_with_notices, run, source) for source in asked]
         loaded = []
         for source, pending in zip(sources, described, strict=False):
             try:
