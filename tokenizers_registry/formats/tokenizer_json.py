@@ -1,9 +1,10 @@
 """Hugging Face's `tokenizer.json`."""
 
+import re
 from typing import Any
 
 from ..engines.added_tokens import AddedToken
-from ..engines.base import library_load
+from ..engines.base import LoadError, library_load
 from ..sources.source import Options
 from ..sources.tokenizer_file import TokenizerFile
 from . import side_files
@@ -16,18 +17,26 @@ def recognises(file: TokenizerFile) -> bool:
     return file.is_json and isinstance(file.json.get("model"), dict)
 
 
+def opens_as_the_library_writes(file: TokenizerFile) -> bool:
+    """Then it need not be parsed twice, which would add a third to the time of loading."""
+    return bool(re.match(r'\{\s*"version":\s*"1\.0",\s*"truncation":', file.head))
+
+
 def read(file: TokenizerFile, options: Options) -> Contents:
     import tokenizers
 
-    model = file.json.get("model")
-    if not isinstance(model, dict):
-        raise file.error('has no "model", so it is not a tokenizer.json. Leave out the option format.')
-    with library_load():
-        tokenizer = tokenizers.Tokenizer.from_str(file.text)
-    unknown = getattr(tokenizer.model, "unk_token", None)
-    if unknown is not None and tokenizer.model.token_to_id(unknown) is None and "merges" not in model:
+    try:
+        with library_load():
+            tokenizer = tokenizers.Tokenizer.from_str(file.text)
+    except LoadError:
+        if not isinstance(file.json.get("model"), dict):  # Broken JSON gets its own message here.
+            raise file.error('has no "model", so it is not a tokenizer.json. Leave out the option format.') from None
+        raise
+    model = tokenizer.model
+    unknown = None if isinstance(model, tokenizers.models.BPE) else getattr(model, "unk_token", None)
+    if unknown is not None and model.token_to_id(unknown) is None:
         raise file.error(f"names {unknown!r} as its unknown token, but its vocabulary lacks it. Add that entry.")
-    unknown_id = model.get("unk_id") if isinstance(tokenizer.model, tokenizers.models.Unigram) else None
+    unknown_id = file.json["model"].get("unk_id") if isinstance(model, tokenizers.models.Unigram) else None
     return with_companions(tokenizer, file, unknown_id, is_complete=True)
 
 

@@ -18,9 +18,10 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ...sources import catalog
 from ...text.joined import RECORD_SEPARATOR
-from ...text.offsets import integers
 from ...text.pieces import WORD_MARKER, to_alphabet
 from .. import patterns
 from ..added_tokens import AddedTokensEngine
@@ -78,8 +79,11 @@ def _of_pipeline(engine: HuggingFaceEngine) -> Recipe | None:
 def _of_ranks(engine: RankEngine) -> Recipe | None:
     if (scheme := _schemes().get((engine.pattern,))) is None:
         return None
-    pieces = sorted(engine.ranks, key=engine.ranks.__getitem__)
-    pieces = [piece for piece in pieces if len(piece) == 1] + [piece for piece in pieces if len(piece) > 1]
+    listed, ranks = list(engine.ranks), np.fromiter(engine.ranks.values(), np.int32)
+    lengths = np.fromiter(map(len, listed), np.int32)
+    order = np.lexsort([ranks, lengths > 1])  # gigatoken wants the single bytes first.
+    order = order[lengths[order] > 0]
+    pieces = list(map(listed.__getitem__, order.tolist()))
 
     def build() -> Any:
         if quickly_built := _from_rank_file(pieces, scheme):
@@ -89,7 +93,7 @@ def _of_ranks(engine: RankEngine) -> Recipe | None:
         return _from_json(model, {RECORD_SEPARATOR: len(pieces)}, (engine.pattern,))
 
     normalize = partial(unicodedata.normalize, "NFC") if engine.facts.normalizer else None
-    return Recipe(build, integers([engine.ranks[piece] for piece in pieces]), normalize=normalize)
+    return Recipe(build, ranks[order], normalize=normalize)
 
 
 def _from_rank_file(pieces: list[bytes], scheme: str) -> Any:

@@ -4,7 +4,6 @@ import importlib.util
 import operator
 import unicodedata
 from collections.abc import Iterable
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -118,7 +117,7 @@ class CountingTwin:
 
 
 def _picked(texts: list[str], which: Mask) -> list[str]:
-    return list(compress(texts, which.tolist()))
+    return texts if which.all() else list(map(texts.__getitem__, np.flatnonzero(which).tolist()))
 
 
 def _sample(lengths: list[int], characters: int) -> Iterable[int]:

@@ -13,8 +13,9 @@ T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 # Each worker has a core to itself, so the libraries' own threads would only compete.
 _ONE_THREAD = {"TOKENIZERS_PARALLELISM": "false", "RAYON_NUM_THREADS": "1"}
-# By default glibc hands a shard's arrays back to the system, and has to fault in the next shard's page by page.
-_REUSED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
+# By default glibc hands a shard's arrays back to the system, and faults in the next shard's in small pages.
+_MALLOC_SETTINGS = ("hugetlb=1", f"mmap_threshold={2**25}", f"trim_threshold={2**26}")
+_REUSED_MEMORY = {"GLIBC_TUNABLES": ":".join(f"glibc.malloc.{setting}" for setting in _MALLOC_SETTINGS)}
 _KILLED = "A worker was killed, most likely for lack of memory. Run it again to resume, with fewer --workers."
 
 

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from tokenizers_registry import Tokenizer, UserError
@@ -80,7 +81,8 @@ class Results:
     def table(self, tokenizers: Sequence[TokenizerInfo], corpora: Sequence[CorpusInfo]) -> list[list[Result | None]]:
         """A row for each tokenizer, with its result on each corpus."""
         own = self.store.results(corpus.key for corpus in corpora if corpus.key)
-        published = stats.read(self._stats_folder).results
+        is_any_shipped = not {corpus.key for corpus in corpora}.isdisjoint(_pinned_keys())
+        published = stats.read(self._stats_folder).results if is_any_shipped else {}
 
         def cell(tokenizer: TokenizerInfo, corpus: CorpusInfo) -> Result | None:
             key = (tokenizer.key, corpus.key or "")
@@ -88,3 +90,8 @@ class Results:
             return Result(tokenizer.name, corpus.name, **fields) if fields else None
 
         return [[cell(tokenizer, corpus) for corpus in corpora] for tokenizer in tokenizers]
+
+
+@cache
+def _pinned_keys() -> set[str | None]:
+    return {entry.info.key for entry in corpus_entries().values()}
