@@ -1,10 +1,13 @@
 """From a real paste to its paint, with one pane, beside the plain Gradio design; and a keystroke in long text.
 
+A long paste has two paints: the first screen of tokens, and then the count.
+
 Arguments: the tokenizers to time.
 """
 
 import sys
 import time
+from itertools import pairwise
 
 from playwright.sync_api import Page
 
@@ -16,6 +19,7 @@ from .timing import english, painted_at, report, until_painted
 
 ROUNDS = {1000: 15, 100_000: 9, 1_000_000: 5}
 _SHOWN = "document.querySelector('[data-count]')?.dataset.count == value"
+_DRAWN = "document.querySelector('[data-segment]')?.parentElement.textContent.startsWith(value)"
 
 
 def press(page: Page, key: str, count: int) -> float:
@@ -29,13 +33,17 @@ def press(page: Page, key: str, count: int) -> float:
     return float(page.evaluate("async () => await painted - await pressed"))
 
 
-def paste(page: Page, name: str, text: str) -> float:
-    """In place of a short text."""
+def paste(page: Page, name: str, text: str) -> tuple[float, float]:
+    """In place of a short text. Milliseconds to the first screen, and to the count."""
     clear(page, name)
     page.evaluate("text => navigator.clipboard.writeText(text)", text)
     page.locator("#text textarea").press("Control+a")
+    page.evaluate(f"value => {{ window.drawn = ({painted_at(_DRAWN)})(value) }}", text[:20])
     time.sleep(0.2)
-    return press(page, "Control+v", load(name).count(text))
+    counted = press(page, "Control+v", load(name).count(text))
+    if not page.locator("[data-segment]").count():  # The plain page draws everything at once.
+        return counted, counted
+    return page.evaluate("async () => await drawn - await pressed"), counted
 
 
 def clear(page: Page, name: str) -> None:
@@ -51,25 +59,27 @@ def time_typing(page: Page, name: str, corpus: str) -> None:
     for size, taken in times.items():
         paste(page, name, text := corpus[:size])
         page.keyboard.press("Control+Home")
-        typed = ""
-        for key in "7!" * 6:  # Each is a token of its own.
-            count = load(name).count((typed := typed + key) + text)
+        keys = "7!" * 8  # Each is a token of its own.
+        counts = [load(name).count(keys[:typed] + text) for typed in range(len(keys) + 1)]
+        for key, (before, after) in zip(keys, pairwise(counts), strict=True):
             time.sleep(0.3)
-            taken.append(press(page, key, count))
+            milliseconds = press(page, key, after)
+            taken += [milliseconds] * (before != after)  # A count that stays shows nothing.
     report(f"{name}, a keystroke in 1 MB beside one in 1 KB", times[1_000_000], times[1000])
     clear(page, name)
 
 
 def time_pasting(pages: tuple[Page, Page], name: str, corpus: str, share: float) -> None:
     for size, rounds in ROUNDS.items():
-        times: tuple[list[float], list[float]] = [], []
+        times: tuple[list[tuple[float, float]], list[tuple[float, float]]] = [], []
         for turn in range(round(rounds * share)):
             text = corpus[turn * 7919 :][: size - 1] + "."
             for side, page in enumerate(pages):
                 times[side].append(paste(page, name, text))
                 clear(page, name)  # So that neither works on while the other is timed.
                 time.sleep(size / 500_000)
-        report(f"{name}, a paste of {size:,} characters", *times)
+        for paint, what in enumerate(["first screen", "count"]):
+            report(f"{name}, paste of {size:,}: {what}", *([each[paint] for each in side] for side in times))
 
 
 def main(names: list[str]) -> None:

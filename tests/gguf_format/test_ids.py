@@ -13,6 +13,7 @@ from tests.registry import twins
 from tests.registry.texts import HARD, texts
 from tokenizers_registry import load
 from tokenizers_registry.engines.llama_cpp import PRE_TOKENIZERS
+from tokenizers_registry.engines.llama_cpp.pre_tokenizers import splits_before_spaces
 
 from . import oracle, writing
 from .writing import BYTES, tiny, write
@@ -76,6 +77,19 @@ def test_llama_cpps_own_test_files(name, path_of):
     assert len(inputs) > 40
     assert [tokenizer.encode(text, plain_special=True) for text in inputs] == expected
     assert tokenizer.engine.encode_many(inputs).lists() == expected
+
+
+@pytest.mark.parametrize("rules", sorted({*filter(splits_before_spaces, PRE_TOKENIZERS.values())}))
+@given(texts, texts)
+def test_the_patterns_that_are_said_to_split_before_spaces_do(rules, before, after):
+    head, tail = before.rstrip() or "a", f" {after}"
+    assert rules.split(head + tail) == rules.split(head) + rules.split(tail)
+
+
+@pytest.mark.parametrize(("name", "is_local"), [("gpt-2", True), ("starcoder", True), ("qwen2", True), ("mpt", False)])
+def test_an_edit_reaches_no_further_than_the_engine_says(name, is_local, path_of):
+    engine = load(path_of(name)).engine
+    assert {twins.check_locality(engine, f"a {text} b {text}", False) for text in HARD.values()} == {is_local}
 
 
 def check(tokenizer, encode, text, plain):

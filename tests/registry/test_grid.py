@@ -47,6 +47,18 @@ class TestCatalogTokenizer:
 
         holds()
 
+    def test_an_edit_reaches_no_further_than_the_engine_says(self, name):
+        engine = needs.tokenizer(name).engine
+        assert twins.check_locality(engine, "Plain words, and 12 more.", False)
+        specials = [engine.piece(id).decode() for id in sorted(engine.special_ids)[:8]]
+
+        @settings(max_examples=40)
+        @given(st.lists(texts | st.sampled_from([" ", *specials]), max_size=5), st.booleans())
+        def holds(parts, plain):
+            twins.check_locality(engine, " ".join(parts), plain)
+
+        holds()
+
     def test_long_text_takes_the_fast_path_to_the_same_tokens(self, name, monkeypatch):
         tokenizer = needs.tokenizer(name)
         prose = " ".join(path.read_text(encoding="utf-8") for path in sorted(needs.SAMPLE.glob("*.txt")))

@@ -76,3 +76,15 @@ def check_explanation(tokenizer, text, plain=False):
     for word in words:
         assert word["replayed"], word
         assert word["steps"][-1]["pieces"] == [tokenizer.piece(id) for id in word["ids"]], word
+
+
+def check_locality(engine, text, plain):
+    """Where an engine says that words are independent, other text before or after one changes none of its tokens."""
+    if not (locality := engine.locality(text, plain)):
+        return False
+    whole = engine.encode(text, plain).tolist()
+    for at in (match.end() for match in regex.finditer(r"[^\s\x00-\x1f\p{GCB=Prepend}](?= )", text)):
+        if text[at - 1] not in locality.holds_space:
+            head, after_a_word = (engine.encode(part, plain).tolist() for part in (text[:at], "0" + text[at:]))
+            assert whole == head + after_a_word[len(engine.encode("0", plain)) :]
+    return True

@@ -3,12 +3,14 @@
 import json
 
 import pytest
+import tokenizers
 from playwright.sync_api import expect
 
 from tests import needs
+from tests.registry.publishers import publisher
 from tests.registry.texts import HARD
 
-from .pages import expect_text, in_one_process, pane, set_text
+from .pages import expect_count, expect_text, in_one_process, pane, segments, set_text
 from .visitor import Visitor
 
 pytestmark = in_one_process
@@ -40,7 +42,8 @@ INSERTS = [
 ]
 # Edits fall anywhere, near the ends, or near the last one. Each result is the start of the next edit.
 EDITS = """async ([tokenizer, text, inserts, count, hotSpots]) => {
-  const { retokenized, tokenized } = await import("/loupe/static/playground/retokenize.js");
+  const { tokenized } = await import("/loupe/static/playground/asking.js");
+  const { retokenized } = await import("/loupe/static/playground/retokenize.js");
   let seed = 1;
   const below = (bound) => (seed = (seed * 48271) % 2147483647) % bound;
   const outcome = { spliced: 0, wrong: [] };
@@ -92,11 +95,11 @@ def test_a_keystroke_sends_a_few_words_and_the_verdict_follows(visit):
     page, text = visit("?t=mistral-v3"), "an unremarkable sentence " * 600
     set_text(page, text)
     expect_text(page, "mistral-v3", text)
-    with page.expect_request("**/call/pane") as sent:
+    with page.expect_request("**/call/excerpts") as sent:
         page.locator("#text textarea").press("Control+End")
         page.keyboard.type("7")
     expect_text(page, "mistral-v3", text + "7")
-    assert len(json.loads(sent.value.post_data)["input"]["text"]) < 100
+    assert len("".join(json.loads(sent.value.post_data)["texts"])) < 100
 
     page.keyboard.insert_text(" a▁b")  # It comes back as a space.
     expect(pane(page, "mistral-v3").locator(".verdict")).to_have_text("✕ lossy")
@@ -104,3 +107,33 @@ def test_a_keystroke_sends_a_few_words_and_the_verdict_follows(visit):
     for _ in range(2):
         page.keyboard.press("Backspace")
     expect(pane(page, "mistral-v3").locator(".verdict")).to_have_text("✓ lossless")
+
+
+def test_the_start_of_a_long_paste_is_drawn_first_and_has_no_count(visit):
+    page, text, held = visit("?t=llama-3&t=mistral-v3&differences=1"), SAMPLE * 30, []
+    expect(page.get_by_text("of the boundaries agree")).to_be_visible()
+    page.route("**/call/pane", lambda route: held.append(route))
+    set_text(page, text)
+    expect(page.get_by_text("Counting the rest")).to_have_count(2)
+    expect(page.locator("[data-pane] [data-count], [data-pane] .verdict")).to_have_count(0)
+    expect(page.get_by_text("of the boundaries agree")).to_have_count(0)
+    first = segments(page, "llama-3")
+    assert first == [segment.text for segment in needs.tokenizer("llama-3").tokenize(text).segments[: len(first)]]
+    assert len(first) > 100
+
+    while len(held) < 2:
+        page.wait_for_timeout(50)
+    for route in held:
+        route.continue_()
+    for name in ("llama-3", "mistral-v3"):
+        expect_count(page, name, len(publisher(name).encode(text, False)))
+    expect(page.get_by_text("of the boundaries agree")).to_be_visible()
+
+
+def test_a_token_that_joins_words_ends_the_splicing(page, app, tmp_path):
+    tokenizer = tokenizers.Tokenizer.from_file(str(needs.EXAMPLES / "tokenizer.json"))
+    tokenizer.add_tokens([tokenizers.AddedToken("<k>", rstrip=True, normalized=False)])
+    name = Visitor(app.url).add("tokenizer", "joining.json", tokenizer.to_str().encode())["name"]
+    for inserts, spliced in ((["a"], 5), (["<k>  "], 0)):
+        assert page.evaluate(EDITS, [name, "some words " * 1200, inserts, 5, []]) == {"spliced": spliced, "wrong": []}
+    Visitor(app.url).call("remove_tokenizer", name=name)

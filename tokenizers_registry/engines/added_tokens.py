@@ -11,7 +11,7 @@ import numpy as np
 from ..explain.steps import Replay, Word
 from ..text.offsets import Spans, integers
 from ..text.tables import Integers
-from .base import Batch, Engine
+from .base import Batch, Engine, Locality
 
 
 class AddedToken(NamedTuple):
@@ -86,6 +86,13 @@ class AddedTokensEngine(Engine):
     def _is_word_piece(self, id: int) -> bool:
         """A config may list an entry with word markers, which the engine still decodes best."""
         return id < self.first.size and "▁" in self.tokens[id].content and not self.tokens[id].special
+
+    def locality(self, text: str, plain: bool) -> Locality | None:
+        """A text with no added token is the first engine's alone. One across a space or a chunk could go unseen."""
+        own = self.first.locality(text, plain)
+        if not own or own.chunk or any(" " in token.content for token in self.tokens.values()):
+            return None
+        return None if self._matchers[plain].pattern.search(text) else own
 
     def encode(self, text: str, plain: bool) -> Integers:
         return np.concatenate(

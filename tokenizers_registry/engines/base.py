@@ -167,8 +167,10 @@ class Engine(ABC):
             slots += [Slot(index, id) for id in suffix]
         return slots
 
-    def locality(self, plain: bool) -> Locality | None:
-        """None if an edit could change any token of the text."""
+    def locality(self, text: str, plain: bool) -> Locality | None:
+        """None if an edit could change any token. The answer for a text holds after an edit, if it does for the
+        words around that edit.
+        """
         return None
 
     def meaning(self, id: int) -> bytes | None:

@@ -73,7 +73,7 @@ class RankEngine(Engine):
     def piece(self, id: int) -> bytes | None:
         return self._pieces.get(id)
 
-    def locality(self, plain: bool) -> Locality | None:
+    def locality(self, text: str, plain: bool) -> Locality | None:
         if not self.words_are_independent or (not plain and any(" " in token for token in self.special_tokens)):
             return None
         return Locality(chunk=self._chunks[0] if self._chunks else None)

@@ -89,7 +89,7 @@ class SentencePieceEngine(Engine):
         spelling: str = self._processor.id_to_piece(id)
         return bytes.fromhex(spelling[3:5]) if self._processor.is_byte(id) else _shown(spelling).encode()
 
-    def locality(self, plain: bool) -> Locality | None:
+    def locality(self, text: str, plain: bool) -> Locality | None:
         return self._locality
 
     @cached_property

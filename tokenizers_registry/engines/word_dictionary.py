@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from ..explain.steps import Replay, Word, look_up
 from ..text.offsets import Spans, integers
-from .base import Engine, Facts
+from .base import Engine, Facts, Locality
 
 _WORD = re.compile(r"\S+")
 
@@ -32,6 +32,9 @@ class WordDictionaryEngine(Engine):
     def meaning(self, id: int) -> bytes | None:
         piece = self.piece(id)
         return piece if piece is None or id in self.special_ids else b" " + piece
+
+    def locality(self, text: str, plain: bool) -> Locality:
+        return Locality()
 
     def locate(self, text: str, plain: bool) -> Spans:
         found = [(self._ids.get(match[0], self.unknown_id), *match.span()) for match in _WORD.finditer(text)]

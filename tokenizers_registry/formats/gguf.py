@@ -2,7 +2,8 @@
 
 from ..sources.gguf_header import MAGIC
 from ..sources.source import Options
-from ..sources.tokenizer_file import TokenizerFile, no_garbage_collection
+from ..sources.tokenizer_file import TokenizerFile
+from ..system.memory import no_garbage_collection
 from .base import Contents
 
 

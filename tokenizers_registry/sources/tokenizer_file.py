@@ -1,15 +1,13 @@
 """Read one of a tokenizer's files, and note which files beside it are read too."""
 
-import gc
 import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from ..errors import FormatError
+from ..system.memory import no_garbage_collection
 from .gguf_header import MAGIC, read_header
 from .source import COMPANIONS
 
@@ -107,15 +105,3 @@ class TokenizerFile:
 
 def _with_plain_line_ends(text: str) -> str:
     return text.replace("\r\n" if "\n" in text else "\r", "\n")
-
-
-@contextmanager
-def no_garbage_collection() -> Iterator[None]:
-    """Parsing makes a list for every entry or merge, and the collector would take longer than the parser."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

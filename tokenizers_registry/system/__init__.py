@@ -3,7 +3,7 @@
 from .downloads import Chunks, download, download_path, find_downloaded, megabytes, sha256_of
 from .entries import EntryStore
 from .locations import atomic_write, home
-from .memory import release_freed_memory, resident_bytes
+from .memory import no_garbage_collection, release_freed_memory, resident_bytes
 from .network import request
 from .scratch import remove_own_scratch, scratch_folder, sweep_scratch
 from .worker import Worker
@@ -18,6 +18,7 @@ __all__ = [
     "find_downloaded",
     "home",
     "megabytes",
+    "no_garbage_collection",
     "release_freed_memory",
     "remove_own_scratch",
     "request",

@@ -1,8 +1,10 @@
 """How much memory this process holds, and giving back what it has freed."""
 
 import ctypes
+import gc
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 
 def resident_bytes() -> int:
@@ -20,3 +22,15 @@ def release_freed_memory() -> None:
     """glibc keeps what was freed, and parsing a tokenizer's file frees several times what the tokenizer needs."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
+
+
+@contextmanager
+def no_garbage_collection() -> Iterator[None]:
+    """For work that makes many objects and no garbage, such as parsing. The collector would take longer than it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -1,5 +1,6 @@
 """The page: four tabs, each a piece of HTML that its script brings to life."""
 
+import gc
 import inspect
 from typing import Any
 
@@ -28,6 +29,7 @@ class Page(gr.Blocks):
         if hosting.will_share(options.get("share")) and not self.gateway.limits.public:
             self.gateway.set_limits(limits.PUBLIC)
         hosting.clean_up_on_sigterm(self.gateway)
+        gc.freeze()  # Or each full collection would walk all of Gradio, and hold up a keystroke.
         looks = {"theme": _theme(), "favicon_path": STATIC / "icon.svg"}
         return super().launch(**hosting.gradio_options(self.gateway, looks | options))
 

@@ -10,6 +10,7 @@ import tokenizers
 from ...explain.steps import Replay, Word
 from ...text.offsets import Spans, bounds, integers
 from ...text.tables import Integers
+from ...text.words import distinct_words
 from ..base import MAX_ID, SEPARATOR, Batch, Engine, LoadError, Locality, Slot, library_call, library_load
 from .as_ranks import RankTwin
 from .locator import Locator
@@ -66,13 +67,16 @@ class HuggingFaceEngine(Engine):
     def layout(self, sequences: int, add_special: bool) -> list[Slot]:
         return self._layouts[sequences, add_special]
 
-    def locality(self, plain: bool) -> Locality | None:
-        return Locality() if self.pipeline.splits_by_words(plain) else None
+    def locality(self, text: str, plain: bool) -> Locality | None:
+        return Locality() if self.pipeline.splits_by_words(text, plain) else None
 
     def encode(self, text: str, plain: bool) -> Integers:
         if len(text) >= BULK and self._twin and not self._twin.doubts([text], plain).any():
             return self._twin.encode(text)
-        return integers(encodings(self.pipeline.runner(plain), [text], offsets=False)[0].ids)
+        if len(text) >= BULK and self.pipeline.splits_by_words(text, plain):
+            words = distinct_words([text])
+            return Batch.of(self._encode_lists(words.distinct, plain)).picked(words.order).ids
+        return integers(self._encode_lists([text], plain)[0])
 
     def encode_many(self, texts: list[str]) -> Batch:
         is_bulk = sum(map(len, texts)) >= BULK
@@ -92,11 +96,11 @@ class HuggingFaceEngine(Engine):
         batch = Batch.parted(ids[:-1], tokenizer.token_to_id(SEPARATOR))
         return batch if len(batch.edges) == len(texts) + 1 else None
 
-    def _encode_lists(self, texts: list[str]) -> list[list[int]]:
-        return [encoding.ids for encoding in encodings(self.pipeline.runner(True), texts, offsets=False)]
+    def _encode_lists(self, texts: list[str], plain: bool = True) -> list[list[int]]:
+        return [encoding.ids for encoding in encodings(self.pipeline.runner(plain), texts, offsets=False)]
 
     def locate(self, text: str, plain: bool) -> Spans:
-        if self.pipeline.keeps_bytes_in_place:
+        if self.pipeline.keeps_bytes_in_place(text):
             ids = self.encode(text, plain)
             if (spans := self.spans_by_length(ids, text.encode())) is not None:
                 return spans

@@ -30,8 +30,7 @@ class Locator:
         return normalized[normalized.find("0") + 1 : normalized.rfind("0")]
 
     def locate(self, text: str, plain: bool) -> Spans:
-        by_words = self._pipeline.splits_by_words(plain)
-        if len(text) >= BULK and by_words:
+        if len(text) >= BULK and self._pipeline.splits_by_words(text, plain):
             words = distinct_words([text])
             spans, edges = self._offsets(words.distinct, plain)
             picks = gather(edges, words.order)

@@ -2,6 +2,7 @@
 
 import json
 import math
+import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
@@ -135,10 +136,11 @@ class Pipeline:
             and self.unknown_id is None
         )
 
-    @property
-    def keeps_bytes_in_place(self) -> bool:
+    def keeps_bytes_in_place(self, text: str) -> bool:
         """The pieces, joined, are the text's own bytes, short of any that are dropped."""
-        return self._only_merges_bytes and not self.normalizers
+        if self.normalizers:
+            return self.loses_only_to_nfc and unicodedata.is_normalized("NFC", text)
+        return self._only_merges_bytes
 
     @cached_property
     def loses_only_to_nfc(self) -> bool:
@@ -170,9 +172,11 @@ class Pipeline:
 
     @cached_property
     def words_are_independent(self) -> bool:
+        return self._stages_keep_words_apart and all(token.special for token in self._joining_tokens)
+
+    @cached_property
+    def _stages_keep_words_apart(self) -> bool:
         normalizers, splitters = set(_types(self.normalizers)), self.splitters
-        if any(_reaches_next_word(token) for token in self.added.values() if not token.special):
-            return False
         if self.is_byte_level:
             return (
                 normalizers <= {"NFC"}
@@ -197,13 +201,18 @@ class Pipeline:
         """After a text's first token, each decodes to the same whatever its neighbours are."""
         return _types(self.decoders) in ([], ["WordPiece"], ["Metaspace"])
 
-    def splits_by_words(self, plain: bool) -> bool:
-        """`words_are_independent` speaks of plain text. A special token may join two words."""
-        return self.words_are_independent and (plain or not self._special_tokens_join_words)
+    def splits_by_words(self, text: str, plain: bool) -> bool:
+        """`words_are_independent` for one text. An added token that joins two words matters only where it occurs."""
+        tokens = (token for token in self._joining_tokens if not (plain and token.special))
+        return self._stages_keep_words_apart and not any(self._may_begin_in(text, token) for token in tokens)
+
+    def _may_begin_in(self, text: str, token: Any) -> bool:
+        """Its first word is enough, so that no edit can complete the token out of sight of that word."""
+        return bool(token.normalized and self.normalizers) or token.content.lstrip(" ").partition(" ")[0] in text
 
     @cached_property
-    def _special_tokens_join_words(self) -> bool:
-        return any(_reaches_next_word(token) for token in self.added.values() if token.special)
+    def _joining_tokens(self) -> list[Any]:
+        return list(filter(_reaches_next_word, self.added.values()))
 
     @cached_property
     def lone_characters(self) -> str:

@@ -11,7 +11,7 @@ from ...text.offsets import Spans, bounds, from_bytes, integers
 from ...text.pieces import WORD_MARKER
 from ...text.tables import Integers
 from ...text.words import gather
-from ..base import Batch, Engine, Slot
+from ..base import Batch, Engine, Locality, Slot
 from .added import AddedTokens, Stretch
 from .entries import EntryType
 from .model import DROPPED, Model, Tokens, sizes_of
@@ -53,6 +53,7 @@ class LlamaCppEngine(Engine):
             plain: AddedTokens({spellings[id]: id for id in ids}, strip_before, strip_after)
             for plain, ids in {True: user_defined, False: self._added_ids}.items()
         }
+        self._added_join_words = any([strip_before, strip_after, *(" " in spellings[id] for id in self._added_ids)])
         # The converter fills the vocabulary up to the size of the model's embedding.
         self._fillers = {id for id in model.entries.of_type(EntryType.UNUSED) if spellings[id] == f"[PAD{id}]"}
         self.always_lossless = (
@@ -81,6 +82,9 @@ class LlamaCppEngine(Engine):
         if isinstance(self._model, WordPieceModel):  # BERT's [CLS] comes once.
             return [slot for slot in slots if not (slot.type_id and slot.id in self.prefix_ids)]
         return slots
+
+    def locality(self, text: str, plain: bool) -> Locality | None:
+        return Locality() if self._model.splits_before_spaces and not self._added_join_words else None
 
     def encode(self, text: str, plain: bool) -> Integers:
         return self._encode_texts([text], plain).ids

@@ -17,6 +17,7 @@ from ...text.words import gather
 from ..base import Facts, library_call, library_load
 from .entries import Entries
 from .model import DROPPED, Model, Tokens, byte_spelling, sizes_of
+from .pre_tokenizers import splits_before_spaces
 from .splitting import PreTokenizer
 
 _LACKING = "\0"
@@ -39,6 +40,7 @@ class MergeModel(Model):
 
         has_bytes = all(symbol in entries.ids for symbol in to_alphabet(bytes(range(256))))
         self.splits_words = rules.byte_level
+        self.splits_before_spaces = splits_before_spaces(rules)
         self.keeps_bytes = rules.byte_level and has_bytes and lacking == [_LACKING]
         fallback = "byte-level" if rules.byte_level else "yes"
         self.facts = Facts("BPE", "", ", then ".join(rules.patterns), fallback)

@@ -51,6 +51,8 @@ class Model(ABC):
     """Decoding takes a space off the start."""
     splits_words = True
     """If not, the whole text is one word."""
+    splits_before_spaces = False
+    """No word reaches across a space that follows anything but white space."""
     may_hang = False
     keeps_bytes = False
     """The pieces of any text's tokens, joined, are that text."""

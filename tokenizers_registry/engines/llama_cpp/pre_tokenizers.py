@@ -104,3 +104,12 @@ _BY_NAMES = {
     "sarvam-moe": PreTokenizer((_LINES,), byte_level=False),
 }
 PRE_TOKENIZERS = {name: rules for names, rules in _BY_NAMES.items() for name in names.split()}
+_WORD_PATTERNS = {
+    PRE_TOKENIZERS[name].patterns[-1]
+    for name in ("gpt-2", "llama3", "qwen2", "qwen35", "gpt-4o", "tekken", "kimi-k2", "deepseek-v3")
+}
+
+
+def splits_before_spaces(rules: PreTokenizer) -> bool:
+    *first, last = rules.patterns
+    return last in _WORD_PATTERNS and set(first) <= {_DIGIT, _THREE_DIGITS, _KANJI_AND_KANA}

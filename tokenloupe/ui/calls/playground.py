@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from tokenizers_registry import Token
+from tokenizers_registry import Token, Tokenizer
 
 from ... import export
 from ...model_input import tokenized
@@ -18,6 +18,7 @@ from ..views.packing import pack_result
 from .library import list_tokenizers
 
 Stretch = Annotated[str, Field(max_length=5000)]
+Excerpts = Annotated[list[str], Field(max_length=100), Limited(lambda texts: sum(map(len, texts)))]
 LONG_TEXT = 10_000
 """A shorter text is tokenized whole at each keystroke, which takes no longer."""
 _survey = Survey()
@@ -42,12 +43,25 @@ PaneInput = Annotated[LimitedInput, Risky(lambda input: input.mode == "chat")]
 
 @call()
 def pane(context: RequestContext, tokenizer: TokenizerName, input: PaneInput, with_pieces: bool = False) -> bytes:
+    return _packed(context.tokenizer(tokenizer), input, with_pieces, with_locality=len(input.text) >= LONG_TEXT)
+
+
+@call()
+def excerpts(
+    context: RequestContext, tokenizer: TokenizerName, texts: Excerpts, plain_special: bool, with_pieces: bool
+) -> bytes:
+    """What `pane` gives for each of some stretches of a long text, one after another."""
     loaded = context.tokenizer(tokenizer)
-    with loaded.failures_explained():
-        result = tokenized(loaded, **dict(input))
+    inputs = (ModelInput(text=text, plain_special=plain_special) for text in texts)
+    return b"".join(_packed(loaded, input, with_pieces, with_locality=True) for input in inputs)
+
+
+def _packed(tokenizer: Tokenizer, input: ModelInput, with_pieces: bool, with_locality: bool) -> bytes:
+    with tokenizer.failures_explained():
+        result = tokenized(tokenizer, **dict(input))
         # With these two, `retokenize.js` asks only for the words around an edit.
-        locality = loaded.engine.locality(input.plain_special) if len(input.text) >= LONG_TEXT else None
-        facts = {"fingerprint": loaded.fingerprint, "locality": locality and locality._asdict()}
+        locality = tokenizer.engine.locality(input.text, input.plain_special) if with_locality else None
+        facts = {"fingerprint": tokenizer.fingerprint, "locality": locality and locality._asdict()}
         return pack_result(result, input.text, with_pieces, **facts)
 
 

@@ -85,3 +85,10 @@ export function debounced(action, milliseconds) {
     timer = setTimeout(action, milliseconds);
   };
 }
+
+/** Resolves after the next frame. A hidden page has none, so it waits only a moment. */
+export const painted = () =>
+  new Promise((resume) => {
+    requestAnimationFrame(() => setTimeout(resume));
+    setTimeout(resume, 100);
+  });

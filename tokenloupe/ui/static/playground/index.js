@@ -67,7 +67,7 @@ export function start(root) {
     if (!ui.differences.checked || !isComparable) {
       return fill(ui.agreement, ui.differences.checked && "Comparing takes two panes that show the same text.");
     }
-    fill(ui.agreement, agreement(results, panes.comparesIds));
+    fill(ui.agreement, results.some((result) => result.isOpening) ? "Comparing…" : agreement(results, panes.comparesIds));
   }
 
   function switchesChanged() {

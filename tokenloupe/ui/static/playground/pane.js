@@ -1,7 +1,7 @@
 // One tokenizer's pane: it asks for its result and draws it.
 
 import { CSV_NOTE } from "../lib/csv.js";
-import { choice, copy, debounced, download, fill, h, parts, say } from "../lib/dom.js";
+import { choice, copy, debounced, download, fill, h, painted, parts, say } from "../lib/dom.js";
 import { counted, integer } from "../lib/format.js";
 import { Latest } from "../lib/latest.js";
 import { tokenizerOptions } from "../lib/library.js";
@@ -9,11 +9,13 @@ import { diffView } from "../lib/marks.js";
 import { Picker } from "../lib/picker.js";
 import { call } from "../lib/server.js";
 import { clearStatus, showFailure, showLoading } from "../lib/status.js";
+import { tokenized } from "./asking.js";
 import { PartsBar } from "./chat/parts-bar.js";
 import { differs } from "./differences.js";
 import { blockEdges, idSegment, pieceSegment, textSegment } from "./drawing.js";
 import { Flow } from "./flow.js";
-import { retokenized, tokenized } from "./retokenize.js";
+import { isLongAndNew, opening } from "./opening.js";
+import { retokenized } from "./retokenize.js";
 
 const DRAWN_WHOLE = 3000;
 const STEPS = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: 10, ArrowUp: -10, Home: -Infinity, End: Infinity };
@@ -21,10 +23,12 @@ const STEPS = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: 10, ArrowUp: -10, Home:
 export class Pane {
   result = null;
   #view = "text";
+  /** The last whole result. It is newer than `result` at the moment when a waiting keystroke is asked about. */
+  #newest = null;
   #request = new Latest({
     oneAtATime: true,
     showsOlder: true,
-    ask: ({ input, with_pieces }) => retokenized(this.spec, input, with_pieces, this.result),
+    ask: ({ input, with_pieces }) => this.#ask(input, with_pieces),
     show: (result) => this.#settle(() => this.#show(result)),
     fail: (error) => this.#settle(() => this.fail(error)),
   });
@@ -83,6 +87,21 @@ export class Pane {
     this.#request.run({ input: this.group.input, with_pieces: this.#view === "pieces" });
   }
 
+  async #ask(input, withPieces) {
+    const { spec } = this;
+    const isWanted = () => spec === this.spec && this.#request.isBusy;
+    if (isLongAndNew(input, this.#newest) && this.place === "start") {
+      const first = await opening(spec, input, withPieces);
+      if (first && isWanted() && input === this.group.input && this.result?.input !== input) {
+        this.#settle(() => this.#show(first));
+        await painted();
+      }
+    }
+    const result = await retokenized(spec, input, withPieces, this.#newest);
+    if (isWanted()) this.#newest = result;
+    return result;
+  }
+
   #settle(show) {
     show();
     this.element.ariaBusy = this.#request.isBusy;
@@ -92,7 +111,7 @@ export class Pane {
   /** Leaves no result behind that could be mistaken for the input's. */
   fail(error) {
     this.#request.cancel();
-    this.result = null;
+    this.result = this.#newest = null;
     this.element.ariaBusy = "false";
     this.ui.body.hidden = true;
     fill(this.ui.figures);
@@ -111,7 +130,7 @@ export class Pane {
     clearStatus(ui.status);
     say(ui.notice, result.notices.map((notice) => notice.replace(`${result.name}: `, "")).join("\n"));
     ui.body.hidden = false;
-    fill(ui.figures, figures(result));
+    fill(ui.figures, result.isOpening ? openingFigures() : figures(result));
     const chosen = this.#parts.show(result);
     ui.pairFacts.hidden = !result.typeRuns.length;
     fill(ui.pairFacts, result.typeRuns.length > 0 && pairFacts(result));
@@ -135,7 +154,8 @@ export class Pane {
     ui.main.dataset.view = view;
     ui.main.classList.toggle("markers", group.showsWhiteSpace);
     ui.strip.hidden = view === "ids";
-    const isShort = result.size <= DRAWN_WHOLE && result.text.length < 20 * DRAWN_WHOLE && view === "text";
+    const isShort =
+      result.size <= DRAWN_WHOLE && result.text.length < 20 * DRAWN_WHOLE && view === "text" && !result.isOpening;
     this.flows[0].show(isShort ? [0, result.size] : blockEdges(result, 200), draw, this.#positionAt(place));
     this.flows[1].show(
       view === "ids" ? [0] : blockEdges(result, 100),
@@ -244,6 +264,10 @@ export class Pane {
     download(`${spec}-tokens.${format}`, content);
     if (format === "csv") say(this.ui.exportNote, CSV_NOTE);
   }
+}
+
+function openingFigures() {
+  return [h("span.grow", {}, h("strong", {}, "…"), " tokens"), h("span.hint", {}, "This is the start. Counting the rest…")];
 }
 
 function figures(result) {

@@ -22,16 +22,21 @@ export function firstWhere(size, holds) {
   return low;
 }
 
-/** The header and the columns of a reply, as one object. */
-export function unpacked(frame) {
-  const headerSize = new DataView(frame).getUint32(0, true);
-  const { columns, ...fields } = JSON.parse(new TextDecoder().decode(new Uint8Array(frame, 4, headerSize)));
-  let position = 4 + padded(headerSize);
-  for (const [name, width, length] of columns) {
-    fields[name] = new ARRAYS[width](frame, position, length);
-    position += padded(width * length);
+/** For each result in a reply, its header and its columns as one object. */
+export function unpacked(reply) {
+  const results = [];
+  for (let position = 0; position < reply.byteLength; ) {
+    const headerSize = new DataView(reply).getUint32(position, true);
+    const header = new Uint8Array(reply, position + 4, headerSize);
+    const { columns, ...fields } = JSON.parse(new TextDecoder().decode(header));
+    position += 4 + padded(headerSize);
+    for (const [name, width, length] of columns) {
+      fields[name] = new ARRAYS[width](reply, position, length);
+      position += padded(width * length);
+    }
+    results.push(fields);
   }
-  return fields;
+  return results;
 }
 
 export class Result {

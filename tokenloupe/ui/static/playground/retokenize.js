@@ -1,30 +1,15 @@
 // A pane's result for an input. After a small edit of a long text, only the words around it go to the server.
 
-import { call } from "../lib/server.js";
-import { Result, unpacked } from "./result.js";
+import { excerpts, isPlain, keepsGlyphs, resultOf, tokenized } from "./asking.js";
 import { windowsFor } from "./windows.js";
 
 /** @typedef {import("./shown-input.js").Input} Input */
-
-/** @typedef {Result & {text: string} & Record<string, any>} Tokenized A result, with the fields of its header. */
+/** @typedef {import("./asking.js").Tokenized} Tokenized */
 
 /** @typedef {{result: Tokenized, first: number, stop: number}} Run Some of a result's segments. */
 
 const MOST_CHARACTERS = 100_000;
-const graphemes = new Intl.Segmenter();
-
-/** @type {(fields: object, input: Input) => Tokenized} */
-const resultOf = (fields, input) => /** @type {Tokenized} */ (new Result(fields, input));
-
-/**
- * @param {string} tokenizer
- * @param {Input} input
- * @param {boolean} [with_pieces]
- * @returns {Promise<Tokenized>}
- */
-export async function tokenized(tokenizer, input, with_pieces) {
-  return resultOf(unpacked(await call("pane", { tokenizer, input, with_pieces })), input);
-}
+const MOST_EXCERPTS = 100;
 
 /**
  * The same as `tokenized`, but for one thing. Where text is lost, only the whole of it can say what changes: the result
@@ -40,12 +25,11 @@ export async function retokenized(tokenizer, input, withPieces, old) {
 }
 
 /**
- * Whether the text alone has changed. Added tokens, a pair and a maximum length all concern the whole input.
+ * Whether the text alone has changed.
  * @param {Tokenized} old
  * @param {Input} input
  */
 function isEditOf(old, input) {
-  const isPlain = (/** @type {Input} */ each) => Object.keys(each).every((key) => /^(text|plain_special)$/.test(key));
   const hasSameOptions = isPlain(old.input) && isPlain(input) && old.input.plain_special === input.plain_special;
   return hasSameOptions && old.text === old.input.text && old.text !== input.text;
 }
@@ -59,19 +43,15 @@ function isEditOf(old, input) {
 async function edited(tokenizer, input, old) {
   const { text } = input;
   const windows = windowsFor(old, text, old.locality);
-  const size = windows.reduce((sum, { edges }) => sum + edges[edges.length - 1] - edges[0], 0);
-  if (size > Math.min(MOST_CHARACTERS, text.length / 2) || !windows.every(({ edges }) => keepsGlyphs(text, edges))) {
-    return null;
-  }
-  const asked = windows.map(({ start, end, edges }) =>
-    edges.slice(1).map(async (to, index) => {
-      const from = edges[index];
-      const result = await tokenized(tokenizer, { ...input, text: text.slice(from, to) }, old.hasPieces);
-      const isSame = result.fingerprint === old.fingerprint && result.text === result.input.text;
-      return isSame ? runBetween(result, start - from, end - from) : null;
-    }),
+  const texts = windows.flatMap(({ edges }) => edges.slice(1).map((to, index) => text.slice(edges[index], to)));
+  const size = texts.reduce((sum, each) => sum + each.length, 0);
+  if (size > Math.min(MOST_CHARACTERS, text.length / 2) || texts.length > MOST_EXCERPTS) return null;
+  if (!windows.every(({ edges }) => keepsGlyphs(text, edges))) return null;
+  const fresh = await excerpts(tokenizer, input, texts, old.hasPieces);
+  if (!fresh?.every((result) => result.fingerprint === old.fingerprint)) return null;
+  const answers = windows.map(({ start, end, edges }) =>
+    fresh.splice(0, edges.length - 1).map((result, at) => runBetween(result, start - edges[at], end - edges[at])),
   );
-  const answers = await Promise.all(asked.map((each) => Promise.all(each)));
 
   const runs = [];
   let first = 0;
@@ -94,16 +74,6 @@ async function edited(tokenizer, input, old) {
   const columns = joined(runs);
   const changed = { text, characters, bytes, pieces, isUnchecked, count: columns.ids.length };
   return resultOf({ ...old, ...columns, ...changed }, input);
-}
-
-/**
- * A glyph that lies across two of a window's texts would be one segment, and neither text could show that.
- * @param {string} text
- * @param {number[]} edges
- */
-function keepsGlyphs(text, [left, ...others]) {
-  const found = graphemes.segment(text.slice(left, others.pop()));
-  return others.every((at) => found.containing(at - left)?.index === at - left);
 }
 
 /**

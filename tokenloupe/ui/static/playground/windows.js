@@ -29,6 +29,18 @@ import { sharedEnds } from "./text-edit.js";
 const WHITE_SPACE = /[\s\x00-\x1f\x85]/;
 
 /**
+ * Whether no token depends on text on the other side of this offset.
+ * @param {string} text
+ * @param {number} at
+ * @param {string} holdsSpace
+ */
+export function isWordStart(text, at, holdsSpace) {
+  if (text[at] !== " ") return false;
+  const before = [...text.slice(Math.max(at - 2, 0), at)].at(-1) ?? " ";
+  return !WHITE_SPACE.test(before) && !holdsSpace.includes(before);
+}
+
+/**
  * @param {Segmented} old
  * @param {string} text The new text.
  * @param {Locality} locality
@@ -40,12 +52,8 @@ export function windowsFor(old, text, { holds_space, chunk }) {
   const toOld = (/** @type {number} */ at) => (at <= head ? at : Math.max(at - growth, editEnd));
   const toNew = (/** @type {number} */ at) => (at <= head ? at : at + growth);
 
-  const startsWord = (/** @type {number} */ segment) => {
-    const at = old.cuts[segment];
-    const before = [...old.text.slice(Math.max(at - 2, 0), at)].at(-1) ?? " ";
-    const isFirstHere = old.cuts[segment - 1] < at;
-    return old.text[at] === " " && isFirstHere && !WHITE_SPACE.test(before) && !holds_space.includes(before);
-  };
+  const startsWord = (/** @type {number} */ segment) =>
+    old.cuts[segment - 1] < old.cuts[segment] && isWordStart(old.text, old.cuts[segment], holds_space);
   /** @type {(segment: number, words: number) => number} The start of a word that is so many away, or an end. */
   const wordsAway = (segment, words) => {
     const step = Math.sign(words);
