@@ -6,12 +6,20 @@ import { Drafts } from "./drafts.js";
 const KEY = `tokenloupe drafts 1 ${home}`;
 const MOST_CHARACTERS = 4_000_000; // Browsers allow about five million.
 
+/** @type {Map<string, import("./drafts.js").Draft>} By version. Each is an item, so typing rewrites only its own. */
+const stored = new Map();
+
+/** @param {string} key */
+const read = (key) => JSON.parse(sessionStorage.getItem(key) ?? "");
+
 export function storedDrafts() {
   try {
-    const saved = sessionStorage.getItem(KEY);
-    return saved ? new Drafts(JSON.parse(saved)) : null;
+    const { at, ids } = read(KEY);
+    const versions = ids.map((/** @type {string} */ id) => read(`${KEY} ${id}`));
+    for (const { id, draft } of versions) stored.set(id, draft);
+    return new Drafts({ at, versions });
   } catch {
-    return null; // Some frames have no storage.
+    return null; // Nothing is stored, or this frame has no storage.
   }
 }
 
@@ -22,12 +30,26 @@ export function storedDrafts() {
 export function storeDrafts(drafts) {
   for (const characters of [MOST_CHARACTERS, 0]) {
     try {
-      sessionStorage.removeItem(KEY); // An older draft must not come back as if it were this one.
-      sessionStorage.setItem(KEY, JSON.stringify(drafts.within(characters)));
+      write(drafts.within(characters));
       return true;
     } catch {
       continue;
     }
   }
   return false;
+}
+
+/** @param {import("./drafts.js").Saved} saved */
+function write({ at, versions }) {
+  sessionStorage.removeItem(KEY); // An older draft must not come back as if it were this one.
+  for (const [id, draft] of stored) {
+    if (versions.some((version) => version.id === id && version.draft === draft)) continue;
+    sessionStorage.removeItem(`${KEY} ${id}`);
+    stored.delete(id);
+  }
+  for (const version of versions.filter(({ id }) => !stored.has(id))) {
+    sessionStorage.setItem(`${KEY} ${version.id}`, JSON.stringify(version));
+    stored.set(version.id, version.draft);
+  }
+  sessionStorage.setItem(KEY, JSON.stringify({ at, ids: versions.map(({ id }) => id) }));
 }

@@ -7,7 +7,7 @@ import { isWordStart } from "./windows.js";
 /** @typedef {import("./shown-input.js").Input} Input */
 /** @typedef {import("./asking.js").Tokenized} Tokenized */
 
-const LONG = 200_000;
+const LONG = 50_000;
 const OPENING = 4000;
 
 /**
