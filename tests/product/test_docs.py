@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -28,6 +29,13 @@ def test_an_example_runs(home, tmp_path, language, code):
     subprocess.run([*INTERPRETERS[language], code], cwd=tmp_path, env=os.environ | {"PATH": path}, check=True)
 
 
+def test_the_readme_shows_the_real_first_answer(home):
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    ((command, shown),) = re.findall(r"```console\n\$ (.*?)\n(.*?)```", readme, re.DOTALL)
+    printed = subprocess.check_output([sys.executable, "-m", *shlex.split(command)], text=True)
+    assert printed.strip() == shown.strip()
+
+
 def test_links_lead_somewhere():
     for page in PAGES:
         for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
@@ -35,4 +43,5 @@ def test_links_lead_somewhere():
             assert linked.exists(), (page, target)
             if anchor:
                 headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
-                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (page, anchor)
+                anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+                assert anchor in anchors, (page, anchor)
