@@ -137,3 +137,25 @@ def test_a_token_that_joins_words_ends_the_splicing(page, app, tmp_path):
     for inserts, spliced in ((["a"], 5), (["<k>  "], 0)):
         assert page.evaluate(EDITS, [name, "some words " * 1200, inserts, 5, []]) == {"spliced": spliced, "wrong": []}
     Visitor(app.url).call("remove_tokenizer", name=name)
+
+
+# Each import is a page of its own in one tab, as after Back. The first starts from what an earlier release stored.
+TWO_PAGES = """async () => {
+  const load = (page) => import(`/loupe/static/playground/draft-storage.js?${page}`);
+  const draft = { text: "first", chat: { text: "" }, ids: "" };
+  const key = `tokenloupe drafts 1 ${location.origin}/`;
+  const [one, other] = [await load(1), await load(2)];
+  sessionStorage.setItem(key, JSON.stringify({ at: 0, versions: [{ id: "a", draft }] }));
+  const mine = one.storedDrafts();
+  one.storeDrafts(mine);
+  const theirs = other.storedDrafts();
+  theirs.edit({ text: "second" });
+  theirs.replace({ text: "third" });
+  other.storeDrafts(theirs);
+  one.storeDrafts(mine);
+  return [other.storedDrafts().present.text, JSON.stringify(sessionStorage).match(/second|third/)];
+}"""
+
+
+def test_the_page_that_stores_last_gets_its_draft_back_and_no_other_stays(page):
+    assert page.evaluate(TWO_PAGES) == ["first", None]

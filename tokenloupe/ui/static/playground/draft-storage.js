@@ -1,22 +1,29 @@
 // Keeps the drafts over a reload. Session storage belongs to one browser tab, ends with it, and reaches no server.
+//
+// Each draft is an item of its own, so typing rewrites only one. The item `KEY` lists the versions and names their
+// items. A name never stands for another draft, so it does no harm if another page of this tab stores its own too.
 
 import { home } from "../lib/history.js";
 import { Drafts } from "./drafts.js";
 
+/** @typedef {import("./drafts.js").Draft} Draft */
+
 const KEY = `tokenloupe drafts 1 ${home}`;
 const MOST_CHARACTERS = 4_000_000; // Browsers allow about five million.
 
-/** @type {Map<string, import("./drafts.js").Draft>} By version. Each is an item, so typing rewrites only its own. */
-const stored = new Map();
+/** @type {WeakMap<Draft, string>} */
+const itemNames = new WeakMap();
 
-/** @param {string} key */
-const read = (key) => JSON.parse(sessionStorage.getItem(key) ?? "");
+/** @param {string} name */
+const read = (name) => JSON.parse(sessionStorage.getItem(name) ?? "");
 
 export function storedDrafts() {
   try {
-    const { at, ids } = read(KEY);
-    const versions = ids.map((/** @type {string} */ id) => read(`${KEY} ${id}`));
-    for (const { id, draft } of versions) stored.set(id, draft);
+    const { at, versions } = read(KEY);
+    for (const version of versions) {
+      // Earlier releases stored the draft in the list itself.
+      if (version.item) itemNames.set((version.draft = read(version.item)), version.item);
+    }
     return new Drafts({ at, versions });
   } catch {
     return null; // Nothing is stored, or this frame has no storage.
@@ -42,14 +49,17 @@ export function storeDrafts(drafts) {
 /** @param {import("./drafts.js").Saved} saved */
 function write({ at, versions }) {
   sessionStorage.removeItem(KEY); // An older draft must not come back as if it were this one.
-  for (const [id, draft] of stored) {
-    if (versions.some((version) => version.id === id && version.draft === draft)) continue;
-    sessionStorage.removeItem(`${KEY} ${id}`);
-    stored.delete(id);
-  }
-  for (const version of versions.filter(({ id }) => !stored.has(id))) {
-    sessionStorage.setItem(`${KEY} ${version.id}`, JSON.stringify(version));
-    stored.set(version.id, version.draft);
-  }
-  sessionStorage.setItem(KEY, JSON.stringify({ at, ids: versions.map(({ id }) => id) }));
+  const wanted = new Map(versions.map(({ draft }) => [itemName(draft), draft]));
+  const present = Object.keys(sessionStorage).filter((name) => name.startsWith(`${KEY} `));
+  for (const name of present) if (!wanted.has(name)) sessionStorage.removeItem(name);
+  for (const [name, draft] of wanted) if (!present.includes(name)) sessionStorage.setItem(name, JSON.stringify(draft));
+  const listed = versions.map(({ id, isEdited, draft }) => ({ id, isEdited, item: itemName(draft) }));
+  sessionStorage.setItem(KEY, JSON.stringify({ at, versions: listed }));
+}
+
+/** @param {Draft} draft */
+function itemName(draft) {
+  const name = itemNames.get(draft) ?? `${KEY} ${Math.random().toString(36).slice(2)}`;
+  itemNames.set(draft, name);
+  return name;
 }
