@@ -34,6 +34,7 @@ BAD = [
     ("tokenizer.json", b"version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "Git LFS pointer"),
     ("tokenizer.json", b"<!DOCTYPE html><html>404</html>", "web page"),
     ("tokenizer.json", b'{"hidden_size": 1.5}', "not a tokenizer"),
+    ("tokenizer.json", b'{"version": "1.0", "truncation": null}', "is JSON, but not"),
     ("tokenizer.json", b'{"model": {"type": "Nope"}}', "cannot be read as tokenizer.json"),
     ("tokenizer.model", bytes(range(256)) * 4, "binary"),
     ("tokenizer.pkl", pickle.dumps({"a": 1}), "pickle"),
@@ -61,6 +62,13 @@ def test_the_message_names_the_file_and_the_cause(home, tmp_path, name, content,
     assert name in str(raised.value)
     assert cause in str(raised.value)
     assert not registry.entries()
+
+
+def test_a_copy_that_was_cut_short_is_no_rival_to_the_whole_file(tmp_path):
+    whole = (EXAMPLES / "tokenizer.json").read_bytes()
+    (tmp_path / "cut.json").write_bytes(whole[:900])
+    (tmp_path / "whole.json").write_bytes(whole)
+    assert load(tmp_path).files == [tmp_path / "whole.json"]
 
 
 @pytest.mark.parametrize(("name", "options"), SAVED)

@@ -9,7 +9,7 @@ from ..options import OPTIONS
 from ..sources.gguf_header import is_gguf
 from ..sources.source import COMPANIONS, Source
 from ..sources.tokenizer_file import TokenizerFile
-from . import classes, rank_file
+from . import classes, rank_file, tokenizer_json
 from .recognition import recognise, refuse_stand_ins
 
 COMPLETE_FILES = ("tekken.json", "tokenizer.json")
@@ -66,8 +66,9 @@ def vocabulary_of(source: Source) -> Choice:
 
 
 def _recognised(file: TokenizerFile) -> str | None:
+    """For the one file that will be read. Among several, a broken one must not pass for a tokenizer by its opening."""
     refuse_stand_ins(file)
-    return recognise(file)
+    return "tokenizer.json" if tokenizer_json.opens_as_the_library_writes(file) else recognise(file)
 
 
 def _owns_side_files(path: Path) -> bool:

@@ -7,7 +7,6 @@ from typing import cast
 from ..errors import FormatError
 from ..sources.tokenizer_file import START_BYTES, TokenizerFile
 from .base import Format
-from .tokenizer_json import opens_as_the_library_writes
 
 MODULES = {
     "gguf": "gguf",
@@ -29,8 +28,6 @@ def module_of(name: str) -> Format:
 
 
 def recognise(file: TokenizerFile) -> str | None:
-    if opens_as_the_library_writes(file):
-        return "tokenizer.json"
     return next((name for name in MODULES if module_of(name).recognises(file)), None)
 
 

@@ -9,6 +9,7 @@ from ..sources.source import Options
 from ..sources.tokenizer_file import TokenizerFile
 from . import side_files
 from .base import Contents
+from .recognition import unrecognised
 
 _MATCHING_FLAGS = ("special", "single_word", "lstrip", "rstrip")
 
@@ -29,9 +30,11 @@ def read(file: TokenizerFile, options: Options) -> Contents:
         with library_load():
             tokenizer = tokenizers.Tokenizer.from_str(file.text)
     except LoadError:
-        if not isinstance(file.json.get("model"), dict):  # Broken JSON gets its own message here.
-            raise file.error('has no "model", so it is not a tokenizer.json. Leave out the option format.') from None
-        raise
+        if isinstance(file.json.get("model"), dict):  # Broken JSON gets its own message here.
+            raise
+        if "format" not in options:
+            raise unrecognised(file) from None
+        raise file.error('has no "model", so it is not a tokenizer.json. Leave out the option format.') from None
     model = tokenizer.model
     unknown = None if isinstance(model, tokenizers.models.BPE) else getattr(model, "unk_token", None)
     if unknown is not None and model.token_to_id(unknown) is None:
