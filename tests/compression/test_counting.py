@@ -52,7 +52,7 @@ class TestEveryTokenizer:
 
     def test_many_texts_at_once_equal_each_alone(self, name, monkeypatch):
         monkeypatch.setattr("tokenizers_registry.engines.hugging_face.engine.BULK", 1)
-        monkeypatch.setattr("tokenizers_registry.engines.hugging_face.engine._GROUP", 2)
+        monkeypatch.setattr("tokenizers_registry.engines.hugging_face.engine._TEXTS_PER_GROUP", 2)
         engine = needs.tokenizer(name).engine
 
         @settings(max_examples=30)

@@ -88,8 +88,9 @@ class AddedTokensEngine(Engine):
         return id < self.first.size and "▁" in self.tokens[id].content and not self.tokens[id].special
 
     def locality(self, text: str, plain: bool) -> Locality | None:
-        """A text with no added token is the first engine's alone. One across a space or a chunk could go unseen."""
+        """A text with no added token is the first engine's alone."""
         own = self.first.locality(text, plain)
+        # An edit could spell a token across a space or a chunk's edge, and no excerpt would hold all of it.
         if not own or own.chunk or any(" " in token.content for token in self.tokens.values()):
             return None
         return None if self._matchers[plain].pattern.search(text) else own

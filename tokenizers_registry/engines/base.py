@@ -168,8 +168,9 @@ class Engine(ABC):
         return slots
 
     def locality(self, text: str, plain: bool) -> Locality | None:
-        """None if an edit could change any token. The answer for a text holds after an edit, if it does for the
-        words around that edit.
+        """How far an edit of this text can reach, or None if it could change any token.
+
+        An edit may itself end that, for instance by spelling an added token. Ask again about the words around it.
         """
         return None
 

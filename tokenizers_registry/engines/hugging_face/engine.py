@@ -17,7 +17,7 @@ from .locator import Locator
 from .pipeline import BULK, Pipeline, encodings
 from .replayer import Replayer
 
-_GROUP = 100
+_TEXTS_PER_GROUP = 100
 
 
 class HuggingFaceEngine(Engine):
@@ -84,15 +84,22 @@ class HuggingFaceEngine(Engine):
             doubted = np.flatnonzero(self._twin.doubts(texts, plain=True))
             own = Batch.of(self._encode_lists([texts[index] for index in doubted.tolist()]))
             return _with_replaced(self._twin.encode_many(texts), doubted, own)
-        return (is_bulk and self._encode_separated(texts)) or Batch.of(self._encode_lists(texts))
+        # Unless words are independent, a stage may treat the start of a text apart.
+        if is_bulk and self.words_are_independent and (batch := self._encode_separated(texts)):
+            return batch
+        return Batch.of(self._encode_lists(texts))
 
     def _encode_separated(self, texts: list[str]) -> Batch | None:
-        """The library takes as long over its object for a text as over a word, so many texts share one."""
-        if not self.words_are_independent:  # Then a stage may treat the start of a text apart.
+        """Building an `Encoding` takes the library as long as encoding a word, so a group of texts shares one.
+
+        None if the separator cannot be told from the texts' own tokens.
+        """
+        if any(SEPARATOR in token.content for token in self.pipeline.added.values()):
             return None
         tokenizer = self.pipeline.separating_runner
-        groups = [SEPARATOR.join(texts[at : at + _GROUP]) + SEPARATOR for at in range(0, len(texts), _GROUP)]
-        ids = Batch.of([encoding.ids for encoding in encodings(tokenizer, groups, offsets=False)]).ids
+        groups = (texts[at : at + _TEXTS_PER_GROUP] for at in range(0, len(texts), _TEXTS_PER_GROUP))
+        encoded = encodings(tokenizer, [SEPARATOR.join(group) + SEPARATOR for group in groups], offsets=False)
+        ids = Batch.of([encoding.ids for encoding in encoded]).ids
         batch = Batch.parted(ids[:-1], tokenizer.token_to_id(SEPARATOR))
         return batch if len(batch.edges) == len(texts) + 1 else None
 
@@ -119,12 +126,14 @@ class HuggingFaceEngine(Engine):
     def decode_following(self, batch: Batch) -> list[str]:
         if not self.pipeline.decodes_token_by_token:
             return super().decode_following(batch)
-        present = np.flatnonzero(np.bincount(batch.ids))
-        texts, lengths = np.empty(self.size, object), np.zeros(self.size, np.int32)
-        texts[present] = alone = super().decode_following(Batch(present, np.arange(len(present) + 1)))
-        lengths[present] = list(map(len, alone))
-        joined = "".join(texts[batch.ids].tolist())
-        return [joined[start:end] for start, end in pairwise(bounds(lengths[batch.ids])[batch.edges].tolist())]
+        # Each distinct id is decoded once. All the tokens' texts are joined, and cut where the batch's texts end.
+        distinct = np.flatnonzero(np.bincount(batch.ids))
+        decoded = super().decode_following(Batch(distinct, np.arange(len(distinct) + 1)))
+        text_by_id, length_by_id = np.empty(self.size, object), np.zeros(self.size, np.int32)
+        text_by_id[distinct], length_by_id[distinct] = decoded, list(map(len, decoded))
+        joined = "".join(text_by_id[batch.ids].tolist())
+        offsets = bounds(length_by_id[batch.ids])[batch.edges]
+        return [joined[start:end] for start, end in pairwise(offsets.tolist())]
 
     def split(self, text: str, plain: bool) -> tuple[str, list[Word]]:
         return self._replayer.split(text, plain)

@@ -138,9 +138,24 @@ class Pipeline:
 
     def keeps_bytes_in_place(self, text: str) -> bool:
         """The pieces, joined, are the text's own bytes, short of any that are dropped."""
-        if self.normalizers:
-            return self.loses_only_to_nfc and unicodedata.is_normalized("NFC", text)
-        return self._only_merges_bytes
+        if self.normalizers and not (self.loses_only_to_nfc and unicodedata.is_normalized("NFC", text)):
+            return False
+        return self._only_merges_bytes and self._added_tokens_spell_their_text
+
+    @cached_property
+    def _added_tokens_spell_their_text(self) -> bool:
+        """An added `é` does not: it takes over the id of the byte that the model spells so."""
+        return all(
+            self._as_matched(token) == token.content
+            and (
+                self.model.token_to_id(token.content) is None or self.bytes_of(token.content) == token.content.encode()
+            )
+            for token in self.added.values()
+        )
+
+    def _as_matched(self, token: Any) -> str:
+        """What the library looks for in a text, to find an added token."""
+        return self.normalize(token.content) if token.normalized else str(token.content)
 
     @cached_property
     def loses_only_to_nfc(self) -> bool:
@@ -172,7 +187,7 @@ class Pipeline:
 
     @cached_property
     def words_are_independent(self) -> bool:
-        return self._stages_keep_words_apart and all(token.special for token in self._joining_tokens)
+        return self._stages_keep_words_apart and not self._joining_tokens[True]
 
     @cached_property
     def _stages_keep_words_apart(self) -> bool:
@@ -203,16 +218,32 @@ class Pipeline:
 
     def splits_by_words(self, text: str, plain: bool) -> bool:
         """`words_are_independent` for one text. An added token that joins two words matters only where it occurs."""
-        tokens = (token for token in self._joining_tokens if not (plain and token.special))
-        return self._stages_keep_words_apart and not any(self._may_begin_in(text, token) for token in tokens)
+        return self._stages_keep_words_apart and not any(
+            self._may_begin_in(text, token) for token in self._joining_tokens[plain]
+        )
 
     def _may_begin_in(self, text: str, token: Any) -> bool:
         """Its first word is enough, so that no edit can complete the token out of sight of that word."""
         return bool(token.normalized and self.normalizers) or token.content.lstrip(" ").partition(" ")[0] in text
 
     @cached_property
-    def _joining_tokens(self) -> list[Any]:
-        return list(filter(_reaches_next_word, self.added.values()))
+    def _joining_tokens(self) -> dict[bool, list[Any]]:
+        """The added tokens that reach from one word into the next, by `plain`."""
+        tokens = [
+            token
+            for token in self.added.values()
+            if token.rstrip or token.single_word or " " in self._as_matched(token).lstrip(" ")
+        ]
+        in_plain_text = [token for token in tokens if not token.special or self._special_tokens_hide_others]
+        return {False: tokens, True: in_plain_text}
+
+    @cached_property
+    def _special_tokens_hide_others(self) -> bool:
+        """In plain text a special token is matched and then skipped, and with it any that would begin inside it."""
+        ordinary = [self._as_matched(token) for token in self.added.values() if not token.special]
+        special = [self._as_matched(token) for token in self.added.values() if token.special]
+        endings = {text[at:] for text in special for at in range(len(text))}
+        return any(text.startswith(ending) or ending.startswith(text) for text in ordinary for ending in endings)
 
     @cached_property
     def lone_characters(self) -> str:
@@ -252,10 +283,6 @@ def _flatten(stage: Stage) -> Iterator[Stage]:
 
 def _types(stages: list[Stage]) -> list[str]:
     return [stage["type"] for stage in stages]
-
-
-def _reaches_next_word(token: Any) -> bool:
-    return bool(token.rstrip or token.single_word or " " in token.content.lstrip(" "))
 
 
 def _isolated_regex(splitter: Stage) -> str | None:

@@ -111,5 +111,6 @@ _WORD_PATTERNS = {
 
 
 def splits_before_spaces(rules: PreTokenizer) -> bool:
+    """The last pattern ends each word before a space, and those before it neither match a space nor look ahead."""
     *first, last = rules.patterns
     return last in _WORD_PATTERNS and set(first) <= {_DIGIT, _THREE_DIGITS, _KANJI_AND_KANA}

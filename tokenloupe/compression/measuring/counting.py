@@ -45,12 +45,12 @@ class Documents:
 
     @cached_property
     def counts(self) -> Counter[str]:
-        separators, is_space = len(self.texts) - 1, IS_SPACE[self.joined.points]
+        separators = len(self.texts) - 1
         return Counter(
             documents=len(self.texts),
             bytes=len(self.joined.utf8) - separators,
             chars=len(self.joined.text) - separators,
-            words=int(np.count_nonzero(is_space[:-1] > is_space[1:]) + np.count_nonzero(is_space[:1] == 0)),
+            words=_count_words(self.joined.points),
         )
 
     def lengths(self, engine: Engine) -> tuple[Integers, bool]:
@@ -103,3 +103,9 @@ class Documents:
             own = variants[units.edges[index] : units.edges[index + 1]].tolist()
             lossless += "".join(map(decodings.__getitem__, own)) == self.texts[index]
         return lossless, losses.change_counts(engine, pairs, integers(weights[changed]))
+
+
+def _count_words(points: Integers) -> int:
+    """`len(text.split())`, without making the words. One starts after white space, or at the very start."""
+    is_space = np.concatenate([[True], IS_SPACE[points].view(bool)])
+    return int(np.count_nonzero(is_space[:-1] > is_space[1:]))
