@@ -39,7 +39,8 @@ export class Browser {
         get: () => ([FIRST_SUBSET, "unused"].includes(this.#subset) ? "" : this.#subset),
         set: (subset) => (this.#subset = subset || (this.#isFiltered ? "all" : FIRST_SUBSET)),
       },
-      page: {
+      // Not `page`: Gradio takes that for the name of one of its own pages, and fails.
+      p: {
         get: () => (this.#page ? `${this.#page + 1}` : ""),
         set: (page) => (this.#page = (parseInt(page) || 1) - 1),
       },
