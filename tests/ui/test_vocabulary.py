@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -34,6 +35,8 @@ def test_it_opens_on_words_and_searches_as_people_type(visit):
     expect(page.locator("#entries th")).to_have_text(["Id", "Entry", "Bytes", "Kind", "Script"])
     button(page, "Show all entries").click()
     button(page, "Next page").click()
+    expect(ids(page).first).to_have_text("50")
+    page.reload()
     expect(ids(page).first).to_have_text("50")
 
     search = page.get_by_label("Search entries")
@@ -84,6 +87,12 @@ def test_an_entry_opens_as_that_very_token(visit):
     page.locator("#entries a").click()
     expect(pane(page, name).locator("[data-count]")).to_have_attribute("data-count", "1")
     expect(page.get_by_role("textbox", name="ids")).to_have_value("3")
+
+
+def test_a_sentencepiece_normalizer_is_put_in_words(visit):
+    page = visit("?tab=vocabulary")
+    upload(page, "words.model", (Path(__file__).parents[1] / "registry/misread/spm-custom/words.model").read_bytes())
+    expect(page.locator("#fact-sheet")).to_contain_text("NFKC; control characters are dropped")
 
 
 def test_blocked_and_unreachable_entries_and_a_removed_tokenizer(visit):

@@ -15,6 +15,13 @@ from ..wording import for_the_page
 
 PAGE_SIZE = 50
 _SPECIAL_SHOWN, _LONGEST_SHOWN, _LONGEST_WORDS = 4, 8, 200
+_SENTENCEPIECE_RULES = {
+    "nfkc": "NFKC",
+    "nfkc_cf": "NFKC and case folding",
+    "nmt_nfkc": "NFKC; control characters are dropped, and other white space becomes a space",
+    "nmt_nfkc_cf": "NFKC and case folding; control characters are dropped, and other white space becomes a space",
+    "user_defined": "its own character map",
+}
 Subset = Literal[
     "all", "longest_words", "ordinary", "special", "unreachable", "unused", "shared", "only_first", "only_second"
 ]
@@ -26,8 +33,10 @@ def vocabulary_facts(context: RequestContext, tokenizer: TokenizerName) -> dict[
     vocabulary = Vocabulary.of(loaded)
     entry, hub_id = known(context.limits.access).get(loaded.name.lower()), parse_hub_id(loaded.name)
     special = vocabulary.ids[~vocabulary.is_ordinary]
+    facts = loaded.engine.facts
     return {
-        **loaded.engine.facts._asdict(),
+        **facts._asdict(),
+        "normalizer": _SENTENCEPIECE_RULES.get(facts.normalizer, facts.normalizer),
         "name": loaded.name,
         "spec": loaded.asked_for,
         "notices": list(map(for_the_page, loaded.notices)),
