@@ -5,6 +5,7 @@ import tokenizers
 from hypothesis import given
 
 from tests.registry.texts import texts
+from tests.terminal import run
 from tokenizers_registry import UserError, load
 from tokenloupe import training
 from tokenloupe.corpora import open_corpus
@@ -99,3 +100,10 @@ def test_a_tiktoken_file_is_a_rank_file(tmp_path, monkeypatch):
 def test_a_name_that_promises_another_format_is_refused(tmp_path, algorithm, name):
     with pytest.raises(UserError, match=r"another format.*Name it a\.json"):
         training.train(CORPORA, algorithm, 300, tmp_path / name)
+
+
+@pytest.mark.parametrize(("algorithm", "is_lossy"), [("bpe", False), ("wordpiece", True)])
+def test_the_command_says_if_text_is_changed(tmp_path, algorithm, is_lossy):
+    (path := tmp_path / "a.txt").write_text("".join(f"two  spaces {number}\n" for number in range(100)))
+    ran = run("train", "-c", path, "--algorithm", algorithm, "--vocab-size", 260, "-o", tmp_path / "out.json")
+    assert (ran.status, "it changes 10 of those documents" in ran.output) == (0, is_lossy)

@@ -98,6 +98,15 @@ def test_each_algorithm_trains_on_an_upload(visit):
     expect(page.locator("#trained .headline")).to_contain_text("trained:unigram-120 has 120 ids")
 
 
+def test_a_ranked_tokenizer_that_changes_text_is_marked(visit):
+    page = visit("?tab=train")
+    paste(page, "".join(f"two  spaces {number:b}\n" for number in range(100)))
+    train(page, 60, "wordpiece")
+    expect(page.locator("#trained .headline")).to_contain_text("but it changes 100% of them. It ranks")
+    expect(page.locator(".places [aria-current] .badge")).to_have_text("lossy")
+    expect(page.locator(".places tr", has_text="llama-3")).not_to_contain_text("lossy")
+
+
 def test_a_public_run_waits_out_being_offline_and_is_cancelled_after_a_reload(visit, public_app):
     page = visit(f"{public_app.url}/?tab=train", hosts=[public_app.url])
     # The run ends when it will, so the page is kept from hearing of that until it has asked to cancel.

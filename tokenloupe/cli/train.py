@@ -51,3 +51,5 @@ def train(
             f"On the {result.documents:,} held-out documents: {result.bytes / result.tokens:.2f} bytes a token, "
             f"{result.oov_chars / result.chars:.2%} of the characters out of vocabulary."
         )
+        if changed := result.documents - result.lossless_documents:
+            print(f"It is lossy: it changes {changed:,} of those documents.")

@@ -26,6 +26,8 @@ class Place(NamedTuple):
     rank: int | None
     reason: str
     """Why it has no rank."""
+    changed: float
+    """The share of the documents that do not come back exactly."""
 
 
 def count_each(
@@ -69,6 +71,6 @@ def places(counts: Iterable[Counted], corpus: CorpusInfo) -> list[Place]:
             results.store.save_result(tokenizer.key, corpus.key, result)
         standings = ranking.rank([corpus], measures.named("bytes/token"), results).standings
     return [
-        Place(each.tokenizer.name, each.tokenizer.vocab_size, each.values[0], each.rank, each.reason)
+        Place(each.tokenizer.name, each.tokenizer.vocab_size, each.values[0], each.rank, each.reason, 1 - each.lossless)
         for each in standings
     ]

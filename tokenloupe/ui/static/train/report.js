@@ -1,7 +1,7 @@
 // One trained tokenizer's report: its place in the catalog, and what a smaller vocabulary would have done.
 
 import { fill, h, say } from "../lib/dom.js";
-import { counted, integer } from "../lib/format.js";
+import { counted, integer, percent } from "../lib/format.js";
 import { playgroundLink } from "../lib/links.js";
 import { plot } from "../lib/plot.js";
 import { settings } from "../lib/server.js";
@@ -40,7 +40,7 @@ export function showReport(ui, trained) {
 }
 
 /**
- * At first only the leaders show, and the trained one with its neighbours.
+ * At first only the leaders show, the Playground's first tokenizer, and the trained one with its neighbours.
  * @param {HTMLElement} host
  * @param {Trained} trained
  * @param {boolean} showsAll
@@ -49,7 +49,7 @@ function drawPlaces(host, trained, showsAll) {
   const { places = [] } = trained;
   const own = places.findIndex((place) => place.is_trained);
   const isNear = (/** @type {number} */ index) => index < LEADERS || Math.abs(index - own) <= NEIGHBOURS;
-  const isShown = places.map((_, index) => showsAll || isNear(index));
+  const isShown = places.map(({ name }, index) => showsAll || isNear(index) || name === settings.firstTokenizers[0]);
   const best = places[0]?.bytes_per_token ?? 1;
 
   /** @param {Place} place */
@@ -64,7 +64,7 @@ function drawPlaces(host, trained, showsAll) {
         "tr",
         { "aria-current": place.is_trained && "true", "data-after-gap": isShown[index - 1] === false },
         h("td.number", {}, place.rank),
-        h("td", {}, place.is_trained ? trained.name : place.name),
+        h("td", {}, place.is_trained ? trained.name : place.name, lossyBadge(place)),
         h("td.number", {}, integer(place.vocab_size)),
         value(place),
       ),
@@ -77,6 +77,12 @@ function drawPlaces(host, trained, showsAll) {
     isShown.includes(false) &&
       h("button.quiet", { onclick: showAll }, `Show all ${counted(places.length, "tokenizer")}`),
   );
+}
+
+/** @param {Place} place */
+function lossyBadge({ rank, changed }) {
+  if (!rank || !changed) return null;
+  return [" ", h("span.badge.lossy", { title: `Changes ${percent(changed)} of the documents` }, "lossy")];
 }
 
 /**

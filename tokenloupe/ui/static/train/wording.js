@@ -1,6 +1,6 @@
 // What is said of a trained tokenizer.
 
-import { counted, integer } from "../lib/format.js";
+import { counted, integer, percent } from "../lib/format.js";
 
 /**
  * @typedef {object} Place
@@ -9,6 +9,7 @@ import { counted, integer } from "../lib/format.js";
  * @property {number | null} bytes_per_token
  * @property {number | null} rank
  * @property {string} reason Why it has no rank.
+ * @property {number} [changed] The share of the documents that do not come back exactly. Older reports lack it.
  * @property {boolean} is_trained
  */
 
@@ -42,13 +43,14 @@ export function rankOf({ places = [] }) {
 export function headline(trained) {
   const { name, vocab_size, held_out, places } = trained;
   const start = `${name} has ${integer(vocab_size)} ids`;
-  const reason = places?.find((place) => place.is_trained)?.reason;
+  const { reason, changed } = places?.find((place) => place.is_trained) ?? {};
   // Losing text is not compression, so the figure waits for the ranking to vouch for it.
   if (reason) return `${start}. It is unranked: it ${reason}.`;
   if (!held_out || !rankOf(trained)) return `${start}.`;
   const fit = (held_out.bytes / held_out.tokens).toFixed(2);
   const documents = counted(held_out.documents, "held-out document");
-  return `${start} and fits ${fit} bytes in a token on ${documents}. It ranks ${rankOf(trained)}.`;
+  const loss = changed ? `, but it changes ${percent(changed)} of them` : "";
+  return `${start} and fits ${fit} bytes in a token on ${documents}${loss}. It ranks ${rankOf(trained)}.`;
 }
 
 /**
