@@ -149,12 +149,15 @@ def lengths(
     """
     import pandas
 
-    from .compression.lengths import measure_lengths
+    from .compression.lengths import counted_apart, measure_lengths
     from .corpora import ReadOptions
 
     sources = _sources(tokenizers)
     opened = _opened(corpora, ReadOptions(column, split, encoding, delimiter, header, quotes, chat))
     results = measure_lengths(sources, opened, workers=workers)
+    for corpus in opened:
+        for notice in counted_apart(corpus, "pass chat=True"):
+            warnings.warn(f"{corpus.name}: {notice}", stacklevel=2)
     for result in results:
         for notice in result.notices + [result.refusal_summary] * bool(result.refused):
             warnings.warn(notice, stacklevel=2)

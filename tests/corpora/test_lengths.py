@@ -192,3 +192,19 @@ def test_what_chat_cannot_apply_to(tmp_path):
 def test_lost_text_does_not_pass_for_short_text(tmp_path):
     with pytest.warns(UserWarning, match="unknown tokens, so it looks shorter"):
         assert lengths(needs.EXAMPLES / "words.json", write(tmp_path / "a.txt", "the 你好世界"))["max"][0] == 2
+
+
+@pytest.mark.parametrize(
+    ("record", "options", "notice"),
+    [
+        ({"messages": [ASK, ANSWER]}, [], "Each message is counted alone. For the lengths of whole chats, add --chat."),
+        ({"messages": [ASK, ANSWER]}, ["--chat"], ""),
+        ({"q": "Why?", "a": "So."}, ["--column", "q", "--column", "a"], "Each column is counted alone."),
+        ({"q": "Why?", "a": "So."}, ["--column", "a"], ""),
+    ],
+)
+def test_a_piece_of_an_example_does_not_pass_for_the_whole(tmp_path, record, options, notice):
+    path = write(tmp_path / "a.jsonl", as_lines([record]))
+    status, _, errors = terminal.run("lengths", "-t", "llama-3", "-c", path, *options)
+    assert (status, "counted alone" in errors) == (0, bool(notice))
+    assert notice in errors

@@ -34,7 +34,7 @@ def lengths(
       tokenloupe lengths -t llama-3 -c code/python --limit 512
       tokenloupe lengths -t llama-3 -t mistral-v3 -c train.jsonl --chat --limit 4096
     """
-    from ..compression.lengths import measure_lengths
+    from ..compression.lengths import counted_apart, measure_lengths
     from ..corpora import ReadOptions
 
     sources = sources_of(specs, settings)
@@ -43,6 +43,8 @@ def lengths(
         results = measure_lengths(sources, opened, workers=workers, progress=bar)
     for corpus, result in zip(opened, results, strict=False):
         say_totals(corpus, result.read, result.skipped)
+        for notice in counted_apart(corpus, "add --chat"):
+            warn(f"{corpus.name}: {notice}")
     for result in results:
         _say_problems(result)
     rows = [result.to_dict(limit) for result in results]
@@ -81,4 +83,4 @@ def _print_tables(rows: list[dict[str, Any]], limit: int | None) -> None:
         print()
         print_table(["tokenizer", "longest", "tokens"], longest, [2])
     if any((row["over"] or 0) > _MOST_LISTED for row in rows):
-        warn("--json names more of those over the limit.")
+        warn(f"Only the {_MOST_LISTED} longest are listed. Add --json for more of those over the limit.")

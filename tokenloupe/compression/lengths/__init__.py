@@ -1,7 +1,7 @@
 """How long a corpus's documents, or its whole conversations, are under each tokenizer."""
 
-from .documents import Place, document_at
+from .documents import Place, counted_apart, document_at
 from .run import measure_lengths
 from .tally import Lengths
 
-__all__ = ["Lengths", "Place", "document_at", "measure_lengths"]
+__all__ = ["Lengths", "Place", "counted_apart", "document_at", "measure_lengths"]

@@ -25,6 +25,20 @@ class Place(NamedTuple):
         return f"{self.file}:{self.record}"
 
 
+def counted_apart(corpus: Corpus, ask_for_chat: str) -> list[str]:
+    """Warnings that a record is several documents, so that an example is longer than its lengths suggest.
+
+    `ask_for_chat` is what to do in the caller's interface, such as `add --chat`.
+    """
+    parts = [part for part in corpus.parts if not part.is_for_chat]
+    notices = []
+    if any(part.conversations for part in parts):
+        notices.append(f"Each message is counted alone. For the lengths of whole chats, {ask_for_chat}.")
+    if any(len(part.columns) > 1 for part in parts):
+        notices.append("Each column is counted alone. For the lengths of whole records, join the columns into one.")
+    return notices
+
+
 def by_record(part: Part, skipped: Counter[str]) -> Iterator[list[Any]]:
     return readers.requests_by_record(part, skipped) if part.is_for_chat else readers.documents_by_record(part, skipped)
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from tokenizers_registry import UserError
 
-from ....compression.lengths import Lengths, Place, document_at, measure_lengths
+from ....compression.lengths import Lengths, Place, counted_apart, document_at, measure_lengths
 from ....corpora import Corpus, ReadOptions, open_path, open_upload
 from ...server.context import UPLOAD, RequestContext
 from ...server.declaring import call
@@ -64,7 +64,7 @@ def _shown(corpus: Corpus, results: list[Lengths]) -> dict[str, Any]:
     return {
         "name": corpus.name,
         "summary": for_the_page(corpus.info.summary(results[0].read, results[0].skipped)),
-        "has_conversations": any(part.conversations for part in corpus.parts),
+        "notices": counted_apart(corpus, "tick “Whole conversations” and count again"),
         "results": [
             {
                 **result.to_dict(),

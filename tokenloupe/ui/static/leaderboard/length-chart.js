@@ -124,7 +124,7 @@ function longest(result, over, { linkTo }) {
     h(
       "ol.length-list.scrolls",
       {},
-      listed.map((each) => h("li", {}, linkTo(each), h("span", {}, integer(each.tokens)))),
+      listed.map((each) => h("li", {}, linkTo(each), h("span", {}, counted(each.tokens, "token")))),
     ),
   );
 }

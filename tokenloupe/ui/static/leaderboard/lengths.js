@@ -13,7 +13,7 @@ import { scaleFor } from "./length-bins.js";
 import { lengthChart } from "./length-chart.js";
 
 /** @typedef {import("./length-chart.js").Place} Place */
-/** @typedef {{name: string, summary: string, has_conversations: boolean, results: import("./length-chart.js").Result[]}} Counted */
+/** @typedef {{name: string, summary: string, notices: string[], results: import("./length-chart.js").Result[]}} Counted */
 /** @typedef {{chat: boolean, is_pasted: boolean, corpora: Counted[]}} Run */
 
 /**
@@ -133,7 +133,7 @@ class RunView {
    * @param {Counted} corpus
    * @param {number} limit
    */
-  #corpus({ name, summary, has_conversations, results }, limit) {
+  #corpus({ name, summary, notices, results }, limit) {
     const isChat = this.#run?.chat;
     const scale = scaleFor(Math.max(...results.map(({ max }) => max)), Math.max(...results.map(({ p50 }) => p50)));
     const places = results.flatMap(({ longest, refusals }) => [...longest, ...refusals]);
@@ -153,13 +153,7 @@ class RunView {
     const noun = isChat ? "conversation" : "document";
     return [
       h("p.hint", {}, h("b", {}, name), " · ", summary),
-      has_conversations && !isChat
-        ? h(
-            "p.notice",
-            {},
-            "Each message is counted alone. For the lengths of whole chats, tick “Whole conversations”.",
-          )
-        : null,
+      notices.map((notice) => h("p.notice", {}, notice)),
       h(
         "div.length-charts",
         {},
