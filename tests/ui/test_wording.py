@@ -1,4 +1,4 @@
-"""No message on the page advises a flag or a command."""
+"""No message on the page advises a flag, a command or an environment variable."""
 
 import ast
 import re
@@ -8,8 +8,10 @@ import pytest
 from tests.needs import ROOT
 from tokenloupe.ui.wording import for_the_page
 
-TERMINAL = re.compile(r"(?<![\w-])--[a-z]|`(tokenloupe|git|pip) |command line|[Ss]et \w\w+=")
-ONLY_IN_A_TERMINAL = re.compile(r"--workers must|--scheduler needs")
+TERMINAL = re.compile(
+    r"(?<![\w-])--[a-z]|`(tokenloupe|git|pip) |command line|[Ss]et \w\w+=|(?!HF_TOKEN)\b[A-Z]+_[A-Z]+"
+)
+ONLY_IN_A_TERMINAL = re.compile(r"--workers must|--scheduler needs|TOKENLOUPE_AUTH must")
 
 
 def messages():
@@ -46,6 +48,11 @@ def test_no_message_of_the_library_reaches_the_page_with_a_flag_or_a_command():
         (
             "The model's text is folded. If not, set lowercase=no.",
             "The model's text is folded. If not, set Lower-case the text to “No”.",
+        ),
+        (
+            "a.org cannot be reached: this machine seems offline. Put the file where TOKENLOUPE_MIRROR says.",
+            "a.org cannot be reached: the server seems offline. "
+            "Try again later. If you run the server, see Deployment in the manual.",
         ),
         ("For a list, set format=words.", "For a list, set Format to “Word list”."),
         (

@@ -32,6 +32,10 @@ _REWORDED = {
     r"Run `git lfs pull`, or download": "Download",
     r", or (?:run |to a folder that you give to )?`tokenloupe [^`]*`": "",
     r"(?:,? or)?(?: on)? the command line, which has no limit": "",
+    r"this machine seems": "the server seems",
+    r"the mirror, TIKTOKEN_CACHE_DIR or": "the server's mirror, its cache or",
+    r"HF_HUB_OFFLINE is set": "the server is set to work offline",
+    r"The proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY": "The server's proxy",
     r" Use\.": " Choose a smaller one.",
     rf"(?:, as in|:) ({_KEYS})=([\w.-]*\w)": r", such as \2",
     rf"(?<=[Ss]et )({_KEYS})=([\w.-]*\w)": lambda match: _setting(match[1], match[2]),
@@ -40,11 +44,15 @@ _REWORDED = {
 }
 _QUOTED = r"(?<!\w)'[^']*'(?!\w)"
 _TERMINAL_ADVICE = re.compile(r"(?<![\w-])--[a-z]|`(?:tokenloupe|git|pip|hf) |Run: ")
+# HF_TOKEN is not here: the library already words that advice for the owner or for a visitor.
+_SETTING_ADVICE = re.compile(r"TOKENLOUPE_[A-Z]|HF_ENDPOINT|SSL_CERT_FILE|_PROXY\b|\b[Uu]nset it")
+_SEE_SETTINGS = "Try again later. If you run the server, see Deployment in the manual."
 
 
 def for_the_page(message: str) -> str:
     """Name the page's field in place of a flag, and drop a sentence of advice that only a terminal can follow.
 
+    Advice about the server's environment gives way to a pointer to the manual, since a visitor cannot follow it.
     What the message quotes is the user's own text, and stays as it is.
 
     >>> for_the_page("The row '--header' is taken as the header. If it is data, add --no-header.")
@@ -58,5 +66,7 @@ def for_the_page(message: str) -> str:
     for pattern, replacement in _REWORDED.items():
         text = re.sub(pattern, replacement, text)  # type: ignore[call-overload]
     first, *others = re.split(r"(?<=[.?]) ", text)
-    text = " ".join([first, *(sentence for sentence in others if not _TERMINAL_ADVICE.search(sentence))])
+    others = [sentence for sentence in others if not _TERMINAL_ADVICE.search(sentence)]
+    kept = [sentence for sentence in others if not _SETTING_ADVICE.search(sentence)]
+    text = " ".join([first, *kept] if kept == others else [first, *kept, _SEE_SETTINGS])
     return re.sub(r"\0(\d+)\0", lambda match: quotations[int(match[1])], text)
