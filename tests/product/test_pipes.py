@@ -97,6 +97,13 @@ def test_a_request_counts_as_it_is_laid_out():
     assert tokenloupe.count(REQUEST, chat=True)[0]["tokens"] == expected
 
 
+def test_a_request_that_is_counted_as_text_says_so(tmp_path):
+    (path := tmp_path / "request.json").write_text(text := json.dumps({"messages": REQUEST}))
+    for ran in (run("count", path), run("count", "--text", text)):
+        assert (ran.output, "add --chat" in ran.errors) == (f"{tokens(text)}\n", True)
+    assert "--chat" not in run("count", tmp_path).errors + run("count", path, "--chat").errors
+
+
 def test_a_count_that_loses_text_says_so():
     ran = run("count", "-t", EXAMPLES / "words.json", "--text", "the 你好世界")
     assert (ran.output, "1 unknown token" in ran.errors) == ("2\n", True)

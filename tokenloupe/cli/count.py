@@ -53,6 +53,8 @@ def count(
         is_listed, counts = False, counting.text(read_input(text))
     for notice in counting.notices:
         warn(notice)
+    if counting.saw_request:
+        warn("A request was counted as plain JSON. To count the prompt that a model gets, add --chat.")
     if as_json:
         print_json([each.to_dict() for each in counts])
     elif is_listed:

@@ -1,5 +1,6 @@
 """How many tokens a text, a request, some files or a repository holds."""
 
+import json
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -35,10 +36,26 @@ def default_tokenizer() -> str:
     return os.environ.get("TOKENLOUPE_TOKENIZER") or "o200k_base"
 
 
+def _is_request(text: str) -> bool:
+    """
+    >>> _is_request('{"messages": [{"role": "user"}]}'), _is_request('[{"role": "user"}]'), _is_request('["role"]')
+    (True, True, False)
+    """
+    try:
+        value = json.loads(text) if '"role"' in text else None
+    except (ValueError, RecursionError):
+        return False
+    match value:
+        case {"messages": [{"role": str()}, *_]} | [{"role": str()}, *_]:
+            return True
+    return False
+
+
 class Counting:
     """Counts under several tokenizers, and gathers `notices` of what the numbers do not show.
 
     Text that spells a special token counts as ordinary text. With `chat`, each text is a request, or its JSON.
+    Without it, `saw_request` tells whether a text or a named file was one all the same.
     """
 
     def __init__(self, tokenizers: Sequence[Tokenizer], chat: bool = False, finished: bool = False) -> None:
@@ -47,6 +64,7 @@ class Counting:
         if finished and not chat:
             raise UserError("Only a conversation can be finished. Count it as a chat.")
         self._tokenizers, self._chat, self._finished = tokenizers, chat, finished
+        self.saw_request = False
         self._notices: list[str] = []
         self._unknown: Counter[str] = Counter()
         self._skipped: dict[str, list[str]] = {}
@@ -65,6 +83,7 @@ class Counting:
         ]
 
     def text(self, text: Any) -> list[Count]:
+        self.saw_request |= not self._chat and isinstance(text, str) and _is_request(text)
         return [Count(tokenizer, self._tokens(tokenizer, text), {}) for tokenizer in self._tokenizers]
 
     def paths(self, paths: Sequence[Path], progress: Callable[[float, str], None] = lambda *_: None) -> list[Count]:
@@ -76,6 +95,7 @@ class Counting:
             progress(done / len(files), str(file))
             if (text := self._read(file, is_named=file in named)) is None:
                 continue
+            self.saw_request |= not self._chat and file in named and _is_request(text)
             try:
                 for table, tokenizer in zip(tables, self._tokenizers, strict=True):
                     table[str(file)] = self._tokens(tokenizer, text)

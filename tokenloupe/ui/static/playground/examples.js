@@ -2,6 +2,7 @@
 
 import { fill, h, say } from "../lib/dom.js";
 import { settings } from "../lib/server.js";
+import { parseRequest } from "./chat/request-text.js";
 
 /** @typedef {{name: string, text: string, caption?: string}} Example */
 
@@ -28,6 +29,11 @@ const LESSONS = [
 /** @type {Example[]} */
 const [first, ...scripts] = Object.entries(settings.examples).map(([name, text]) => ({ name, text }));
 
+const ON_A_REQUEST =
+  "This request is counted as plain JSON. To count the prompt that a model gets, paste it under Chat.";
+/** A longer text is not parsed at each keystroke. */
+const LONGEST_REQUEST = 500_000;
+
 export const FIRST_TEXT = first.text;
 
 /**
@@ -47,5 +53,6 @@ export function drawExamples(host, onChoose) {
  * @param {string} text
  */
 export function showCaption(line, text) {
-  say(line, LESSONS.find((lesson) => lesson.text === text)?.caption);
+  const isRequest = text.length <= LONGEST_REQUEST && parseRequest(text)?.messages.length;
+  say(line, isRequest ? ON_A_REQUEST : LESSONS.find((lesson) => lesson.text === text)?.caption);
 }
