@@ -6,6 +6,7 @@ import { integer } from "../lib/format.js";
 import { plain, plot } from "../lib/plot.js";
 import { corpusChoices, shortName } from "./columns.js";
 import { drawHeatMap } from "./heat-map.js";
+import { placeLabels } from "./label-places.js";
 
 export class Pictures {
   #timer;
@@ -34,7 +35,7 @@ export class Pictures {
     const { ui, board } = this;
     this.#timer = clearTimeout(this.#timer);
     const ranked = board.rows.filter((row) => row.rank);
-    plot(ui.pareto, (colours) => pareto(board, ranked, colours));
+    plot(ui.pareto, (colours) => pareto(board, ranked, colours, ui.pareto.clientWidth));
     drawBars(ui.costs, costs(board, ui.costCorpus.value));
     if (ranked.length) drawHeatMap(ui.heatMap, board);
     else ui.heatMap.replaceChildren();
@@ -42,7 +43,7 @@ export class Pictures {
   }
 }
 
-function pareto({ measure, front }, rows, colours) {
+function pareto({ measure, front }, rows, colours, width) {
   const points = (chosen) => ({
     x: chosen.map((row) => row.vocab_sizes[0]),
     y: chosen.map((row) => row.mean),
@@ -52,7 +53,7 @@ function pareto({ measure, front }, rows, colours) {
     cliponaxis: false,
   });
   const best = front.map((name) => rows.find((row) => row.name === name)).filter(Boolean);
-  const sides = measure.lower_is_better ? ["top right", "bottom left"] : ["bottom right", "top left"];
+  const labels = placeLabels(points(best), points(rows), [width - 130, 360], measure.lower_is_better);
   return {
     data: [
       {
@@ -63,7 +64,7 @@ function pareto({ measure, front }, rows, colours) {
       {
         ...points(best),
         mode: "lines+markers+text",
-        textposition: best.map((_, at) => sides[at % 2]),
+        ...labels,
         marker: { color: colours.accent, size: 9 },
         line: { color: colours.accent, width: 1.5 },
       },
