@@ -114,13 +114,22 @@ def test_a_zip_is_kept_without_a_second_copy_and_then_removed_everywhere(visit, 
     assert set(home_of(app).rglob("merges.txt")) == others
 
 
-def test_a_file_dropped_on_the_closed_fold_is_an_upload(visit):
+def test_a_file_dropped_on_the_closed_fold_is_an_upload_in_every_browser_tab(visit):
     page = visit()
     set_text(page, "the cat")
     fold = page.locator("summary:visible", has_text="Your own tokenizer")
     fold.evaluate(DROP, ["dropped.json", (EXAMPLES / "words.json").read_text()])
     expect_count(page, "upload:dropped.json", 2)
     expect(page.locator("#text textarea")).to_have_value("the cat")
+
+    other = page.context.new_page()
+    other.goto(page.url)
+    unfold(other, "Your own tokenizer")
+    button(other, "Remove upload:dropped.json").click()
+    button(other, "Yes, remove").click()
+    expect(pane(page, "upload:dropped.json")).to_have_count(0)
+    upload(other, file("second.json", (EXAMPLES / "words.json").read_bytes()))
+    expect(page.locator('[data-own="upload:second.json"]')).to_be_attached()
 
 
 def test_a_cancelled_upload_is_measured_later_and_deleted_for_good(visit, app):
@@ -147,6 +156,7 @@ def test_a_cancelled_upload_is_measured_later_and_deleted_for_good(visit, app):
     name = listed.get_attribute("data-own")
     listed.get_by_role("checkbox").check()
     button(page, "Measure").click()
+    expect(page.get_by_text(f"On {name}")).to_be_in_viewport()
     page.click(f'[data-tokenizer="llama-3"] [data-corpus="{name}"]')
     tokens = sum(len(publisher("llama-3").encode(text, True)) for text in ("the cat", "sat down", "a dog", "ran"))
     expect(page.locator("#evidence dt:text-is('Tokens') + dd")).to_have_text(str(tokens))

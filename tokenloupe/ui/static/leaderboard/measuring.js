@@ -50,7 +50,7 @@ export function measuring(ui, controls) {
     if (!done) return;
     say(job.note, done.notices.join(" "));
     controls.reveal(done.corpora, done.failures.join(" "));
-    ui.presets.scrollIntoView({ behavior: "smooth", block: "center" });
+    ui.headline.scrollIntoView({ block: "center" });
   }
 
   return () => {

@@ -1,16 +1,20 @@
 // The tokenizers and corpora that there are to choose from, shared by all tabs.
 
 import { integer } from "./format.js";
-import { call } from "./server.js";
+import { address, call } from "./server.js";
 
 class Listing {
   #name;
   #reply;
   #listeners = [];
   #removalListeners = [];
+  #otherPages;
 
   constructor(name) {
     this.#name = name;
+    // The app may be open in several browser tabs. One that cannot reach the server now keeps the list that it has.
+    this.#otherPages = new BroadcastChannel(address(name).href);
+    this.#otherPages.onmessage = ({ data }) => this.#update(data).catch(() => {});
   }
 
   get() {
@@ -41,15 +45,24 @@ class Listing {
   }
 
   /** For after the server has removed or moved it. */
-  async removed(name, successor) {
-    await this.reload();
-    for (const listener of this.#removalListeners) listener(name, successor);
+  removed(name, successor) {
+    return this.#announce({ removed: name, successor });
   }
 
-  async reload() {
+  reload() {
+    return this.#announce({});
+  }
+
+  #announce(change) {
+    this.#otherPages.postMessage(change);
+    return this.#update(change);
+  }
+
+  async #update({ removed, successor }) {
     this.#reply = null;
     const reply = await this.get();
     for (const listener of this.#listeners) listener(reply);
+    if (removed) for (const listener of this.#removalListeners) listener(removed, successor);
   }
 }
 
