@@ -107,6 +107,26 @@ def test_the_inspector_by_keyboard_and_the_exports(visit):
     assert downloaded(page, button(page, "CSV")).splitlines()[-1] == "284,' =,text,0,12,14,0"
 
 
+def test_a_long_replay_leaves_its_token_in_sight(visit):
+    page = visit("?t=llama-3#text=antidisestablishmentarianism", viewport={"width": 1200, "height": 700})
+    with page.expect_response("**/call/inspect"):
+        pane(page, "llama-3").get_by_text("establish").click()
+    expect(page.locator("#inspector .steps")).to_be_visible()
+    page.wait_for_function("Math.abs(document.querySelector('.inspected').getBoundingClientRect().top - 24) < 2")
+    expect(page.locator("#inspector h2")).to_be_in_viewport()
+
+
+def test_undo_does_not_wait_for_the_count_of_a_long_paste(visit):
+    page = visit("?t=llama-3#text=hello%20world")
+    expect_count(page, "llama-3", 2)
+    page.route("**/call/pane", lambda _: None, times=1)
+    with page.expect_request("**/call/pane"):
+        drop(page, "#text", "long.txt", "the morning train " * 4000)
+    expect(page.get_by_text("Counting the rest")).to_be_visible()
+    button(page, "Undo").click()
+    expect_count(page, "llama-3", 2)
+
+
 def test_model_input(visit):
     page = visit("?t=llama-3#text=a%20b%20c%20d")
     expect_count(page, "llama-3", 4)

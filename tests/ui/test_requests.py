@@ -39,6 +39,21 @@ def page(visit):
     return page
 
 
+def test_a_request_in_the_wrong_place_is_shown_the_way_on(page):
+    button(page, "Example with tools").click()
+    refused = pane(page, "llama-3").get_by_role("alert")
+    expect(refused.get_by_role("button")).to_have_text(["Use qwen3", "Use gpt-oss"])
+    # Both need a download, which this server cannot make.
+    page.route("**/call/pane", lambda route: route.abort())
+    button(refused, "Use qwen3").click()
+    expect(pane(page, "qwen3").get_by_role("alert").get_by_role("button")).to_have_text(["Retry"])
+
+    page.unroute("**/call/pane")
+    button(modes(page), "Text").click()
+    page.get_by_label("Text to tokenize").fill(json.dumps(REQUEST))
+    expect(page.get_by_text("counted as plain JSON")).to_be_visible()
+
+
 def test_a_pasted_request_is_edited_as_messages_and_nothing_else_changes(page):
     text = json.dumps(REQUEST, indent=1, ensure_ascii=False)
     page.evaluate("text => navigator.clipboard.writeText(text)", text)

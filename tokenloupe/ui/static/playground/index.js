@@ -64,10 +64,13 @@ export function start(root) {
     const results = panes.all.map((pane) => pane.result).filter(Boolean);
     const isComparable = results.length > 1 && results.every((result) => result.text === results[0].text);
     ui.panes.classList.toggle("comparing", ui.differences.checked && isComparable);
+    if (ui.differences.checked && results.length > 1 && results.some((result) => result.isOpening)) {
+      return fill(ui.agreement, "Comparing…");
+    }
     if (!ui.differences.checked || !isComparable) {
       return fill(ui.agreement, ui.differences.checked && "Comparing takes two panes that show the same text.");
     }
-    fill(ui.agreement, results.some((result) => result.isOpening) ? "Comparing…" : agreement(results, panes.comparesIds));
+    fill(ui.agreement, agreement(results, panes.comparesIds));
   }
 
   function switchesChanged() {

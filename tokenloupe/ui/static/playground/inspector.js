@@ -11,6 +11,7 @@ import { offsetAfterEdit } from "./text-edit.js";
 
 const CONTEXT = 30;
 const MOST_CONTEXT = 400;
+const LEAST_SHOWN = 200;
 
 /** The text on one side of a segment: a few words, up to white space, and within its own sequence. */
 function context(result, segment, step) {
@@ -113,7 +114,12 @@ export class Inspector {
     this.isJustOpened = false;
     this.host.scrollTop = 0;
     if (getComputedStyle(this.host).position !== "sticky") {
-      return this.host.scrollIntoView({ block: "nearest", behavior: "smooth" });
+      // As much of the inspector as fits while the token stays in sight, and its first lines in any case.
+      const { top, bottom } = this.host.getBoundingClientRect();
+      const room = (this.marked?.getBoundingClientRect().top ?? top) - 24;
+      const distance = Math.min(bottom - innerHeight, Math.max(room, top + LEAST_SHOWN - innerHeight));
+      if (distance > 0) scrollBy({ top: distance, behavior: "smooth" });
+      return;
     }
     const covered = this.marked?.getBoundingClientRect().bottom + 24 - (innerHeight - this.host.offsetHeight);
     if (covered > 0) scrollBy({ top: covered, behavior: "smooth" });

@@ -16,6 +16,7 @@ import { blockEdges, idSegment, pieceSegment, textSegment } from "./drawing.js";
 import { Flow } from "./flow.js";
 import { isLongAndNew, opening } from "./opening.js";
 import { retokenized } from "./retokenize.js";
+import { offerSuggestions } from "./suggestions.js";
 
 const DRAWN_WHOLE = 3000;
 const STEPS = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: 10, ArrowUp: -10, Home: -Infinity, End: Infinity };
@@ -84,6 +85,8 @@ export class Pane {
   /** One request is out at a time. If the input has changed when its reply comes, the next one goes at once. */
   refresh() {
     this.element.ariaBusy = "true";
+    // A long text that was undone or replaced at once is not waited for.
+    if (this.result?.isOpening && !isLongAndNew(this.group.input, this.#newest)) this.#request.cancel();
     this.#request.run({ input: this.group.input, with_pieces: this.#view === "pieces" });
   }
 
@@ -116,8 +119,9 @@ export class Pane {
     this.ui.body.hidden = true;
     fill(this.ui.figures);
     for (const flow of this.flows) flow.show([0]);
-    if (error) showFailure(this.ui.status, error, () => this.group.replace(this, this.spec));
-    else clearStatus(this.ui.status);
+    if (!error) return clearStatus(this.ui.status);
+    showFailure(this.ui.status, error, () => this.group.replace(this, this.spec));
+    offerSuggestions(this.ui.status, error, (name) => this.group.replace(this, name));
   }
 
   #show(result) {
