@@ -20,7 +20,7 @@ def byte_level(*added):
 
 def word_level(*added):
     tokenizer = Tokenizer(WordLevel({"?": 0, "a": 1, "b": 2}, "?"))
-    tokenizer.normalizer, tokenizer.pre_tokenizer = normalizers.NFKC(), pre_tokenizers.WhitespaceSplit()
+    tokenizer.normalizer, tokenizer.pre_tokenizer = normalizers.BertNormalizer(), pre_tokenizers.WhitespaceSplit()
     tokenizer.add_tokens(list(added))
     return tokenizer
 
@@ -38,12 +38,13 @@ def every_text_is_long(monkeypatch):
     [
         ([AddedToken("a b", normalized=False)], "b a b"),
         ([AddedToken("a\xa0b", normalized=True)], "b a b"),
+        ([AddedToken("  ", normalized=True)], "雨 b"),
         ([AddedToken("<k>", rstrip=True, normalized=False)], "a <k>  b"),
         ([AddedToken(" b", single_word=True, normalized=False)], "a b"),
         ([AddedToken("a bb", special=True), AddedToken("bb", normalized=False)], "a bbb"),
         ([AddedToken(SEPARATOR, special=True)], "a b"),
     ],
-    ids=["a space", "a space once normalized", "rstrip", "single_word", "hidden by a special one", "the separator"],
+    ids=["a space", "a space once normalized", "padding", "rstrip", "single_word", "hidden", "the separator"],
 )
 def test_the_ids_are_the_librarys(build, plain, added, text):
     engine, library = HuggingFaceEngine(build(*added)), build(*added)
@@ -53,6 +54,12 @@ def test_the_ids_are_the_librarys(build, plain, added, text):
     twins.check_locality(engine, text, plain)
     if plain:
         assert engine.encode_many([text]).lists() == [expected]
+
+
+def test_a_token_that_an_edit_could_complete_from_afar_ends_locality():
+    engine = HuggingFaceEngine(byte_level(AddedToken("one two three four five", normalized=False)))
+    assert engine.locality("two three four five", False)
+    assert engine.locality("one two three four fiv", False) is None
 
 
 @pytest.mark.parametrize(("longer", "text"), [("e\u0301x", "éxq <k>"), ("é", "雨q <k>")])

@@ -126,6 +126,12 @@ def test_spans_point_into_the_input(name, text, spans):
     assert [(token.start, token.end) for token in needs.tokenizer(name).tokenize(text).tokens] == spans
 
 
+def test_an_entry_with_a_space_inside_joins_two_words():
+    engine = needs.tokenizer("gemma-3").engine
+    assert b"> </" in engine.pieces(engine.encode("a> </b", False).tolist())
+    assert twins.check_locality(engine, "a> </b", False)
+
+
 def test_a_lone_surrogate_is_replaced_with_a_notice():
     result = needs.tokenizer("llama-3").tokenize("a\ud83d")
     assert result.ids == publisher("llama-3").encode("a\ufffd", False)

@@ -130,6 +130,42 @@ def test_the_start_of_a_long_paste_is_drawn_first_and_has_no_count(visit):
     expect(page.get_by_text("of the boundaries agree")).to_be_visible()
 
 
+# Each insert in turn lies where the opening would end.
+OPENINGS = """async ([tokenizer, inserts]) => {
+  const { tokenized } = await import("/loupe/static/playground/asking.js");
+  const { opening } = await import("/loupe/static/playground/opening.js");
+  const outcomes = [];
+  for (const insert of inserts) {
+    const input = { text: "words ".repeat(666) + "some" + insert + " and more".repeat(9) };
+    const [first, whole] = [await opening(tokenizer, input, false), await tokenized(tokenizer, input)];
+    const isStart = (name) => `${first[name]}` === `${whole[name].subarray(0, first[name].length)}`;
+    outcomes.push(first && ["ids", "lengths", "counts", "flags"].every(isStart));
+  }
+  return outcomes;
+}"""
+
+
+def test_an_opening_has_the_tokens_of_the_whole_text_or_is_not_drawn(page):
+    inserts = {"thing": True, "\n \n": True, "\t  \t": True, "\u0600": None, "▁ ": None}
+    assert page.evaluate(OPENINGS, ["mistral-v3", [*inserts]]) == [*inserts.values()]
+    assert page.evaluate(OPENINGS, ["llama-4", [*inserts][:3]]) == [True] * 3
+
+
+def test_a_late_opening_is_not_drawn_for_another_input(visit):
+    page, held = visit("?t=llama-3"), []
+    expect(page.locator("[data-pane] [data-count]")).to_be_visible()
+    page.route("**/call/excerpts", lambda route: held.append(route))
+    with page.expect_request("**/call/excerpts"):
+        set_text(page, SAMPLE * 30)
+    set_text(page, "a short text")
+    page.route("**/call/pane", lambda route: held.append(route))
+    with page.expect_request("**/call/pane"):
+        held[0].continue_()
+    assert page.get_by_text("Counting the rest").count() == 0
+    page.unroute_all()
+    expect_text(page, "llama-3", "a short text")
+
+
 def test_a_token_that_joins_words_ends_the_splicing(page, app, tmp_path):
     tokenizer = tokenizers.Tokenizer.from_file(str(needs.EXAMPLES / "tokenizer.json"))
     tokenizer.add_tokens([tokenizers.AddedToken("<k>", rstrip=True, normalized=False)])

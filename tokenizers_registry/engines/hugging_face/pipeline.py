@@ -229,13 +229,16 @@ class Pipeline:
     @cached_property
     def _joining_tokens(self) -> dict[bool, list[Any]]:
         """The added tokens that reach from one word into the next, by `plain`."""
-        tokens = [
-            token
-            for token in self.added.values()
-            if token.rstrip or token.single_word or " " in self._as_matched(token).lstrip(" ")
-        ]
+        tokens = list(filter(self._joins_words, self.added.values()))
         in_plain_text = [token for token in tokens if not token.special or self._special_tokens_hide_others]
         return {False: tokens, True: in_plain_text}
+
+    def _joins_words(self, token: Any) -> bool:
+        matched = self._as_matched(token)
+        # Spaces in front belong to the token's own word, unless a normalizer can leave one at the end of the last.
+        if not token.normalized or set(_types(self.normalizers)) <= {"NFC"}:
+            matched = matched.lstrip(" ")
+        return bool(token.rstrip or token.single_word or " " in matched)
 
     @cached_property
     def _special_tokens_hide_others(self) -> bool:
