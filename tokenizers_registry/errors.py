@@ -27,7 +27,7 @@ def nearest(name: str, known: Iterable[str]) -> str:
     from rapidfuzz import fuzz, process
 
     matches = process.extract(
-        name[:100], list(known), scorer=fuzz.WRatio, processor=str.lower, limit=3, score_cutoff=60
+        name[:100], list(known), scorer=fuzz.WRatio, processor=str.lower, limit=3, score_cutoff=65
     )
     return f" Did you mean {', '.join(match for match, _, _ in matches)}?" if matches else ""
 

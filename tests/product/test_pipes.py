@@ -84,7 +84,7 @@ def test_the_budget_decides_the_status(repository):
     assert run("count", ".", "--budget", total).status == 0
     over = run("count", ".", "--budget", total - 1, "--json")
     assert (over.status, json.loads(over.output)[0]["tokens"]) == (1, total)
-    assert f"Over the budget of {total - 1} tokens" in over.errors
+    assert f"Over the budget of {total - 1}: {total} tokens" in over.errors
 
 
 def test_a_request_counts_as_it_is_laid_out():

@@ -91,6 +91,13 @@ def test_a_doubtful_name_is_refused(mock_hub, monkeypatch, spec, cause):
     assert not mock_hub.seen
 
 
+@pytest.mark.parametrize("spec", ["DeepSeek-R1-Distill-Qwen-7B", "deepseek-r1:8b"])
+def test_a_distilled_model_is_not_offered_its_teachers_tokenizer(spec):
+    with pytest.raises(UnknownNameError, match="named after DeepSeek-R1, but may have another") as refusal:
+        load(spec)
+    assert "Did you mean" not in str(refusal.value)
+
+
 @pytest.mark.parametrize(
     ("typed", "first"),
     [

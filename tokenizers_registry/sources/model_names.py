@@ -88,6 +88,17 @@ def _as_variant(typed: tuple[str, ...], listed: Match) -> Match | None:
     return replace(listed, is_relative=listed.is_relative or bool(others), is_variant=True)
 
 
+def namesake(name: str) -> str | None:
+    """The listed model that an unmatched name starts with. It must not be offered as a correction of that name.
+
+    >>> namesake("DeepSeek-R1-Distill-Qwen-7B"), namesake("Qwen3.8")
+    ('DeepSeek-R1', None)
+    """
+    typed, listed = words(name), _listed_names()
+    # A family's name alone says nothing, so at least two words must agree.
+    return next((listed[typed[:end]].model for end in range(len(typed) - 1, 1, -1) if typed[:end] in listed), None)
+
+
 def search(typed: str, names: Mapping[str, Iterable[str]]) -> list[str]:
     """The tokenizers that suit what is typed so far, the best first. It is for pickers and search boxes.
 

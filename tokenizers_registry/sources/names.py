@@ -9,7 +9,7 @@ from ..errors import DownloadError, UnknownNameError, UserError, nearest, quoted
 from . import catalog, hub, hub_gguf, registry
 from .access import OWNER, Access
 from .hub_id import HubId, parse_hub_id, path_on_hub
-from .model_names import Match, listed_model, match_model
+from .model_names import Match, listed_model, match_model, namesake
 from .source import Options, Source, is_tokenizer_file
 
 _FILE_ENDING = re.compile(r"\.(json|txt|model|tiktoken|bpe|zip|gguf)$")
@@ -129,6 +129,11 @@ def _unknown(text: str, is_path: bool, access: Access) -> UserError:
         return UnknownNameError(
             f"Google's SDK names no tokenizer for {quoted(text)}. Choose one of {', '.join(sorted(models))}, "
             "or count with Google's API."
+        )
+    if model := namesake(text):
+        return UnknownNameError(
+            f"There is no tokenizer {quoted(text)}. It is named after {model}, but may have another tokenizer. "
+            "Check the spelling, or give the model's Hub id, such as org/name."
         )
     names = {name.lower(): name for entry in known(access).values() for name in (*entry.models, entry.name)}
     return UnknownNameError(

@@ -63,7 +63,7 @@ def count(
         _print_totals(counts)
     if over := [each for each in counts if budget is not None and each.tokens > budget]:
         for each in over:
-            warn(f"Over the budget of {budget:,} tokens: {each.tokens:,} under {each.tokenizer.asked_for}.")
+            warn(f"Over the budget of {budget:,}: {each.tokens:,} tokens under {each.tokenizer.asked_for}.")
         raise typer.Exit(1)
 
 

@@ -99,11 +99,9 @@ def open_corpus(name: str, read_options: ReadOptions = ReadOptions()) -> Corpus:
 
 def unknown_corpus(name: str, fix: str) -> UnknownNameError:
     titled = [entry.name for entry in corpus_entries().values() if entry.title.lower() == name.lower()]
-    hint = (
-        f" Did you mean {' or '.join(titled)}?"
-        if titled
-        else nearest(name, (each.name for each in corpus_entries().values()))
-    )
+    if titled:
+        return UnknownNameError(f"There is no corpus {quoted(name, 200)}. Did you mean {' or '.join(titled)}?")
+    hint = nearest(name, (each.name for each in corpus_entries().values()))
     return UnknownNameError(f"There is no corpus {quoted(name, 200)}.{hint} {fix}")
 
 
