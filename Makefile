@@ -9,7 +9,9 @@ install = $(BIN)/uv pip install -q --compile-bytecode --python $(BIN)/python -c 
 run: .venv/.run
 	$(BIN)/python app.py
 
+# Tests start hundreds of processes. Where Python may not write bytecode, each would compile the source again.
 test: .venv/.dev
+	$(BIN)/python -m compileall -q tokenloupe tokenizers_registry compression
 	$(BIN)/pytest -n auto --dist loadgroup
 
 lint: .venv/.dev

@@ -17,6 +17,9 @@ from playwright.sync_api import Browser, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 APP = [sys.executable, str(ROOT / "app.py")]
+# Timings and pictures want the browser that people use. The shell draws the same pages for a quarter less work.
+WHOLE_BROWSER_FIRST = ("chromium", "google-chrome", "chromium-browser", "chromium-headless-shell")
+SHELL_FIRST = ("chromium-headless-shell", *WHOLE_BROWSER_FIRST)
 
 
 class Served(NamedTuple):
@@ -54,13 +57,13 @@ def serving(command: Sequence[str] = APP, environment: Mapping[str, str] = {}, *
             process.kill()
 
 
-def find_chromium() -> str | None:
-    return next(filter(None, map(shutil.which, ("chromium", "google-chrome", "chromium-browser"))), None)
+def find_chromium(programs: Sequence[str]) -> str | None:
+    return next(filter(None, map(shutil.which, programs)), None)
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(programs: Sequence[str] = WHOLE_BROWSER_FIRST, flags: Sequence[str] = ()) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium())
+        browser = playwright.chromium.launch(executable_path=find_chromium(programs), args=flags)
         yield browser
         browser.close()

@@ -12,7 +12,7 @@ from pathlib import Path
 import platformdirs
 import pytest
 
-from devtools.running import find_chromium
+from devtools.running import SHELL_FIRST, find_chromium
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples" / "tokenizers"
@@ -74,7 +74,7 @@ def _hub_problem():
 
 
 def need_chromium():
-    return find_chromium() or lacking("Chromium is not installed.", "chromium")
+    return find_chromium(SHELL_FIRST) or lacking("Chromium is not installed.", "chromium")
 
 
 def tokenizer(name):

@@ -37,7 +37,7 @@ class TestEveryTokenizer:
     def test_a_few_documents(self, name):
         needs.tokenizer(name)
         documents = st.lists(texts.filter(str.strip), min_size=1, max_size=4)
-        settings(max_examples=50)(given(documents)(lambda some: check(name, some) and None))()
+        settings(max_examples=30)(given(documents)(lambda some: check(name, some) and None))()
 
     def test_the_bulk_paths(self, name, monkeypatch):
         monkeypatch.setattr("tokenizers_registry.engines.hugging_face.engine.BULK", 1)

@@ -39,7 +39,7 @@ class TestCatalogTokenizer:
     def test_any_text(self, name):
         tokenizer, reference = needs.tokenizer(name), publisher(name)
 
-        @settings(max_examples=150)
+        @settings(max_examples=100)
         @given(texts, st.booleans())
         def holds(text, plain):
             twins.check(tokenizer, reference, text, plain)

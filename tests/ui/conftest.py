@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from devtools.running import chromium, serving
+from devtools.running import SHELL_FIRST, chromium, serving
 from tests import needs
 from tests.servers import file_server
 
@@ -59,7 +59,7 @@ def uploads_removed(app):
 @pytest.fixture(scope="package")
 def browser():
     needs.need_chromium()
-    with chromium() as running:
+    with chromium(SHELL_FIRST, ["--disable-gpu"]) as running:
         yield running
 
 
