@@ -27,7 +27,7 @@ def main() -> None:
         )
         page.wait_for_function("document.querySelectorAll('[data-count]').length === 3")
         page.locator('[data-pane="gpt2"] [data-segment]').nth(2).click()
-        take("inspector.png", 1310)
+        take("inspector.png", 1177)
         page.emulate_media(color_scheme="light")
 
         page.goto(f"{app.url}/?tab=leaderboard&c=flores/fra_Latn&c=flores/hin_Deva&c=flores/tha_Thai&measure=premium")
