@@ -47,10 +47,13 @@ def paste(page: Page, name: str, text: str) -> tuple[float, float]:
 
 
 def clear(page: Page, name: str) -> None:
+    """Leaves the page at rest. The bar chart counts for seconds after a change, which would slow whatever is timed."""
     page.bring_to_front()
     fill = """const box = document.querySelector('#text textarea');
-        box.value = 'a'; box.dispatchEvent(new Event('input', {bubbles: true}))"""
+        if (box.value !== 'a') { box.value = 'a'; box.dispatchEvent(new Event('input', {bubbles: true})) }"""
     until_painted(page, fill, _SHOWN, load(name).count("a"))
+    if page.locator("[data-pane]").count():
+        page.get_by_text("Fewest first").wait_for()
 
 
 def time_typing(page: Page, name: str, corpus: str) -> None:
