@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import pairwise
+from itertools import pairwise, product
 
 from playwright.sync_api import Browser, Page
 
@@ -20,31 +20,36 @@ from . import baselines
 from .timing import english, painted_at, report, until_painted
 
 ROUNDS = {1000: 15, 100_000: 9, 1_000_000: 5}
+HELD = (0, 80)
+"""How long Ctrl-V stays down, in milliseconds: as a script presses it, and as a hand does.
+
+After each key that goes down or up, Chromium holds back a server's reply until it has drawn another frame.
+"""
 _SHOWN = "document.querySelector('[data-count]')?.dataset.count == value"
 _DRAWN = "document.querySelector('[data-segment]')?.parentElement.textContent.startsWith(value)"
 _CHARTED = """document.querySelector('#survey').textContent.includes('Fewest first')
     && document.querySelector(`[data-bar="${value[0]}"] .shown`)?.textContent == value[1]"""
 
 
-def press(page: Page, key: str, count: int) -> float:
+def press(page: Page, key: str, count: int, held: int = 0) -> float:
     """Milliseconds from a real key press to the paint of the new count."""
     page.evaluate(
         """() => { window.pressed = new Promise((resume) => addEventListener('keydown',
             (event) => event.key !== 'Control' && resume(event.timeStamp), true)) }"""
     )
     page.evaluate(f"value => {{ window.painted = ({painted_at(_SHOWN)})(value) }}", count)
-    page.keyboard.press(key)
+    page.keyboard.press(key, delay=held)
     return float(page.evaluate("async () => await painted - await pressed"))
 
 
-def paste(page: Page, name: str, text: str) -> tuple[float, float]:
+def paste(page: Page, name: str, text: str, held: int = 0) -> tuple[float, float]:
     """In place of a short text. Milliseconds to the first screen, and to the count."""
     clear(page, name)
     page.evaluate("text => navigator.clipboard.writeText(text)", text)
     page.locator("#text textarea").press("Control+a")
     page.evaluate(f"value => {{ window.drawn = ({painted_at(_DRAWN)})(value) }}", text[:20])
     time.sleep(0.2)
-    counted = press(page, "Control+v", load(name).count(text))
+    counted = press(page, "Control+v", load(name).count(text), held)
     if not page.locator("[data-segment]").count():  # The plain page draws everything at once.
         return counted, counted
     return page.evaluate("async () => await drawn - await pressed"), counted
@@ -89,10 +94,10 @@ def time_chart(page: Page, name: str, corpus: str) -> None:
     report(f"{page.locator('[data-bar]').count()} bars after an edit, beside the pane", charts, panes)
 
 
-def pastes(page: Page, name: str, corpus: str, size: int, share: float) -> list[tuple[float, float]]:
+def pastes(page: Page, name: str, corpus: str, size: int, share: float, held: int) -> list[tuple[float, float]]:
     times = []
     for turn in range(round(ROUNDS[size] * share)):
-        times.append(paste(page, name, corpus[turn * 7919 :][: size - 1] + "."))
+        times.append(paste(page, name, corpus[turn * 7919 :][: size - 1] + ".", held))
         time.sleep(0.3 + size / 500_000)
     return times
 
@@ -114,13 +119,14 @@ def main(names: list[str]) -> None:
     with chromium() as browser:
         for name in names:
             share = 1 if name == names[0] else 0.6
-            for size in ROUNDS:
+            for held, size in product(HELD, ROUNDS):
                 sides = []
                 for command in (APP, baselines.command("plain_page", name)):
                     with opened(browser, command, name) as page:
-                        sides.append(pastes(page, name, corpus, size, share))
+                        sides.append(pastes(page, name, corpus, size, share, held))
                 for paint, what in enumerate(["first screen", "count"]):
-                    report(f"{name}, paste of {size:,}: {what}", *([each[paint] for each in side] for side in sides))
+                    times = ([each[paint] for each in side] for side in sides)
+                    report(f"{name}, {size:,}, held {held} ms: {what}", *times)
             with opened(browser, APP, name) as page:
                 time_chart(page, name, corpus)
                 time_typing(page, name, corpus)
