@@ -1,6 +1,6 @@
 """What a public server's callers cost it and each other, on loopback.
 
-Arguments: any of `count`, `kept`, `long` and `template`. By default, all.
+Arguments: any of `count`, `kept`, `long`, `template` and `loading`. By default, all.
 """
 
 import io
@@ -33,6 +33,13 @@ def visitor_of(app: Served) -> httpx.Client:
 
 def call(visitor: httpx.Client, name: str, **arguments: object) -> httpx.Response:
     return visitor.post(f"/loupe/call/{name}", json=arguments)
+
+
+def uploaded(visitor: httpx.Client, name: str, content: bytes) -> str:
+    """Adds a tokenizer, and gives its name."""
+    batch = uuid4().hex
+    visitor.post("/loupe/upload", params={"batch": batch, "kind": "tokenizer", "name": name}, content=content)
+    return str(call(visitor, "add_tokenizer", batch=batch).json()["name"])
 
 
 def over_http(client: httpx.Client, route: str, *data: object) -> bytes:
@@ -97,12 +104,11 @@ def long(app: Served, corpus: str) -> None:
 
 
 def template(app: Served, corpus: str) -> None:
-    one, other, batch = visitor_of(app), visitor_of(app), uuid4().hex
+    one, other = visitor_of(app), visitor_of(app)
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         archive.write(SMALL_TOKENIZER, "tokenizer.json")
         archive.writestr("chat_template.jinja", ENDLESS)
-    one.post("/loupe/upload", params={"batch": batch, "kind": "tokenizer", "name": "a.zip"}, content=packed.getvalue())
-    endless = call(one, "add_tokenizer", batch=batch).json()["name"]
+    endless = uploaded(one, "a.zip", packed.getvalue())
 
     def four_endless_chats() -> None:
         with ThreadPoolExecutor(4) as threads:
@@ -118,8 +124,23 @@ def template(app: Served, corpus: str) -> None:
     report("Longest Chat beside four endless templates", [max(waits)], [taken])
 
 
+def loading(app: Served, corpus: str) -> None:
+    """The `tokenizers` library holds Python's lock while it parses a file, so this pause cannot be shared out."""
+    one, other = visitor_of(app), visitor_of(app)
+    keystroke = partial(call, other, "pane", tokenizer="llama-3", input={"text": corpus[:1000]})
+    time.sleep(2)  # The first panes' tokenizers load meanwhile.
+    content = (catalog.entries()["qwen3"].source().path / "tokenizer.json").read_bytes()
+    slow_calls: dict[str, Callable[[], object]] = {
+        "opening xlm-roberta": partial(call, one, "pane", tokenizer="xlm-roberta", input={"text": "Hi"}),
+        f"an upload of {len(content) / 1e6:.0f} MB": partial(uploaded, one, "tokenizer.json", content),
+    }
+    for what, slow in slow_calls.items():
+        taken, waits = while_running(slow, keystroke)
+        report(f"Longest keystroke beside {what}", [max(waits)], [taken])
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (count, kept, long, template)}
+    parts = {part.__name__: part for part in (count, kept, long, template, loading)}
     for asked in sys.argv[1:] or parts:
         with serving(environment={"TOKENLOUPE_PUBLIC": "1"}) as served:
             parts[asked](served, english())

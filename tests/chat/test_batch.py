@@ -1,14 +1,15 @@
 """Many conversations at once get the tokens, the mask and the omissions that each gets alone."""
 
 import random
+import shutil
 from importlib.util import find_spec
 
 import pytest
 
 from tests import needs
 from tests.registry.publishers import publisher
-from tokenizers_registry import UserError
-from tokenizers_registry.chat import ChatBatches, LeftOut
+from tokenizers_registry import UserError, load
+from tokenizers_registry.chat import ChatBatches, LeftOut, template
 from tokenizers_registry.engines import FastCounter
 
 TEXTS = [
@@ -95,3 +96,28 @@ def test_the_fast_counter_gives_the_publishers_ids_for_prompts(name):
     assert [spans.ids.tolist() for spans in located.values()] == [
         publisher(name).encode(each, False) for each in located
     ]
+
+
+@pytest.mark.xdist_group("templates")
+def test_a_template_that_keeps_hanging_ends_the_run(tmp_path, monkeypatch):
+    monkeypatch.setattr(template, "SECONDS", 1.5)
+    monkeypatch.setattr("tokenizers_registry.chat.batch._MOST_STOPS", 2)
+    shutil.copy(needs.EXAMPLES / "tokenizer.json", tmp_path)
+    endless = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
+    source = (
+        "{% if messages[0].role == 'system' %}"
+        + endless
+        + "{% endif %}{{ messages | map(attribute='content') | join }}"
+    )
+    (tmp_path / "chat_template.jinja").write_text(source)
+    tokenizer = load(tmp_path)
+    sound = {"messages": [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]}
+    hanging = {"messages": [{"role": "system", "content": "Be brief"}, *sound["messages"]]}
+    batches = ChatBatches(tokenizer.chat, tokenizer.engine)
+
+    first, second = batches.tokenize([hanging, sound])
+    assert "endless loop" in str(first)
+    assert second.ids.tolist() == tokenizer.encode("HiHello")
+    assert "endless loop" in str(batches.tokenize([hanging])[0])
+    with pytest.raises(UserError, match=r"2 conversations .* in time.* endless loop"):
+        batches.tokenize([hanging] * 1000)

@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 
 from ..engines import Engine, FastCounter
 from ..errors import UserError
+from ..system import WorkerStoppedError
 from ..text.tables import Integers, Mask
 from .base import ChatFormat, LaidOut, Prompt
 from .parts import assistant_mask
@@ -31,6 +32,8 @@ _THOUGHT_MARKERS = re.compile(r"(</?think>|<\|channel>thought|<channel\|>)")
 """Formats cut a text at these, so they stay in the skeleton, as does the white space at each end of a text."""
 _TEXT_KEYS = frozenset(["content", *REASONING_KEYS])
 _MOST_SKELETONS = 2000
+_MOST_STOPS = 3
+"""After so many in a row the fault is the format's, and each further conversation would use up its deadline too."""
 
 
 class ChatTokens(NamedTuple):
@@ -74,6 +77,7 @@ class ChatBatches:
         self._chat, self._engine = chat, engine
         self._counter = FastCounter.of(engine, for_prompts=True) if fast else None
         self._skeletons: dict[str, _Skeleton | None] = {}
+        self._stops = 0
 
     def tokenize(self, bodies: Sequence[dict[str, Any]]) -> list[ChatTokens | UserError]:
         filled = self._from_skeletons(bodies)
@@ -94,7 +98,11 @@ class ChatBatches:
         try:
             laid_out = self._chat(self._engine, read_request(body, True, notices))
         except UserError as error:
+            self._stops += isinstance(error, WorkerStoppedError)
+            if self._stops >= _MOST_STOPS:
+                raise UserError(f"{_MOST_STOPS} conversations could not be laid out in time.", error) from error
             return error
+        self._stops = 0
         return laid_out._replace(notices=[*notices, *laid_out.notices])
 
     def _from_skeletons(self, bodies: Sequence[dict[str, Any]]) -> dict[int, LaidOut]:
@@ -119,6 +127,8 @@ class ChatBatches:
             prompts = self._chat.render_each(self._engine, requests) if requests else []
         except UserError:  # One of them ran out of time.
             return {}
+        if any(isinstance(prompt, Prompt) for prompt in prompts):
+            self._stops = 0
         return {
             index: filled
             for (index, skeleton, texts), prompt in zip(known, prompts, strict=True)
