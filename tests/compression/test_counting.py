@@ -4,6 +4,7 @@ import csv
 import json
 import math
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,6 +14,7 @@ from tests.registry.publishers import EACH, NAMES, publisher
 from tests.registry.texts import HARD, texts
 from tokenizers_registry.engines.base import SEPARATOR, Engine
 from tokenizers_registry.text import Joined
+from tokenizers_registry.text.tables import Table
 from tokenloupe import leaderboard, measure, shipped
 from tokenloupe.compression.measuring import Documents
 from tokenloupe.compression.results import stats
@@ -77,6 +79,11 @@ class TestEveryTokenizer:
 def test_searching_joined_texts_equals_searching_each(some, parts):
     expected = [any(part and part in text for part in parts) for text in some]
     assert Joined(some).containing(*parts).tolist() == expected
+
+
+def test_a_table_gives_rare_keys_among_many_their_values():
+    keys = np.random.default_rng(0).zipf(1.3, 1_500_000) % 50_000
+    assert np.array_equal(Table(lambda key: key % 7, 50_000)[keys], keys % 7)
 
 
 def test_what_counts_as_out_of_vocabulary():

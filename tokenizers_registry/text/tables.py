@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 Integers = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
+_MANY, _SAMPLE_STEP = 10_000, 101
 
 
 class Table:
@@ -21,11 +22,13 @@ class Table:
         self._values = np.zeros(size, dtype)
 
     def __getitem__(self, keys: Integers) -> Integers:
+        if len(keys) > _MANY:
+            self[keys[::_SAMPLE_STEP]]  # This teaches it the frequent keys, so that few are left to find below.
         values = self._values.take(keys)
         if not values.all():
             unknown = np.flatnonzero(values == 0)
             new = keys[unknown]
-            missing = list(set(new.tolist())) if len(new) < 10_000 else np.flatnonzero(np.bincount(new)).tolist()
+            missing = list(set(new.tolist())) if len(new) < _MANY else np.flatnonzero(np.bincount(new)).tolist()
             self._values[missing] = [self._function(key) + 1 for key in missing]
             values[unknown] = self._values.take(new)
         values -= 1
