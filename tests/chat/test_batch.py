@@ -8,6 +8,7 @@ import pytest
 
 from tests import needs
 from tests.registry.publishers import publisher
+from tests.registry.texts import ENDLESS_TEMPLATE
 from tokenizers_registry import UserError, load
 from tokenizers_registry.chat import ChatBatches, LeftOut, template
 from tokenizers_registry.engines import FastCounter
@@ -103,10 +104,9 @@ def test_a_template_that_keeps_hanging_ends_the_run(tmp_path, monkeypatch):
     monkeypatch.setattr(template, "SECONDS", 1.5)
     monkeypatch.setattr("tokenizers_registry.chat.batch._MOST_STOPS", 2)
     shutil.copy(needs.EXAMPLES / "tokenizer.json", tmp_path)
-    endless = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
     source = (
         "{% if messages[0].role == 'system' %}"
-        + endless
+        + ENDLESS_TEMPLATE
         + "{% endif %}{{ messages | map(attribute='content') | join }}"
     )
     (tmp_path / "chat_template.jinja").write_text(source)

@@ -20,6 +20,7 @@ from tokenizers_registry.text import parse_ids
 
 from .folders import MISREAD, TEKKEN, folder_of
 from .test_formats import SAVED
+from .texts import ENDLESS_TEMPLATE
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -190,7 +191,7 @@ def test_settings_that_could_run_without_end_are_stopped(monkeypatch):
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        ("{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}", "was stopped"),
+        (ENDLESS_TEMPLATE, "was stopped"),
         ("{{ 'x' * 10**11 }}", "failed"),
         ("{{ messages.__class__.__mro__[1] }}", "failed"),
         ("{% if %}", "failed"),

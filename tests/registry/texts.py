@@ -33,3 +33,5 @@ texts = st.lists(
     st.sampled_from(_CHARACTERS) | st.sampled_from([*_WORDS, *SPECIAL_SPELLINGS]) | st.just(" ") | st.text(max_size=2),
     max_size=12,
 ).map("".join)
+
+ENDLESS_TEMPLATE = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"

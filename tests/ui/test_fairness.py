@@ -13,6 +13,7 @@ from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
 from tests.needs import EXAMPLES
+from tests.registry.texts import ENDLESS_TEMPLATE
 from tokenizers_registry import UserError, load
 from tokenloupe import export
 from tokenloupe.ui import mount
@@ -27,7 +28,6 @@ from .visitor import Visitor
 
 pytestmark = in_one_process
 CHAT = {"mode": "chat", "text": json.dumps([{"role": "user", "content": "Hi"}])}
-ENDLESS = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
 LONG = 'Patient 王小明 said "é\u2028😀".\r\n' * 600
 
 
@@ -40,7 +40,7 @@ def with_template(visitor, template):
 
 def test_an_endless_template_holds_up_no_other_visitor(public_app):
     slow, other = Visitor(public_app.url), Visitor(public_app.url)
-    endless, sound = with_template(slow, ENDLESS), with_template(other, "{{ messages[0].content }}")
+    endless, sound = with_template(slow, ENDLESS_TEMPLATE), with_template(other, "{{ messages[0].content }}")
 
     def others_chats():
         return [other.post("pane", tokenizer=name, input=CHAT).status_code for name in (sound, "llama-3")]
