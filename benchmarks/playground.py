@@ -29,6 +29,9 @@ _SHOWN = "document.querySelector('[data-count]')?.dataset.count == value"
 _DRAWN = "document.querySelector('[data-segment]')?.parentElement.textContent.startsWith(value)"
 _CHARTED = """document.querySelector('#survey').textContent.includes('Fewest first')
     && document.querySelector(`[data-bar="${value[0]}"] .shown`)?.textContent == value[1]"""
+_UNINSPECTED = """{ const send = fetch; window.fetch = (url, init) =>
+    send(url, init?.body?.length > 250_000 ? { ...init, body: new Blob([init.body]) } : init) }"""
+"""Playwright stops the page to copy a request's body, unless that is a blob. No visitor waits for this."""
 
 
 def press(page: Page, key: str, count: int, held: int = 0) -> float:
@@ -107,6 +110,7 @@ def opened(browser: Browser, command: Sequence[str], name: str) -> Iterator[Page
     """The page of a server that has just started, two seconds after it shows. Its bar chart is then still loading."""
     with serving(command) as app, browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
         context.set_default_timeout(300_000)
+        context.add_init_script(_UNINSPECTED)
         page = context.new_page()
         page.goto(f"{app.url}/?t={name}")
         page.wait_for_selector("#text textarea")

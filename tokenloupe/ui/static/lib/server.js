@@ -2,7 +2,6 @@
 
 import { failure } from "./fixes.js";
 import { withoutWeights } from "./gguf-header.js";
-import { jsonBody } from "./json-body.js";
 
 export const settings = JSON.parse(document.getElementById("loupe-settings").textContent);
 export const address = (path) => new URL(`../../${path}`, import.meta.url);
@@ -37,7 +36,8 @@ async function post(path, body, type, signal) {
 }
 
 /** Runs the function of that name in ui/calls/. A refusal's Error has its HTTP `status`. */
-export const call = (name, values = {}) => post(`call/${name}`, jsonBody(values), "application/json");
+export const call = (name, values = {}) =>
+  post(`call/${name}`, new TextEncoder().encode(JSON.stringify(values)), "application/json");
 
 /** Sends the files of a "tokenizer" or a "corpus", and gives the id of their batch. */
 export async function upload(files, kind, signal) {
