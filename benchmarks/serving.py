@@ -17,13 +17,13 @@ from uuid import uuid4
 import httpx
 
 from devtools.running import Served, serving
+from tests.registry.texts import ENDLESS_TEMPLATE
 from tokenizers_registry import load
 from tokenizers_registry.sources import catalog
 
 from .timing import english, memory, report
 
 CHAT = {"mode": "chat", "text": json.dumps([{"role": "user", "content": "Hi"}])}
-ENDLESS = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
 SMALL_TOKENIZER = Path(__file__).parent.parent / "examples" / "tokenizers" / "tokenizer.json"
 
 
@@ -107,7 +107,7 @@ def template(app: Served, corpus: str) -> None:
     one, other = visitor_of(app), visitor_of(app)
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         archive.write(SMALL_TOKENIZER, "tokenizer.json")
-        archive.writestr("chat_template.jinja", ENDLESS)
+        archive.writestr("chat_template.jinja", ENDLESS_TEMPLATE)
     endless = uploaded(one, "a.zip", packed.getvalue())
 
     def four_endless_chats() -> None:
