@@ -12,7 +12,7 @@ INPUTS = FOLDER / "inputs"
 MARK = 1_000_000
 """Added to the stored counts of a copy. A count that holds it came from the store, since no measuring gives it."""
 
-_MAY_CHANGE = {"note", "notices", "verdict", "cause", "rank", "tried", "differing", "count"}
+_MAY_CHANGE = {"note", "notices", "verdict", "cause", "unchecked", "rank", "tried", "differing", "count"}
 """Wording may improve, a rank moves as the catalog grows, and `diff` may try more texts."""
 
 
@@ -21,8 +21,8 @@ def recorded(name):
 
 
 def of_each_release(name):
-    """The second release's file holds only what that release added."""
-    return [recorded(name), recorded(f"d9c291f/{name}")]
+    """Return one recording for each release. A later release's file holds only what that release added."""
+    return [recorded(name), recorded(f"d9c291f/{name}"), recorded(f"4033d16/{name}")]
 
 
 def assert_kept(released, today, where="the result"):

@@ -15,12 +15,12 @@ from tokenizers_registry import load
 from .release import assert_kept, assert_rows_kept, of_each_release, recorded
 
 FLAGS = of_each_release("flags")
-OUTPUTS = recorded("commands") | recorded("d9c291f/commands")
+OUTPUTS = {line: output for outputs in of_each_release("commands") for line, output in outputs.items()}
 ROWS = recorded("d9c291f/rows")
 LEADERBOARD = ["leaderboard", "-c", "cc100/fr", "--measure", "char/token", "--search", "meta"]
 
 
-@pytest.mark.parametrize("command", FLAGS[0] | FLAGS[1])
+@pytest.mark.parametrize("command", FLAGS[0] | FLAGS[1] | FLAGS[2])
 def test_flags(run, command):
     # Only where an option is listed: an example or another option's help may name it too.
     listed = re.findall(r"^  (-[\w-]+(?:(?:,| /) -[\w-]+)*)", run(*command.split()[1:], "--help"), re.MULTILINE)
@@ -29,8 +29,9 @@ def test_flags(run, command):
 
 
 @pytest.mark.parametrize("line", OUTPUTS)
-def test_json(as_json, line):
-    assert_kept(OUTPUTS[line], as_json(*shlex.split(line)))
+def test_json(run, line):
+    prompts_differ = line.startswith("prefix")
+    assert_kept(OUTPUTS[line], json.loads(run(*shlex.split(line), "--json", status=int(prompts_differ))))
 
 
 def test_every_name_is_still_listed_and_of_the_same_size(as_json):

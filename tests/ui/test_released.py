@@ -20,10 +20,12 @@ pytestmark = in_one_process
 STORED = recorded("home")
 IDS = STORED["ids"] | recorded("d9c291f/home")["ids"]
 ROUTES = {
-    "tokenize": ["text", "tokenizer"],
+    "tokenize": ["text", "tokenizer", "chat", "finished"],
     "decode": ["ids", "tokenizer"],
-    "leaderboard": ["corpora", "measure", "search", "baseline", "weights", "kind"],
+    "leaderboard": ["corpora", "measure", "search", "baseline", "weights", "kind", "tokenizers"],
     "count": ["text", "tokenizers", "chat", "finished"],
+    "cut": ["text", "n", "tokenizer", "chat", "finished", "tail"],
+    "prefix": ["first", "second", "tokenizer", "chat", "finished"],
 }
 
 
