@@ -9,7 +9,8 @@ from typing import Any
 
 from tokenizers_registry import Tokenizer, load
 from tokenloupe.corpora import open_corpus
-from tokenloupe.requests import fit, prefix_by_turn
+from tokenloupe.counting import fit
+from tokenloupe.prefix_cache import prefix_by_turn
 
 from .timing import report
 

@@ -12,9 +12,10 @@ from contextlib import closing
 
 from tokenizers_registry.sources import catalog
 from tokenizers_registry.system import scratch_folder
-from tokenloupe.compression import measuring
-from tokenloupe.compression.results import Results
+from tokenloupe import measuring
 from tokenloupe.corpora import open_corpus
+from tokenloupe.measuring.results import Results
+from tokenloupe.parallel import LocalPool
 
 from .timing import english, memory, report
 
@@ -37,7 +38,7 @@ def main(most: int = 1000) -> None:
         corpus = open_corpus(str(path))
 
         def one_at_a_time() -> list[int]:
-            with closing(measuring.LocalPool(2)) as pool:
+            with closing(LocalPool(2)) as pool:
                 counts = measuring.count_each(sources, corpus, pool, lambda *_: None)
             return [each.tally.counts["tokens"] for each in counts]
 

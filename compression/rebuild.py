@@ -18,9 +18,9 @@ from tokenizers_registry.sources import catalog
 from tokenizers_registry.system import home
 from tokenloupe import shipped
 from tokenloupe.cli.output import progress_bar
-from tokenloupe.compression.measuring import measure
-from tokenloupe.compression.results import Results, stats
 from tokenloupe.corpora import Corpus, CorpusEntry, corpus_entries, open_corpus
+from tokenloupe.measuring import measure
+from tokenloupe.measuring.results import Results, stats
 
 T = TypeVar("T")
 U = TypeVar("U")

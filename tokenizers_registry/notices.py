@@ -7,7 +7,7 @@
 'The first row is taken as the header. If it is data, add --no-header.'
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -20,6 +20,15 @@ def in_words(items: Sequence[str], conjunction: str = "and") -> str:
 def first_few(items: Sequence[str], most: int, separator: str = ", ") -> str:
     """The first items and the number of the rest, as in `a, b and 3 more`."""
     return separator.join(items[:most]) + (f" and {len(items) - most:,} more" if items[most:] else "")
+
+
+def counted(kinds: Mapping[str, int]) -> str:
+    """Word the number of things of each kind, with the plural where it is needed.
+
+    >>> counted({"binary file": 1200, "hidden folder": 1})
+    '1,200 binary files, 1 hidden folder'
+    """
+    return ", ".join(f"{count:,} {kind}{'' if count == 1 else 's'}" for kind, count in kinds.items())
 
 
 @dataclass(frozen=True)

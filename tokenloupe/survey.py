@@ -17,7 +17,7 @@ from tokenizers_registry.sources import Source, catalog
 from tokenizers_registry.system import Worker, WorkerForEachCaller, release_freed_memory, resident_bytes, usable_memory
 
 from .model_input import is_only_normalized, tokenized
-from .requests import prefix_by_turn
+from .prefix_cache import prefix_by_turn
 
 T = TypeVar("T")
 _SHARE, _VISITORS_SHARE = 1 / 4, 1 / 32

@@ -8,7 +8,7 @@ from tests import needs
 from tests.terminal import run
 from tokenizers_registry import UserError
 from tokenloupe import cut
-from tokenloupe.requests import fit
+from tokenloupe.counting import fit
 
 from .bodies import ANTHROPIC, GEMINI, OPENAI, RESPONSES
 from .samples import ARGUMENTS, CHAT, TOOL, calls, says

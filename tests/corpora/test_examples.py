@@ -11,8 +11,8 @@ import pytest
 from tests import needs
 from tests.registry.publishers import publisher
 from tokenizers_registry import UserError
-from tokenloupe.compression.lengths import sizes_of
 from tokenloupe.corpora import Completion, open_corpus, readers
+from tokenloupe.document_lengths import sizes_of
 from tokenloupe.read_options import ReadOptions
 
 from .reading import RECORD_FORMATS, as_lines, opened, read

@@ -16,9 +16,9 @@ from tests import needs, terminal
 from tests.registry.publishers import publisher
 from tokenizers_registry import UserError
 from tokenloupe import lengths
-from tokenloupe.compression.lengths import Lengths, documents, documents_at, measure_lengths
-from tokenloupe.compression.measuring import shards
 from tokenloupe.corpora import open_corpus, readers
+from tokenloupe.document_lengths import Lengths, documents, documents_at, measure_lengths
+from tokenloupe.parallel import shards
 from tokenloupe.read_options import ReadOptions
 
 from .reading import as_lines, as_parquet, opened, write

@@ -15,8 +15,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tokenizers_registry import UserError
-from tokenloupe.compression.measuring import shards
 from tokenloupe.corpora import open_corpus
+from tokenloupe.parallel import shards
 
 from .reading import read
 

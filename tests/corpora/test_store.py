@@ -9,8 +9,8 @@ from tests import terminal
 from tests.needs import EXAMPLES
 from tokenizers_registry import UserError
 from tokenloupe import leaderboard
-from tokenloupe.compression.results import Result, Results, Tally, TokenizerInfo
 from tokenloupe.corpora import CorpusInfo
+from tokenloupe.measuring.results import Result, Results, Tally, TokenizerInfo
 
 
 def save(store, name, key, word):

@@ -7,12 +7,12 @@ import pytest
 
 from tests import needs, terminal
 from tokenizers_registry import UserError, load
-from tokenloupe import leaderboard, training
-from tokenloupe.compression import measuring
-from tokenloupe.compression.lengths import measure_lengths
-from tokenloupe.compression.measuring import run, shards
-from tokenloupe.compression.results import Result, Results, TokenizerInfo, migrate
+from tokenloupe import leaderboard, measuring, training
 from tokenloupe.corpora import CorpusInfo, find_corpus, open_corpus
+from tokenloupe.document_lengths import measure_lengths
+from tokenloupe.measuring import run
+from tokenloupe.measuring.results import Result, Results, TokenizerInfo, migrate
+from tokenloupe.parallel import shards
 
 from .reading import as_lines, opened, write
 

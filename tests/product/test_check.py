@@ -12,7 +12,7 @@ import tokenloupe
 from tests import needs
 from tests.terminal import run
 from tokenizers_registry import UserError
-from tokenloupe.compression.lengths import documents
+from tokenloupe.document_lengths import documents
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 TOY = needs.EXAMPLES / "tokenizer.json"

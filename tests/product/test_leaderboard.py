@@ -1,4 +1,4 @@
-"""`leaderboard` in the terminal. The ranking itself is in tests/compression."""
+"""`leaderboard` in the terminal. The ranking itself is in tests/measuring."""
 
 import csv
 

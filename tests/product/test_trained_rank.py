@@ -8,8 +8,9 @@ from tests.needs import EXAMPLES, SAMPLE
 from tests.registry.publishers import publisher
 from tokenizers_registry import load
 from tokenizers_registry.sources import Source, resolve
-from tokenloupe.compression.measuring import LocalPool, count_each
 from tokenloupe.corpora import open_corpus
+from tokenloupe.measuring import count_each
+from tokenloupe.parallel import LocalPool
 from tokenloupe.training.ranking import ranked
 from tokenloupe.training.word_level import as_word_level
 

@@ -21,8 +21,8 @@ from tokenizers_registry import UserError, load
 from tokenizers_registry.system import Worker
 from tokenizers_registry.text import to_alphabet
 from tokenloupe import training
-from tokenloupe.compression.measuring import Run
 from tokenloupe.corpora import open_corpus
+from tokenloupe.measuring import Run
 from tokenloupe.training import holdout, output
 from tokenloupe.training.byte_level import merges_of
 from tokenloupe.training.fitting import fit

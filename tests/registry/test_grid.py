@@ -8,13 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests import needs
-from tests.compression import plain_loop
+from tests.measuring import plain_loop
 from tokenizers_registry import UserError, load
 from tokenizers_registry.engines.hugging_face.engine import BULK
 from tokenizers_registry.sources import catalog
 from tokenloupe import shipped
-from tokenloupe.compression.results import stats
 from tokenloupe.corpora import open_corpus
+from tokenloupe.measuring.results import stats
 
 from . import invariants
 from .publishers import EACH, LIGHTLY_TESTED, publisher

@@ -167,7 +167,7 @@ def test_no_text_stays_after_a_call_and_an_unfetched_answer_expires(home, monkey
 
 
 def test_no_word_of_a_pasted_corpus_is_written(home, monkeypatch):
-    monkeypatch.setattr("tokenloupe.compression.measuring.run.CHECKPOINT_SECONDS", -1)
+    monkeypatch.setattr("tokenloupe.measuring.run.CHECKPOINT_SECONDS", -1)
     words = (EXAMPLES / "words.json").read_bytes()
 
     def as_visitor(client):

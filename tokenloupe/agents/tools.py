@@ -11,11 +11,10 @@ from tokenizers_registry.chat import is_request
 from tokenizers_registry.notices import first_few
 from tokenizers_registry.text import well_formed
 
-from .. import whole_text
-from ..compression import findings, measures, ranking
-from ..compression.results import Results
-from ..counting import Count, Counting, Levels, Listing, check_finished, longest_part, rows_with_notices
-from ..requests import fit
+from .. import ranking, whole_text
+from ..counting import Count, Counting, Levels, Listing, check_finished, fit, longest_part, rows_with_notices
+from ..measuring.results import Results
+from ..ranking import findings, measures
 from .allowed import AllowedFolders
 from .answers import as_answer
 

@@ -102,8 +102,7 @@ def cut(
     from tokenizers_registry import UserError
     from tokenizers_registry.notices import Argument
 
-    from ..counting import longest_part
-    from ..requests import fit
+    from ..counting import fit, longest_part
 
     loaded = tokenizer_of(tokenizer)
     if not chat:

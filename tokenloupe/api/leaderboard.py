@@ -47,8 +47,9 @@ def leaderboard(
     """
     import pandas
 
-    from ..compression import findings, ranking
-    from ..compression.results import Results
+    from .. import ranking
+    from ..measuring.results import Results
+    from ..ranking import findings
 
     shown = ranking.Filter(search, kind or "", lossless_only, listed(tokenizers or []))
     selection = ranking.select(listed(corpora or []), Results(), weights, ReadOptions(**reading))

@@ -7,7 +7,7 @@ def list_tokenizers() -> list[dict[str, Any]]:
     """The built-in tokenizers and your own, as `list --json` prints them. Nothing is loaded or downloaded."""
     from tokenizers_registry.sources import known
 
-    from ..compression.results import Results
+    from ..measuring.results import Results
 
     measured = {info.name: info for info in Results(names_only=True).tokenizers()}
     return [

@@ -42,8 +42,8 @@ def measure(
     """
     from tokenizers_registry.system import scratch_folder
 
-    from ..compression import measuring
-    from ..compression.results import Results
+    from .. import measuring
+    from ..measuring.results import Results
 
     sources = sources_of(tokenizers)
     store = nullcontext() if records is None else scratch_folder()
@@ -77,7 +77,7 @@ def lengths(
     >>> lengths("llama-3", "sample/en", limit=10)[["documents", "tokens"]].values.tolist()
     [[20, 187]]
     """
-    from ..compression.lengths import counted_apart, measure_lengths
+    from ..document_lengths import counted_apart, measure_lengths
 
     sources = sources_of(tokenizers)
     with open_corpora(corpora, records, ReadOptions(chat=chat, **reading)) as opened:

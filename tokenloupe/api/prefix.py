@@ -33,7 +33,7 @@ def prefix(
     >>> prefix("Today is 1 May. Be brief.", "Today is 2 May. Be brief.", "llama-3")["parting"]["cause"]
     'date'
     """
-    from ..requests import prefix_of
+    from ..prefix_cache import prefix_of
 
     prompts = [first] if second is None else [first, second]
     report = prefix_of(tokenizer_of(tokenizer), prompts, chat=chat, finished=finished, plain_special=plain_special)

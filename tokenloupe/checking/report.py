@@ -8,12 +8,11 @@ from typing import Any
 
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.errors import nearest, quoted
-from tokenizers_registry.notices import Argument, Notice, in_words
+from tokenizers_registry.notices import Argument, Notice, counted, in_words
 
-from ..compression.lengths import counted_apart
-from ..compression.measuring import Progress
 from ..corpora import Corpus
-from ..folders import counted
+from ..document_lengths import counted_apart
+from ..parallel import Progress
 from ..read_options import ReadOptions
 from . import model, records
 from .finding import Finding

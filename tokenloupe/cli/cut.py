@@ -71,7 +71,7 @@ def _cut_text(tokenizer: "Tokenizer", text: str, limit: int, tail: bool) -> dict
 
 
 def _cut_request(tokenizer: "Tokenizer", text: str, limit: int, finished: bool) -> dict[str, Any]:
-    from ..requests import fit
+    from ..counting import fit
 
     fitted = fit(tokenizer, text, limit, finished)
     for notice in fitted.notices:

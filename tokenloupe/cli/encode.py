@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..folders import counted
+from tokenizers_registry.notices import counted
+
 from .input import read_input
 from .options import Json, PlainSpecial, Settings, Specs, tokenizers_of
 from .output import print_json, uses_colour, visible, warn

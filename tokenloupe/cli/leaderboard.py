@@ -11,7 +11,7 @@ from .options import Json, OptionalCorpora, spec_option
 from .output import print_json, print_table, warn
 
 if TYPE_CHECKING:
-    from ..compression.ranking import View
+    from ..ranking import View
 
 _MEASURES = "Or t_tokens/t_bytes, char/token, bytes/token, oov_ratio, lossless, tokens/word, relative, premium, renyi."
 _BASELINE = "What the measure relative, a mix and a shortlist are compared with. [default: o200k_base]"
@@ -49,9 +49,9 @@ def leaderboard(
     """
     from tokenizers_registry import UserError
 
-    from .. import export
-    from ..compression import findings, ranking
-    from ..compression.results import Results
+    from .. import export, ranking
+    from ..measuring.results import Results
+    from ..ranking import findings
 
     shown = ranking.Filter(search, kind, lossless, tokenizers or ())
     missing: list[UserError] = []
@@ -81,7 +81,7 @@ def leaderboard(
 def _print_view(view: "View") -> None:
     from tokenizers_registry.notices import first_few
 
-    from ..compression.findings import headline, normalizing_note, weights_meaning
+    from ..ranking.findings import headline, normalizing_note, weights_meaning
 
     board = view.board
     if view.groups:

@@ -7,7 +7,7 @@ from .options import Corpora, Json, Settings, Specs, sources_of
 from .output import print_json, print_table, progress_bar, warn
 
 if TYPE_CHECKING:
-    from ..compression.lengths import Lengths
+    from ..document_lengths import Lengths
 
 _MOST_LISTED, _MOST_REFUSALS = 10, 5
 
@@ -30,7 +30,7 @@ def lengths(
       tokenloupe lengths -t llama-3 -c code/python --limit 512
       tokenloupe lengths -t llama-3 -t mistral-v3 -c train.jsonl --chat --limit 4096
     """
-    from ..compression.lengths import counted_apart, measure_lengths
+    from ..document_lengths import counted_apart, measure_lengths
 
     sources = sources_of(specs, settings)
     opened = open_corpora(corpora, chat=chat, **reading)

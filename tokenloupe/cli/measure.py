@@ -25,7 +25,7 @@ def measure(
       tokenloupe measure -t llama-3 -t mistral-v3 -c sample/th
       tokenloupe measure -t gpt-4o -c tickets.csv --column body
     """
-    from ..compression import measuring
+    from .. import measuring
 
     sources = sources_of(specs, settings)
     opened = open_corpora(corpora, **reading)

@@ -10,7 +10,7 @@ from .options import Json, OptionalSpec, PlainSpecial, Settings, tokenizer_of
 from .output import print_json, print_table, progress_bar, visible, warn
 
 if TYPE_CHECKING:
-    from ..requests import Report
+    from ..prefix_cache import Report
 
 
 def prefix(
@@ -38,7 +38,7 @@ def prefix(
         from tokenizers_registry import UserError
 
         from ..counting import default_tokenizer
-        from ..requests import prefix_of
+        from ..prefix_cache import prefix_of
 
         if first == second == Path("-"):
             raise UserError("Standard input can be only one of the two prompts. Give a file for the other.")
@@ -53,7 +53,7 @@ def prefix(
 
 
 def _print(report: "Report") -> None:
-    from ..requests import as_percent
+    from ..prefix_cache import as_percent
 
     print(visible(report["verdict"]))
     if "turns" not in report:

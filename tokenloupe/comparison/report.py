@@ -8,8 +8,8 @@ from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.errors import nearest, quoted
 from tokenizers_registry.notices import in_words
 
-from ..compression.measuring import Progress, batched
 from ..corpora import Corpus
+from ..parallel import Progress, batched
 from . import settings, tables, texts
 from .behaviour import Behaviour, Example
 from .chats import compare_chats

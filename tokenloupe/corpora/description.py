@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from tokenizers_registry.errors import quoted, shortened
-from tokenizers_registry.notices import Notice, first_few
+from tokenizers_registry.notices import Notice, counted, first_few
 
-from ..folders import counted
 from .readers import CorpusFile
 from .readers.corpus_file import dotted
 from .readers.delimited import DELIMITERS

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.chat import is_request
-from tokenizers_registry.notices import Argument
+from tokenizers_registry.notices import Argument, counted
 from tokenizers_registry.text import Integers, well_formed
 
 from .. import whole_text
-from ..folders import counted
 from .files import Listing
 from .subtotals import Levels
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from tokenizers_registry import UserError
 from tokenizers_registry.errors import quoted
-from tokenizers_registry.notices import Argument
+from tokenizers_registry.notices import Argument, counted
 
-from ..folders import GitError, Glob, counted, files_below, is_ignored_by_git, is_matched, listed_by_git
+from ..folders import GitError, Glob, files_below, is_ignored_by_git, is_matched, listed_by_git
 
 _MOST_NAMED = 5
 

@@ -2,4 +2,4 @@
 
 from .git import GitError, is_ignored_by_git, listed_by_git
 from .globs import Glob, is_matched
-from .walk import counted, files_below
+from .walk import files_below

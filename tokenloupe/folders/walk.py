@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,14 +61,6 @@ def files_below(
             else:
                 skipped["unreadable file"] += 1
         pending += reversed(folders)
-
-
-def counted(kinds: Mapping[str, int]) -> str:
-    """
-    >>> counted({"binary file": 1200, "hidden folder": 1})
-    '1,200 binary files, 1 hidden folder'
-    """
-    return ", ".join(f"{count:,} {kind}{'' if count == 1 else 's'}" for kind, count in kinds.items())
 
 
 def _rules_in(folder: Path) -> Iterator[_Rules]:

@@ -10,7 +10,7 @@ from tokenizers_registry.errors import as_user_error
 from tokenizers_registry.exporting import BYTE_LEVEL, Json, bpe_file, is_known_pattern, single_regex
 from tokenizers_registry.text import from_alphabet, to_alphabet
 
-from ..compression.measuring import Progress
+from ..parallel import Progress
 from .applying import add_special_tokens
 from .documents import READ_SHARE, Documents
 from .request import TrainingRequest

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..compression.measuring import Progress, batched, total_size
 from ..corpora import Corpus
+from ..parallel import Progress, batched, total_size
 from .holdout import training_documents
 from .workplace import Scratch
 

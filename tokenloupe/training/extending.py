@@ -11,9 +11,10 @@ from tokenizers_registry.exporting import Json, config_of, is_byte_level
 from tokenizers_registry.sources import Source
 from tokenizers_registry.text import WORD_MARKER, from_alphabet, readable
 
-from ..compression.measuring import LocalPool, Run, run_jobs, tasks, total_size
-from ..compression.measuring.pools import usable_cores
 from ..corpora import Corpus
+from ..measuring import Run, tasks
+from ..parallel import LocalPool, run_jobs, total_size
+from ..parallel.pools import usable_cores
 from . import effects, folder
 from .applying import add_learnt_tokens, add_special_tokens, base_ids, check_special_tokens
 from .base import Base

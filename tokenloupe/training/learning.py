@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from tokenizers_registry.errors import as_user_error
 
-from ..compression.measuring import batched
+from ..parallel import batched
 from .curve import Learnt, savings
 
 _FIRST_PRIVATE = 0x10000

@@ -8,10 +8,12 @@ from tokenizers_registry import UserError
 from tokenizers_registry.sources import Source, catalog
 from tokenizers_registry.system import scratch_folder
 
-from ..compression import measures, ranking
-from ..compression.measuring import LocalPool, Progress, count_each
-from ..compression.results import Result, Results, TokenizerInfo
+from .. import ranking
 from ..corpora import Corpus, CorpusInfo
+from ..measuring import count_each
+from ..measuring.results import Result, Results, TokenizerInfo
+from ..parallel import LocalPool, Progress
+from ..ranking import measures
 
 WORKERS = 2
 """Each may hold a tokenizer of several hundred megabytes."""

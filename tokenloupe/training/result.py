@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ..compression.results import Result
+from ..measuring.results import Result
 
 EXTENDED = "extended"
 """What the result is called in a ranking."""

@@ -10,8 +10,9 @@ from pathlib import Path
 from tokenizers_registry.sources import Source
 from tokenizers_registry.system import scratch_folder
 
-from ..compression.measuring import LocalPool, Progress, Run, finished, tasks
 from ..corpora import Corpus, check_size, unchanged
+from ..measuring import Run, tasks
+from ..parallel import LocalPool, Progress, finished
 from . import extending, folder
 from .base import ODD_TEXTS
 from .checks import check_request

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from tokenizers_registry.errors import shortened
 from tokenizers_registry.sources import Source
 
-from ..compression.measuring import run_jobs, tasks
-from ..compression.measuring.unstored import Counted
-from ..compression.results import Tally
 from ..corpora import Corpus
+from ..measuring import tasks
+from ..measuring.results import Tally
+from ..measuring.unstored import Counted
+from ..parallel import run_jobs
 from .curve import Learnt, tokens_by_size
 from .request import TrainingRequest
 from .result import Example, Segments, Trained

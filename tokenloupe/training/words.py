@@ -13,8 +13,8 @@ from tokenizers_registry.errors import as_user_error
 from tokenizers_registry.exporting import bpe_file
 from tokenizers_registry.text import distinct_words
 
-from ..compression.measuring import Pending, Shard, ShardJob, batched
 from ..corpora import Corpus
+from ..parallel import Pending, Shard, ShardJob, batched
 from .documents import between
 
 SEPARATOR = "\ufdd0"

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from ..compression.measuring import LocalPool, Progress, Run, finished
+from ..measuring import Run
+from ..parallel import LocalPool, Progress, finished
 
 T = TypeVar("T")
 

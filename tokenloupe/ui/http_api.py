@@ -8,10 +8,11 @@ from pydantic import Field
 from tokenizers_registry.system import check_time_left
 from tokenizers_registry.text import parse_ids, well_formed
 
+from .. import ranking
 from ..agents import described
-from ..compression import measures, ranking
-from ..counting import check_finished, default_tokenizer, longest_part, rows_with_notices
-from ..requests import fit, prefix_of
+from ..counting import check_finished, default_tokenizer, fit, longest_part, rows_with_notices
+from ..prefix_cache import prefix_of
+from ..ranking import measures
 from .server import tickets
 from .server.context import RequestContext
 from .server.declaring import LaysOutChat, Limited, NamesTokenizer, Text, TokenizerName, call

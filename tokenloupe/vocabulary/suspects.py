@@ -9,8 +9,9 @@ import numpy as np
 from tokenizers_registry import Tokenizer
 from tokenizers_registry.text import Kind, Mask
 
-from ..compression.measuring import LocalPool, Progress, count_one
 from ..corpora import Corpus
+from ..measuring import count_one
+from ..parallel import LocalPool, Progress
 from .entries import Vocabulary
 
 # A piece from inside a word needs something before it. These are unlikely to join with what follows.

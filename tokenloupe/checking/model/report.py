@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tokenizers_registry import Tokenizer
 from tokenizers_registry.notices import in_words
 
-from ...compression.measuring import Progress
+from ...parallel import Progress
 from ..finding import Finding
 from . import behaviour, files, template, untrained
 from .subject import NotCheckedError, Subject

@@ -15,7 +15,7 @@ from tokenizers_registry.errors import quoted
 from tokenizers_registry.notices import first_few
 from tokenizers_registry.system import megabytes
 
-from ...compression.measuring import Progress
+from ...parallel import Progress
 from ..finding import Finding
 from .subject import NotCheckedError, Subject
 from .weights import Embeddings, Matrix, Rows

@@ -8,12 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tokenizers_registry.errors import quoted
-from tokenizers_registry.notices import Argument, Notice, first_few
+from tokenizers_registry.notices import Argument, Notice, counted, first_few
 from tokenizers_registry.text import Integers, Mask, bounds, integers
 
-from ...compression.lengths import Place
 from ...corpora import Corpus, CorpusFile
-from ...folders import counted
+from ...document_lengths import Place
 from ..finding import MOST_PLACES, Finding
 from .judging import Judged, Verdicts
 from .kinds import BITS, BLANK, KINDS, NO_ANSWER, NO_END

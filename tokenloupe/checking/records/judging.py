@@ -14,8 +14,9 @@ from tokenizers_registry.chat import LeftOut
 from tokenizers_registry.errors import shortened
 from tokenizers_registry.sources import Source
 
-from ...compression.lengths import Record, Size, record_batches, sizes_of
-from ...compression.measuring import Run, Shard, tasks
+from ...document_lengths import Record, Size, record_batches, sizes_of
+from ...measuring import Run, tasks
+from ...parallel import Shard
 from .kinds import BITS, BLANK, KINDS, Encoded, Rules
 
 _MOST_CAUSES, _MOST_NOTICES = 200, 10

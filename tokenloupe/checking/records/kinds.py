@@ -13,8 +13,8 @@ from typing import Any, Literal, NamedTuple
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.chat import LeftOut
 
-from ...compression.lengths import Size, end_token
 from ...corpora import Completion
+from ...document_lengths import Size, end_token
 
 _WRITTEN_AS_TEXT = re.compile(
     r"</?(\w+:)?(think|thinking|thought|answer|tool_call|tool_response|arg_key|arg_value)>|\[/?THINK\]|<\|channel>|<channel\|>"

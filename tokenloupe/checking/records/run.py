@@ -6,19 +6,10 @@ from functools import partial
 
 from tokenizers_registry.sources import Source
 
-from ...compression.lengths import record_shards, shard_bytes_for
-from ...compression.measuring import (
-    Pending,
-    Progress,
-    Run,
-    Shard,
-    ShardJob,
-    again_if_wrong,
-    pool_for,
-    run_jobs,
-    total_size,
-)
 from ...corpora import Corpus, unchanged
+from ...document_lengths import record_shards, shard_bytes_for
+from ...measuring import Run, again_if_wrong, pool_for
+from ...parallel import Pending, Progress, Shard, ShardJob, run_jobs, total_size
 from .checked import CheckedRecords
 from .judging import Judged, judge
 

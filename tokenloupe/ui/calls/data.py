@@ -12,8 +12,8 @@ from tokenizers_registry.notices import Retry
 from tokenizers_registry.system import scratch_folder
 
 from ... import checking
-from ...compression.lengths import documents_at, end_token
 from ...corpora import Completion, Document, check_copyable, copy_name
+from ...document_lengths import documents_at, end_token
 from ...read_options import ReadOptions
 from ..server.context import RequestContext
 from ..server.declaring import TokenizerName, call

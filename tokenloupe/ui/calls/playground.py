@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 from tokenizers_registry import Token, Tokenizer, UserError
 
 from ... import export
+from ...counting import fit
 from ...model_input import tokenized
-from ...requests import fit
 from ...survey import Survey
 from ..server.context import RequestContext
 from ..server.declaring import Ids, LaysOutChat, Limited, TokenizerName, call

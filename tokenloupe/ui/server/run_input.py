@@ -11,8 +11,8 @@ from tokenizers_registry import UserError
 from tokenizers_registry.system import scratch_folder
 from tokenizers_registry.text import well_formed
 
-from ...compression.results import PRIVATE
 from ...corpora import Corpus, CorpusSource
+from ...measuring.results import PRIVATE
 from ...read_options import ReadOptions
 from .context import RequestContext
 from .jobs import Job

@@ -13,8 +13,8 @@ from tokenizers_registry.sources import Source
 from tokenizers_registry.system import home, megabytes, scratch_folder, size_of, sweep_scratch
 from tokenizers_registry.text import Mask
 
-from ...compression.results import Result, Results, TokenizerInfo, migrate
 from ...corpora import CorpusSource
+from ...measuring.results import Result, Results, TokenizerInfo, migrate
 from ...read_options import ReadOptions
 from .limits import Limits, TooLargeError
 from .uploads import Upload, UploadStore

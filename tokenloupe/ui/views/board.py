@@ -5,9 +5,8 @@ from typing import Any
 
 from tokenizers_registry.sources import catalog
 
-from ...compression import findings
-from ...compression.ranking import Board, Group, Standing, View
 from ...corpora import corpus_entries
+from ...ranking import Board, Group, Standing, View, findings
 
 MIX = "mix"
 """Stands for the mixed text where a corpus may be chosen."""

@@ -6,8 +6,8 @@ from typing import Any
 from tokenizers_registry import UserError
 
 from ... import checking
-from ...compression.lengths import Lengths
 from ...corpora import Completion, Document, check_copyable, copy_name
+from ...document_lengths import Lengths
 from ..wording import for_the_page
 
 _EXCERPT = 90

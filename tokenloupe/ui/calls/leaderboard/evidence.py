@@ -7,8 +7,9 @@ from typing import Any
 from tokenizers_registry import UserError
 from tokenizers_registry.errors import quoted
 
-from ....compression import measures, ranking
+from .... import ranking
 from ....corpora import CorpusEntry, corpus_entries, is_downloaded
+from ....ranking import measures
 from ...server.context import RequestContext
 from ...server.declaring import TokenizerName, call
 from ...views.diffs import diff

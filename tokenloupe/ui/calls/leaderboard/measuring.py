@@ -4,7 +4,7 @@ from typing import Any
 
 from tokenizers_registry import UserError
 
-from ....compression import measuring
+from .... import measuring
 from ...server.context import RequestContext
 from ...server.declaring import Text, call
 from ...server.jobs import Job

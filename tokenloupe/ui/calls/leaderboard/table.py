@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field
 from tokenizers_registry import UserError
 from tokenizers_registry.errors import quoted
 
-from .... import export
-from ....compression import measures, ranking
+from .... import export, ranking
 from ....corpora import CorpusInfo
+from ....ranking import measures
 from ...server.context import LONGEST_NAME, RequestContext
 from ...server.declaring import call
 from ...server.run_input import CorpusNames

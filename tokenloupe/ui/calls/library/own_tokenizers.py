@@ -10,7 +10,7 @@ from tokenizers_registry.options import FORMATS, OPTIONS, checked
 from tokenizers_registry.sources import Source, is_zip, registry, unpack
 from tokenizers_registry.system import size_of
 
-from ...server import reports
+from ....training import stored_report
 from ...server.context import TRAINED, UPLOAD, RequestContext
 from ...server.declaring import TokenizerName, call
 from ...server.staging import staged
@@ -80,7 +80,7 @@ def keep_tokenizer(context: RequestContext, tokenizer: TokenizerName, name: str)
         raise UserError("A public server keeps no tokenizers. Run tokenloupe on your own machine for that.")
     upload, store = context.workspace.tokenizers.get(tokenizer), context.workspace.results.store
     kept = keep(name.strip(), context.tokenizer(tokenizer))
-    reports.carry_over(upload.path, kept.source.path)
+    stored_report.carry_over(upload.path, kept.source.path)
     rows = [row for row in store.tokenizers() if (row.name, row.key) == (tokenizer, kept.fingerprint)]
     store.save_names([replace(row, name=kept.name, is_kept=True) for row in rows], [])
     remove_tokenizer(context, tokenizer)

@@ -7,10 +7,10 @@ from typing import Any
 
 from tokenizers_registry import UserError
 
+from ....training import stored_report
 from ....training.fitting import folder_files
 from ....training.output import FOLDER_FILES
 from ....training.word_level import as_word_level
-from ...server import reports
 from ...server.context import TRAINED, RequestContext
 from ...server.declaring import call
 from ..library import list_tokenizers
@@ -23,7 +23,7 @@ def list_trained(context: RequestContext) -> list[dict[str, Any]]:
     """The trained tokenizers, newest first. A kept one stays in the list, under its new name."""
     paths = _trained_paths(context)
     found = [
-        {**each, "is_word_dictionary": path.name == WORDS_FILE, **reports.read(path)}
+        {**each, "is_word_dictionary": path.name == WORDS_FILE, **stored_report.read(path)}
         for each in list_tokenizers(context)
         if (path := paths.get(each["name"]))
     ]
@@ -32,7 +32,7 @@ def list_trained(context: RequestContext) -> list[dict[str, Any]]:
 
 def _trained_paths(context: RequestContext) -> dict[str, Path]:
     paths = {item.name: item.path for item in context.workspace.tokenizers.items() if item.name.startswith(TRAINED)}
-    return paths | {each.name: each.local_path() for each in context.kept() if reports.read(each.local_path())}
+    return paths | {each.name: each.local_path() for each in context.kept() if stored_report.read(each.local_path())}
 
 
 def trained_path(context: RequestContext, name: str) -> Path:
@@ -56,7 +56,7 @@ def trained_file(context: RequestContext, name: str, word_level: bool = False) -
 def trained_folder(context: RequestContext, name: str) -> bytes:
     """The files of a folder that `AutoTokenizer` loads, as a zip."""
     path = trained_path(context, name)
-    report = reports.read(path)
+    report = stored_report.read(path)
     if path.is_dir() or report.get("extension"):
         folder = path if path.is_dir() else path.parent
         files = {each: (folder / each).read_bytes() for each in FOLDER_FILES if (folder / each).exists()}

@@ -9,9 +9,9 @@ from tokenizers_registry.system import scratch_folder
 
 from .... import training
 from ....corpora import Corpus
+from ....training import stored_report
 from ....training.holdout import training_documents
 from ....training.ranking import rank_among
-from ...server import reports
 from ...server.context import RequestContext
 from ...server.declaring import Text, call
 from ...server.jobs import Job
@@ -26,7 +26,7 @@ def start_ranking(context: RequestContext, name: str, text: Text = "", download:
 
     `text` is what is pasted now, which counts if the tokenizer was trained on pasted text.
     """
-    report = reports.read(trained_path(context, name))
+    report = stored_report.read(trained_path(context, name))
     if not report.get("held_out"):
         raise UserError(f"{name} has no held-out text to be ranked on. Train it again on more text.")
     was_pasted = report["corpora"][0].startswith("pasted-")
@@ -44,7 +44,7 @@ def start_ranking(context: RequestContext, name: str, text: Text = "", download:
             if not corpus or (len(sizes), sum(sizes)) != (report["held_out"]["documents"], report["held_out"]["bytes"]):
                 raise gone
             source = context.source(name)
-            reports.write(source.path, report | ranking_of(context, job, source, report, corpus, download))
+            stored_report.write(source.path, report | ranking_of(context, job, source, report, corpus, download))
         return {"name": name}
 
     return context.jobs.start(context.workspace, work)

@@ -13,7 +13,7 @@ from tokenizers_registry.system import scratch_folder, size_of
 
 from .... import training
 from ....corpora import Corpus
-from ...server import reports
+from ....training import stored_report
 from ...server.context import TRAINED, UPLOAD, RequestContext
 from ...server.declaring import Text, call
 from ...server.jobs import Job
@@ -100,12 +100,12 @@ def _start(
                 store_tokenizer(context, _name(request, trained), Tokenizer(Source("trained", made)))
             )
             # The same training gives the same entry. An earlier report that has a rank stays until this one has.
-            report, earlier = _report(request, trained, chosen), reports.read(source.path)
-            reports.write(source.path, earlier | {"time": report["time"]} if "places" in earlier else report)
+            report, earlier = _report(request, trained, chosen), stored_report.read(source.path)
+            stored_report.write(source.path, earlier | {"time": report["time"]} if "places" in earlier else report)
             # The tokenizer is done. It shows at once, and stays if the ranking is stopped.
             job.result = outcome = {"name": source.name, "example": _example(trained)}
             if corpus := training.open_held_out(held_out, chosen):
-                reports.write(source.path, report | ranking_of(context, job, source, report, corpus, download))
+                stored_report.write(source.path, report | ranking_of(context, job, source, report, corpus, download))
             return outcome
 
     return context.jobs.start(context.workspace, work)

@@ -1,0 +1,91 @@
+"""What a tokenizer makes of documents: texts, conversations, and prompts with their completions."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from rapidfuzz.distance import Prefix
+
+from tokenizers_registry import Tokenizer, UserError
+from tokenizers_registry.chat import ChatBatches
+from tokenizers_registry.notices import Notice, UseTokenizer
+from tokenizers_registry.text import Integers, Mask, well_formed
+
+from ..corpora import Completion, Document
+from ..measuring import Documents
+
+_USUAL_ENDS = ("<|end_of_text|>", "<|endoftext|>", "</s>", "<eos>", "<｜end▁of▁sentence｜>")
+_batches: WeakKeyDictionary[Tokenizer, ChatBatches] = WeakKeyDictionary()
+
+
+class Size(NamedTuple):
+    tokens: int
+    has_unknown: bool
+    trained: Integers | None = None
+    """The positions of an example's tokens that are trained on. A plain text has none marked."""
+    ids: Integers | None = None
+    notices: Sequence[str] = ()
+
+
+def sizes_of(tokenizer: Tokenizer, documents: Sequence[Document], fast: bool = False) -> list[Size | UserError]:
+    """Each document's size, or why it has none. Documents of one kind are encoded together."""
+    texts = [well_formed(each, []) for each in documents if isinstance(each, str)]
+    with tokenizer.failures_explained():
+        sizes: dict[type, Iterator[Size | UserError]] = {
+            str: _of_texts(tokenizer, texts),
+            dict: _of_chats(tokenizer, [each for each in documents if isinstance(each, dict)], fast),
+            Completion: _of_completions(tokenizer, [each for each in documents if isinstance(each, Completion)]),
+        }
+        return [each if isinstance(each, UserError) else next(sizes[type(each)]) for each in documents]
+
+
+def end_token(tokenizer: Tokenizer) -> tuple[int | None, str]:
+    """The id and the spelling of the token that ends a document: as the files name it, or else by its spelling."""
+    declared = tokenizer.declarations()
+    special = {tokenizer.engine.piece(id): id for id in tokenizer.engine.special_ids}
+    usual = (special[spelling] for spelling in map(str.encode, _USUAL_ENDS) if spelling in special)
+    stops = (id for ids in declared.stops.values() for id in ids if 0 <= id < tokenizer.vocab_size)
+    id = declared.roles.get("eos", next(stops, next(usual, None)))
+    return id, "" if id is None else tokenizer.piece(id)
+
+
+def _of_texts(tokenizer: Tokenizer, texts: list[str]) -> Iterator[Size]:
+    lengths, has_unknown = Documents(texts).lengths(tokenizer.engine)
+    yield from map(Size, lengths.tolist(), has_unknown.tolist())
+
+
+def _of_chats(tokenizer: Tokenizer, requests: list[dict[str, Any]], fast: bool) -> Iterator[Size | UserError]:
+    if tokenizer.chat is None:
+        raise UserError(
+            tokenizer.source.no_chat or f"{tokenizer.name} has no chat template, so it cannot lay out conversations.",
+            UseTokenizer("Or choose a tokenizer that has one, such as {}.", ["llama-3"]),
+        )
+    if tokenizer not in _batches:  # Each run loads its tokenizers anew.
+        _batches[tokenizer] = ChatBatches(tokenizer.chat, tokenizer.engine, fast)
+    for each in _batches[tokenizer].tokenize(requests):
+        if isinstance(each, UserError):
+            yield UserError(Notice(each).without_tokenizer(tokenizer.name))
+        else:
+            yield _size(tokenizer, each.ids, each.trained, each.tokens, each.notices)
+
+
+def _of_completions(tokenizer: Tokenizer, completions: list[Completion]) -> Iterator[Size]:
+    """As in TRL, what follows the tokens that the prompt alone shares with the whole is trained on."""
+    engine, (end_id, end) = tokenizer.engine, end_token(tokenizer)
+    added = [slot.id for slot in engine.layout(1, True)]
+    before, after = added[: added.index(None)], added[added.index(None) + 1 :]
+
+    def encode(text: str, ending: Sequence[int] = ()) -> list[Any]:
+        return [*before, *engine.encode(well_formed(text, []), False).tolist(), *ending, *after]
+
+    for prompt, completion in completions:
+        # The end is given as its id, because a SentencePiece model does not read a control token from its spelling.
+        ids = encode(prompt + completion.removesuffix(end), [] if end_id is None else [end_id])
+        shared = Prefix.similarity(encode(prompt), ids)
+        yield _size(tokenizer, np.array(ids, np.int32), np.arange(len(ids)) >= shared, len(ids))
+
+
+def _size(tokenizer: Tokenizer, ids: Integers, trained: Mask, tokens: int, notices: Sequence[str] = ()) -> Size:
+    unknown = tokenizer.engine.unknown_id
+    return Size(tokens, unknown is not None and unknown in ids, trained.nonzero()[0], ids, notices)

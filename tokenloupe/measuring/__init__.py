@@ -1,0 +1,8 @@
+"""Count corpora under tokenizers, shard by shard, in worker processes or on a cluster."""
+
+from . import tasks
+from .counting import Documents
+from .run import measure
+from .tasks import Run
+from .unstored import count_each, count_one
+from .workers import Workers, again_if_wrong, pool_for, started

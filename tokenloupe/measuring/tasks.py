@@ -1,0 +1,99 @@
+"""What a worker does, on this machine or on a cluster."""
+
+import uuid
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from weakref import WeakKeyDictionary
+
+from tokenizers_registry import Tokenizer, UserError
+from tokenizers_registry.cache import TokenizerCache
+from tokenizers_registry.engines import FastCounter
+from tokenizers_registry.sources import HUB_ID, Source, catalog, registry
+
+from ..parallel.shards import Shard
+from .counting import Documents
+from .fast_tally import fast_tally
+from .results import Tally, TokenizerInfo
+
+SHARE = 1 / 8
+"""Of the memory, what a worker's tokenizers may fill. More of them than that must take turns."""
+_counters: WeakKeyDictionary[Tokenizer, FastCounter | None] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Run:
+    """Tells a worker which tokenizers to keep loaded, and how to count. A new one drops the last one's tokenizers."""
+
+    in_turn: bool = False
+    """A worker keeps only the last tokenizer. Otherwise, every shard needs each of them."""
+    fast: bool = False
+    """Count on gigatoken where that is exact."""
+    id: uuid.UUID = field(default_factory=uuid.uuid4)
+
+
+@lru_cache(1)
+def _cache_of(run: Run) -> TokenizerCache:
+    return TokenizerCache(share=0 if run.in_turn else SHARE)
+
+
+def load(run: Run, source: Source) -> Tokenizer:
+    return _cache_of(run).get(source if source.path.exists() else _own_copy(source))
+
+
+def _own_copy(source: Source) -> Source:
+    """On a cluster, the client's download folder may not be the worker's."""
+    if source.name not in catalog.entries():
+        raise UserError(f"A worker cannot find the files of {source.name}. Put them on a path that every worker sees.")
+    return replace(source, path=catalog.entries()[source.name].source().path)
+
+
+def describe(run: Run, source: Source) -> TokenizerInfo:
+    tokenizer = load(run, source)
+    kept = registry.entries().get(source.name.lower())
+    entry = kept if kept and source.stored else catalog.entries().get(source.name) or kept
+    organization, link = (entry.organization, entry.homepage) if entry else ("yours", "")
+    if (match := HUB_ID.fullmatch(source.name)) and "snapshots" in source.path.parts:
+        organization, link = match["repo"].split("/")[0], f"https://huggingface.co/{match['repo']}"
+    return TokenizerInfo(
+        source.name,
+        tokenizer.fingerprint,
+        source.options.get("organization", organization),
+        tokenizer.algorithm,
+        tokenizer.vocab_size,
+        link,
+        is_kept=isinstance(entry, registry.KeptEntry),
+        settings=source.settings,
+        only_normalizes=tokenizer.engine.only_normalizes,
+    )
+
+
+def describe_with_notices(run: Run, source: Source) -> tuple[TokenizerInfo, list[str]]:
+    """The tokenizer's description, and the notices from reading its files. Its source's own are left out."""
+    notices = [notice for notice in load(run, source).notices if notice not in source.notices]
+    return describe(run, source), notices
+
+
+def describe_and_count(run: Run, source: Source, shard: Shard) -> tuple[TokenizerInfo, Tally]:
+    info = describe(run, source)
+    return info, count(run, {info.key: source}, shard)[info.key]
+
+
+def count(run: Run, sources: dict[str, Source], shard: Shard) -> dict[str, Tally]:
+    """The shard's tally under each tokenizer, by key. It is read and split once for all of them."""
+    tallies = {key: Tally() for key in sources}
+    skipped: Counter[str] = Counter()
+    for texts in shard.batches(skipped):
+        documents = Documents(texts)
+        for key, source in sources.items():
+            tokenizer = load(run, source)
+            if tokenizer.fingerprint != key:
+                raise UserError(f"A worker has another {source.name} than this run began with. Use the same files.")
+            if run.fast and tokenizer not in _counters:
+                _counters[tokenizer] = FastCounter.of(tokenizer.engine)
+            engine, counter = tokenizer.engine, _counters[tokenizer] if run.fast else None
+            with tokenizer.failures_explained():
+                tallies[key].add(fast_tally(documents, engine, counter) if counter else documents.tally(engine))
+    for tally in tallies.values():
+        tally.skipped = skipped
+    return tallies

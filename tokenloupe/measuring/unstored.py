@@ -1,0 +1,50 @@
+"""Count a corpus under tokenizers without storing anything, as for held-out text."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from tokenizers_registry.sources import Source
+
+from ..corpora import Corpus
+from ..parallel.loop import Progress, ShardJob, run_jobs
+from ..parallel.pools import LocalPool, Pending
+from ..parallel.shards import Shard, shards_of
+from . import tasks
+from .results import Tally, TokenizerInfo
+
+
+class Counted(ShardJob[tuple[TokenizerInfo, Tally]]):
+    """One tokenizer's tally. If it fails, `error` says why, and the other tokenizers go on."""
+
+    tokenizer: TokenizerInfo
+    error: Exception | None = None
+
+    def __init__(self, source: Source, corpus: Corpus, run: tasks.Run) -> None:
+        super().__init__(corpus)
+        self.source, self.label, self.tally, self._run = source, source.name, Tally(), run
+
+    def tasks(self) -> Iterator[tuple[Shard, Callable[[], tuple[TokenizerInfo, Tally]]]]:
+        for shard in shards_of(self.corpus):
+            yield shard, partial(tasks.describe_and_count, self._run, self.source, shard)
+
+    def add(self, shard: Shard, outcome: Pending[tuple[TokenizerInfo, Tally]]) -> None:
+        try:
+            self.tokenizer, tally = outcome.result()
+            self.tally.add(tally)
+        except Exception as error:
+            self.error = error
+
+
+def count_each(sources: Sequence[Source], corpus: Corpus, pool: LocalPool, progress: Progress) -> list[Counted]:
+    """The corpus is short and the tokenizers may be many, so a worker holds one at a time, and loads each once."""
+    run = tasks.Run(in_turn=True)
+    jobs = [Counted(source, corpus, run) for source in sources]
+    run_jobs(jobs, pool, progress)
+    return jobs
+
+
+def count_one(source: Source, corpus: Corpus, pool: LocalPool, progress: Progress) -> Tally:
+    (counted,) = count_each([source], corpus, pool, progress)
+    if counted.error:
+        raise counted.error
+    return counted.tally

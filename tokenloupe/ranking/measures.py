@@ -1,0 +1,160 @@
+"""The measures, each a function of stored counts. To add one, write a function here."""
+
+import math
+from collections.abc import Callable, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from tokenizers_registry.errors import UnknownNameError, nearest, quoted
+
+from ..corpora import CorpusInfo
+from ..measuring.results import Result
+
+DEFAULT = "b_tokens/g_bytes"
+DEFAULT_BASELINE = "o200k_base"
+_MOST_BYTES_A_WORD = 40
+
+
+class Cell(NamedTuple):
+    result: Result
+    corpus: CorpusInfo
+    vocab_size: int
+    english: Result | None = None
+    """The same tokenizer's result on the corpus's English side."""
+    baseline: Result | None = None
+    """The baseline tokenizer's result on the same corpus."""
+
+
+class NoValueError(Exception):
+    """The measure does not apply. The message says why."""
+
+
+class Measure(NamedTuple):
+    name: str
+    label: str
+    """The name in plain words."""
+    description: str
+    function: Callable[[Cell], float]
+    lower_is_better: bool
+    is_share: bool
+    """Shares may be 0, so they take the plain mean over corpora; the others take the geometric mean."""
+    is_cost: bool
+    """On one corpus, the ratio of two tokenizers' values is that of their tokens, or its inverse."""
+
+    def value(self, cell: Cell) -> tuple[float | None, str]:
+        """The value, or else why there is none."""
+        try:
+            return self.function(cell), ""
+        except NoValueError as reason:
+            return None, str(reason)
+        except ZeroDivisionError:
+            return None, "the corpus gives no tokens"
+
+    def mean(self, values: Sequence[float], weights: Sequence[float] | None = None) -> float:
+        """
+        >>> round(bytes_per_token.mean([2, 16], weights=[2, 1]), 9), lossless.mean([1, 0], weights=[3, 1])
+        (4.0, 0.75)
+        """
+        if self.is_share:
+            return fmean(values, weights)
+        return math.exp(fmean(list(map(math.log, values)), weights)) if all(values) else 0.0
+
+
+MEASURES: dict[str, Measure] = {}
+
+
+def _measure(
+    name: str, label: str, better: str, is_share: bool = False, is_cost: bool = False
+) -> Callable[[Callable[[Cell], float]], Measure]:
+    def register(function: Callable[[Cell], float]) -> Measure:
+        MEASURES[name] = Measure(name, label, function.__doc__ or "", function, better == "lower", is_share, is_cost)
+        return MEASURES[name]
+
+    return register
+
+
+def named(name: str) -> Measure:
+    if name.lower() not in MEASURES:
+        known = ", ".join(MEASURES)
+        raise UnknownNameError(f"There is no measure {quoted(name)}.{nearest(name, MEASURES)} The measures: {known}.")
+    return MEASURES[name.lower()]
+
+
+@_measure("b_tokens/g_bytes", "Billion tokens per GB", "lower", is_cost=True)
+def billions_per_gigabyte(cell: Cell) -> float:
+    """Billions of tokens in a gigabyte (1024³ bytes) of text."""
+    return (cell.result.tokens / 10**9) / (cell.result.bytes / 1024**3)
+
+
+@_measure("t_tokens/t_bytes", "Trillion tokens per TB", "lower", is_cost=True)
+def trillions_per_terabyte(cell: Cell) -> float:
+    """Trillions of tokens in a terabyte (1024⁴ bytes) of text."""
+    return (cell.result.tokens / 10**12) / (cell.result.bytes / 1024**4)
+
+
+@_measure("char/token", "Characters per token", "higher", is_cost=True)
+def characters_per_token(cell: Cell) -> float:
+    """Characters (code points) in an average token."""
+    return cell.result.chars / cell.result.tokens
+
+
+@_measure("bytes/token", "Bytes per token", "higher", is_cost=True)
+def bytes_per_token(cell: Cell) -> float:
+    """UTF-8 bytes in an average token."""
+    return cell.result.bytes / cell.result.tokens
+
+
+@_measure("oov_ratio", "Out of vocabulary", "lower", is_share=True)
+def oov_ratio(cell: Cell) -> float:
+    """The share of characters that lie in an unknown token or yield no token."""
+    return cell.result.oov_chars / cell.result.chars
+
+
+@_measure("lossless", "Lossless documents", "higher", is_share=True)
+def lossless(cell: Cell) -> float:
+    """The share of documents that decode to exactly what was encoded."""
+    return cell.result.lossless_documents / cell.result.documents
+
+
+@_measure("tokens/word", "Tokens per word", "lower", is_cost=True)
+def tokens_per_word(cell: Cell) -> float:
+    """Tokens for each word between white space."""
+    has_spaces = cell.corpus.has_spaces
+    if not (cell.result.bytes <= _MOST_BYTES_A_WORD * cell.result.words if has_spaces is None else has_spaces):
+        raise NoValueError("it is written without spaces between words")
+    return cell.result.tokens / cell.result.words
+
+
+@_measure("relative", "Tokens relative to a baseline", "lower", is_cost=True)
+def relative(cell: Cell) -> float:
+    """Tokens for a text, divided by the baseline tokenizer's tokens for it."""
+    if cell.baseline is None:
+        raise NoValueError("the baseline is not measured on it")
+    return cell.result.tokens / cell.baseline.tokens
+
+
+@_measure("premium", "Premium over English", "lower")
+def premium(cell: Cell) -> float:
+    """Tokens for a text, divided by the same tokenizer's tokens for its English version."""
+    if not cell.corpus.english:
+        raise NoValueError("it is not a parallel corpus, as those of flores/ are")
+    if cell.english is None:
+        raise NoValueError(f"its English side, {cell.corpus.english}, is not measured")
+    return cell.result.tokens / cell.english.tokens
+
+
+@_measure("renyi", "Evenness of use", "higher")
+def renyi(cell: Cell) -> float:
+    """How evenly the vocabulary is used, from 0 to 1: Rényi entropy (alpha 2.5) over the log of its size."""
+    return cell.result.entropy / math.log2(cell.vocab_size)
+
+
+def gini(values: Sequence[float]) -> float:
+    """0 when all values are equal, and near 1 when one has everything.
+
+    >>> gini([5, 5]), gini([0, 10])
+    (0.0, 0.5)
+    """
+    count, total = len(values), sum(values)
+    weighted = sum((2 * place - count - 1) * value for place, value in enumerate(sorted(values), 1))
+    return weighted / (count * total) if total else 0.0

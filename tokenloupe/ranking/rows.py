@@ -1,0 +1,129 @@
+"""A view as records, for programs and spreadsheets."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tokenizers_registry.sources import catalog
+
+from . import measures
+from .board import Board, Fairness
+from .view import Group, View
+
+NO_RESULTS = "is not measured yet"
+ROW_FIELDS = [
+    "rank",
+    "tokenizer",
+    "organization",
+    "vocab_size",
+    "corpus",
+    "measure",
+    "value",
+    "tokens",
+    "oov_ratio",
+    "lossless",
+    "mean",
+    "unranked",
+    "kind",
+    "models",
+    "mix",
+    "baseline",
+    "weight",
+    "weight_of",
+]
+
+
+def long_rows(view: View) -> list[dict[str, Any]]:
+    """A row for each tokenizer and corpus, with `ROW_FIELDS`."""
+    board = view.board
+    weights: Sequence[float | None] = board.weights or [None for _ in board.corpora]
+    return [
+        {
+            "rank": standing.rank,
+            "tokenizer": standing.tokenizer.name,
+            "organization": standing.tokenizer.organization,
+            "vocab_size": standing.tokenizer.vocab_size,
+            "corpus": cell.corpus.name,
+            "measure": board.measure.name,
+            "value": value,
+            "tokens": cell.result.tokens,
+            "oov_ratio": measures.oov_ratio.function(cell),
+            "lossless": measures.lossless.function(cell),
+            "mean": standing.mean,
+            "unranked": standing.reason or None,
+            "kind": standing.kind or None,
+            "models": standing.models,
+            "mix": standing.mix,
+            "baseline": board.baseline if view.uses_baseline else None,
+            "weight": weight,
+            "weight_of": board.mix.unit if board.mix else None,
+        }
+        for standing in view.standings
+        for cell, value, weight in zip(standing.cells, standing.values, weights, strict=True)
+        if cell
+    ]
+
+
+def wide_fields(board: Board) -> list[str]:
+    return [
+        *("rank", "tokenizer", "same_counts", "models", "kind", "organization", "vocab_size"),
+        *_settings(board),
+        *(["mix"] if board.mix else []),
+        *("mean", "extra_tokens"),
+        *_corpus_fields(board),
+        *(Fairness._fields if any(each.fairness for each in board.standings) else ()),
+        *("lossless", "oov_ratio", "unranked"),
+    ]
+
+
+def _settings(board: Board) -> dict[str, Any]:
+    settings: dict[str, Any] = {"measure": board.measure.name}
+    if board.measure is measures.relative or board.mix:
+        settings["baseline"] = board.baseline
+    if board.weights:
+        settings["weights"] = [round(weight, 6) for weight in board.weights]
+    if board.mix:
+        settings["weight_of"] = board.mix.unit
+    return settings
+
+
+def _corpus_fields(board: Board) -> list[str]:
+    """A file or folder may be called `models`, as another field is."""
+    return [f"corpus {each.name}" if each.name.isidentifier() else each.name for each in board.corpora]
+
+
+def wide_rows(view: View) -> list[dict[str, Any]]:
+    """The table as it is shown, with `wide_fields`: a row for each group, and for each entry with no results."""
+    blank = dict.fromkeys(wide_fields(view.board)) | _settings(view.board)
+    columns = _corpus_fields(view.board)
+
+    def measured(group: Group) -> dict[str, Any]:
+        first = group.first
+        return {
+            "rank": first.rank,
+            "tokenizer": first.tokenizer.name,
+            "same_counts": group.names[1:],
+            "models": group.models,
+            "kind": ", ".join(filter(None, group.kinds)) or None,
+            "organization": ", ".join(group.organizations),
+            "vocab_size": first.tokenizer.vocab_size,
+            **({"mix": first.mix} if view.board.mix else {}),
+            "mean": first.mean,
+            "extra_tokens": view.extra_tokens(group),
+            **dict(zip(columns, first.values, strict=True)),
+            **(first.fairness._asdict() if first.fairness else {}),
+            "lossless": first.lossless,
+            "oov_ratio": first.oov_ratio,
+            "unranked": first.reason or None,
+        }
+
+    def listed(entry: catalog.Entry) -> dict[str, Any]:
+        facts = {name: getattr(entry, name) for name in ("kind", "organization", "vocab_size")}
+        return {
+            "tokenizer": entry.name,
+            "same_counts": [],
+            "models": list(entry.models),
+            "unranked": NO_RESULTS,
+            **facts,
+        }
+
+    return [blank | row for row in (*map(measured, view.groups), *map(listed, view.unmeasured))]
