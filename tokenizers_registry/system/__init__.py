@@ -6,5 +6,6 @@ from .entries import EntryStore
 from .locations import atomic_write, home, size_of
 from .memory import no_garbage_collection, release_freed_memory, resident_bytes, usable_memory
 from .network import request
+from .outputs import write_output
 from .scratch import remove_own_scratch, scratch_folder, sweep_scratch
 from .worker import Worker, WorkerStoppedError

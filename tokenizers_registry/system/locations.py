@@ -1,11 +1,11 @@
 """Where files live on this machine, and how they are written."""
 
 import os
-import shutil
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from .scratch import scratch_folder
 
 
 def home() -> Path:
@@ -26,16 +26,14 @@ def mirrored(relative: str) -> Path | None:
 
 @contextmanager
 def atomic_write(target: Path) -> Iterator[Path]:
-    """Yield a scratch path that becomes `target` only if the block succeeds."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = target.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        yield scratch
-        scratch.replace(target)
-    finally:
-        if scratch.is_dir():
-            shutil.rmtree(scratch)
-        scratch.unlink(missing_ok=True)
+    """Yield a path for a new file or folder, which becomes `target` only if the block succeeds.
+
+    What a killed process left is deleted by the next write to the same folder. This function is for tokenloupe's own
+    files. For a file that a user names as an output, use `write_output`.
+    """
+    with scratch_folder(target.parent, hidden=True) as folder:
+        yield folder / "draft"
+        (folder / "draft").replace(target)
 
 
 def size_of(folder: Path) -> int:

@@ -18,15 +18,16 @@ if TYPE_CHECKING:
 
 _PREFIX = "tokenloupe-scratch-"
 _owned: dict[Path, "BaseFileLock"] = {}
+_also_swept: list[Path] = []
 
 
 @contextmanager
-def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
-    """A private folder that goes when the block ends. By default it is in the system's temporary folder."""
+def scratch_folder(parent: Path | None = None, hidden: bool = False) -> Iterator[Path]:
+    """Yield a private folder, and delete it when the block ends. By default it is in the system's temporary folder."""
     parent = parent or Path(tempfile.gettempdir())
     parent.mkdir(parents=True, exist_ok=True)
     sweep_scratch(parent)
-    folder = parent / f"{_PREFIX}{uuid.uuid4().hex}"
+    folder = parent / f"{'.' if hidden else ''}{_PREFIX}{uuid.uuid4().hex}"
     _owned[folder] = _locked(folder)  # Before the folder exists, or another process could sweep it.
     try:
         folder.mkdir(mode=0o700)
@@ -37,9 +38,15 @@ def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
 
 def sweep_scratch(parent: Path | None = None) -> None:
     """Delete the folders that killed processes left."""
-    for folder in (parent or Path(tempfile.gettempdir())).glob(_PREFIX + "?" * 32):
-        with suppress(OSError):  # Its owner is alive, or is another user.
-            _remove(folder, _locked(folder))
+    for place in [parent] if parent else [Path(tempfile.gettempdir()), *_also_swept]:
+        for folder in place.glob(f"*{_PREFIX}{'?' * 32}"):
+            with suppress(OSError):  # Its owner is alive, or is another user.
+                _remove(folder, _locked(folder))
+
+
+def sweep_here_too(parent: Path) -> None:
+    """Add a folder to those that this process sweeps by default, as a worker does when its parent has died."""
+    _also_swept.append(parent)
 
 
 @atexit.register
