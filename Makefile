@@ -1,4 +1,9 @@
-PYTHON ?= python3
+# Prefer Python 3.12 or newer, from PATH or from pyenv, and fall back to python3, which may be 3.11.
+# Each candidate is run, because a pyenv shim can be on PATH without working. Python 3.12 is the Space's version.
+newer_pythons = python3 python3.12 python3.13 python3.14 "$${PYENV_ROOT:-$$HOME/.pyenv}"/versions/3.1[2-9]*/bin/python3
+PYTHON ?= $(shell for python in $(newer_pythons); do \
+  "$$python" -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 12))' 2> /dev/null && echo "$$python" && exit; \
+  done; echo python3)
 BIN := .venv/bin
 # gigatoken is only for speed, and has no wheel for musl.
 left_out = $(if $(findstring musl,$(shell ldd --version 2>&1)),gigatoken)

@@ -6,7 +6,7 @@ import pytest
 from huggingface_hub import close_session, constants  # Imported here, the library learns of the real Hub.
 from hypothesis import HealthCheck, settings
 
-from tests.needs import SCRATCH, find_mirror, fresh_home, hide_downloads
+from tests.needs import SCRATCH, WHOLE_GRID, find_mirror, fresh_home, hide_downloads
 from tests.servers import file_server
 
 os.environ["TOKENLOUPE_HOME"] = str(fresh_home(SCRATCH / "home"))
@@ -19,6 +19,13 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Leave out the tests marked `wide`, unless `TOKENLOUPE_WHOLE_GRID` asks for them."""
+    if not WHOLE_GRID:
+        config.hook.pytest_deselected(items=[test for test in items if test.get_closest_marker("wide")])
+        items[:] = [test for test in items if not test.get_closest_marker("wide")]
 
 
 def pytest_collection_finish():

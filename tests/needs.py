@@ -24,6 +24,8 @@ from devtools.running import SHELL_FIRST, find_chromium
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples" / "tokenizers"
 SAMPLE = ROOT / "compression" / "sample"
+WHOLE_GRID = os.environ.get("TOKENLOUPE_WHOLE_GRID", "") not in {"", "0"}
+"""Whether to run the tests marked `wide` too, as CI does."""
 FROM_THE_HUB = {
     *("gpt2", "roberta", "xlm-roberta", "t5", "modernbert", "pythia", "smollm2", "smollm3", "whisper"),
     *("bert-base-cased", "bert-base-uncased", "bert-base-multilingual-cased"),

@@ -1,29 +1,30 @@
-"""Start the app or the agents' server, for the command line and for Python."""
+"""Start the web app or the MCP server. The command line and the Python API both call these functions."""
 
 from pathlib import Path
 
 from .api.arguments import Names, listed
 
 
-def serve(host: str | None = None, port: int | None = None, *, public: bool = False, mcp: bool = False) -> None:
-    """Open the app in a web server. A script waits here until it is stopped, and a notebook goes on.
+def serve(host: str | None = None, port: int | None = None, *, public: bool | None = None, mcp: bool = False) -> None:
+    """Start the web app. In a script this call blocks until the server stops, and in a notebook it returns.
 
     Args:
         host: The address to listen on. By default, 127.0.0.1.
-        port: By default, the first that is free from 7860 on.
-        public: Serve strangers, with tighter limits and private uploads.
+        port: The port to listen on. By default, the first free port from 7860 up.
+        public: Whether to use public mode, which keeps each visitor's uploads private, hides your registry and
+            tightens the limits. By default, it is on if other machines can reach the app without a login.
         mcp: Also serve the HTTP API's routes to agents, over MCP.
     """
     from .ui import build
 
-    build(public=public or None).launch(server_name=host, server_port=port, mcp_server=mcp)
+    build(public=public).launch(server_name=host, server_port=port, mcp_server=mcp)
 
 
 def mcp(folders: Names = ()) -> None:
     """Serve an agent over MCP on standard input and output, until it closes them.
 
     Args:
-        folders: Those whose files it may name. By default, the current one.
+        folders: The folders whose files the agent may read. By default, the current folder.
     """
     from .agents import check_installed
 

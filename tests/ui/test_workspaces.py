@@ -77,9 +77,3 @@ def test_messages_and_logs_hold_no_folder_and_no_typed_text(home, caplog):
     assert message_for(UserError(f"{home}/uploads/a.txt is bad.")) == "a.txt is bad."
     assert "typed" not in message_for(KeyError("typed")) + caplog.text
     assert "KeyError" in caplog.text
-
-
-def test_a_space_is_public(monkeypatch):
-    assert not limits.from_environment().public
-    monkeypatch.setenv("SPACE_ID", "org/tokenloupe")
-    assert limits.from_environment().public

@@ -1,4 +1,4 @@
-"""What Gradio must be told to serve this app, whether it is launched or mounted."""
+"""Configure Gradio to serve this app, whether the app is launched or mounted."""
 
 import asyncio
 import os
@@ -14,7 +14,7 @@ from unittest.mock import patch
 from urllib.parse import urlsplit
 
 from fastapi import FastAPI, Request
-from gradio import blocks, http_server, route_utils, utils
+from gradio import blocks, http_server, route_utils
 from gradio.exceptions import ServerFailedToStartError
 from starlette.middleware import Middleware
 
@@ -31,7 +31,7 @@ from .server.routes import router
 
 _PRIVATE: dict[str, Any] = {
     "footer_links": ["api"],
-    "run_history": False,  # Or the browser would store what is typed.
+    "run_history": False,  # With a history, the browser would store what is typed.
     "enable_monitoring": False,
     "ssr_mode": False,
     "mcp_server": False,
@@ -41,7 +41,7 @@ _LOOPBACK = {"localhost", "127.0.0.1", "::1", "0.0.0.0"}
 
 
 def gradio_options(gateway: Gateway, options: dict[str, Any]) -> dict[str, Any]:
-    """The host's options for `launch` or `mount_gradio_app`, with this app's routes, guard and defaults added."""
+    """Add this app's routes, guard and defaults to the caller's options for `launch` or `mount_gradio_app`."""
     options = _PRIVATE | options
     if not (options.get("auth") or options.get("auth_dependency")):
         options["auth"] = _login_from_environment()
@@ -60,7 +60,7 @@ def gradio_options(gateway: Gateway, options: dict[str, Any]) -> dict[str, Any]:
 
 
 class _PatientServer(http_server.Server):
-    """Gradio's server gives up after five seconds, which a busy machine can need. This waits while there is hope."""
+    """A server that waits for its start as long as its thread lives. Gradio's five seconds fail on a busy machine."""
 
     def run_in_thread(self) -> None:
         with suppress(ServerFailedToStartError):
@@ -73,23 +73,17 @@ class _PatientServer(http_server.Server):
 
 @contextmanager
 def reliable_start() -> Iterator[None]:
-    """Goes around `launch`, so that it waits for the server, and asks for its own address through no proxy."""
+    """Make a `launch` inside this block wait for a slow server, and contact that server without a proxy."""
     direct = SimpleNamespace(get=partial(blocks.httpx.get, trust_env=False), URL=blocks.httpx.URL)
     with patch.object(http_server, "Server", _PatientServer), patch.object(blocks, "httpx", direct):
         yield
 
 
-def will_share(share: bool | None) -> bool:
-    """Whether `launch(share=share)` opens a public link. Gradio itself decides only once it is serving."""
-    if share is not None:
-        return share
-    return bool(
-        os.environ.get("GRADIO_SHARE", "").lower() == "true" or utils.colab_check() or utils.is_hosted_notebook()
-    )
-
-
 def clean_up_on_sigterm(gateway: Gateway) -> None:
-    """Gradio's server runs in a thread and never hears of the signal, which is how containers and services stop."""
+    """Stop the jobs and delete temporary files on SIGTERM, the signal that stops containers and services.
+
+    Gradio's server runs in a thread, so it never receives the signal itself.
+    """
     if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
         return
 
@@ -113,7 +107,7 @@ def _login_from_environment() -> tuple[str, str] | None:
 
 
 def _foreign_page_test(options: dict[str, Any]) -> Callable[[Request], bool]:
-    """Tells whether a page of a site that is not trusted sent a request. Programs send no `Origin`, and pass."""
+    """Return a function that tells whether an untrusted site's page sent a request. Programs send no `Origin`."""
     trusted = route_utils.resolve_trusted_origins(options.get("trusted_origins"))
     root = urlsplit(options.get("root_path") or os.environ.get("GRADIO_ROOT_PATH", ""))
 
@@ -123,7 +117,8 @@ def _foreign_page_test(options: dict[str, Any]) -> Callable[[Request], bool]:
             return False
         if origin == f"{root.scheme}://{root.netloc}" or any(pattern.fullmatch(origin) for pattern in trusted):
             return False
-        # As in Gradio, a page on this machine may embed an app on this machine; a file only without `strict_cors`.
+        # As in Gradio, a page served on this machine may embed a local app. A page opened from a file has the
+        # origin "null", and may do so only if `strict_cors` is off.
         is_local = route_utils.get_hostname(origin) in _LOOPBACK or (
             origin == "null" and not options.get("strict_cors", True)
         )
@@ -136,7 +131,7 @@ def _lifespan(gateway: Gateway, hosts_lifespan: Callable[[FastAPI], Any]) -> Cal
     def prepare() -> None:
         gateway.workspaces.sweep()
         for name in FIRST_TOKENIZERS:
-            with suppress(UserError):  # Its pane will say why.
+            with suppress(UserError):  # The tokenizer's pane will show the error.
                 gateway.context("").prepared(name)
 
     async def expire() -> None:
@@ -148,7 +143,7 @@ def _lifespan(gateway: Gateway, hosts_lifespan: Callable[[FastAPI], Any]) -> Cal
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[Any]:
         mcp.call_routes_directly(app)
-        # Not at once, or loading would hold up the server's start.
+        # Load the first tokenizers a moment later, so that loading does not delay the server's start.
         asyncio.get_running_loop().call_later(0.1, threading.Thread(target=prepare, daemon=True).start)
         expiring = asyncio.create_task(expire())
         try:

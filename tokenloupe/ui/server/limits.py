@@ -1,6 +1,5 @@
-"""The two modes, and what each allows."""
+"""The limits of local mode and of public mode. `ui/mode.py` chooses between the two."""
 
-import os
 from dataclasses import dataclass
 
 from tokenizers_registry import UserError
@@ -11,17 +10,17 @@ from ...training import MAX_VOCAB_SIZE
 
 MB = 2**20
 BULK_CHARACTERS = 20_000
-"""A text beyond this is long: it takes long enough to hold up someone's typing."""
+"""A text with more characters than this goes to a slower lane, so that it does not delay anyone's typing."""
 OTHER_CHARACTERS = 250_000
-"""The limit on all that a call takes besides its text: names, options and the like."""
+"""The limit on the size of a call's other arguments, such as names and options, taken together."""
 
 
 class TooLargeError(UserError):
-    """Input past a limit."""
+    """An input is larger than a limit allows."""
 
 
 class BusyError(UserError):
-    """More calls or runs are waiting than may."""
+    """Too many calls or runs are waiting already."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ class Limits:
 
     @property
     def request_bytes(self) -> int:
-        """JSON may spell one character in twelve bytes."""
+        """Return the largest request body allowed. JSON may take twelve bytes to escape one character."""
         return 12 * self.characters + MB
 
     def check_text(self, characters: int) -> None:
@@ -57,10 +56,5 @@ PUBLIC = Limits(True, 1_000_000, 64 * MB, 20 * MB, 32_000, job_seconds=300, work
 
 
 def heavy_work_at_once() -> int:
-    """For how many runs, or others of the things that take a gigabyte, the memory has room beside the caches."""
+    """Return how many tasks of about a gigabyte, such as training runs, fit in memory beside the caches."""
     return min(max(round(usable_memory() / (4096 * MB)), 1), 4)
-
-
-def from_environment() -> Limits:
-    asked = os.environ.get("TOKENLOUPE_PUBLIC", "").lower() in {"1", "true", "yes", "on"}
-    return PUBLIC if asked or os.environ.get("SPACE_ID") else LOCAL
