@@ -29,6 +29,10 @@ class CorpusInfo:
     """How a user's corpus is read, in sentences. Empty for a built-in one, and where it was not recorded."""
     stamp: str = field(default="", compare=False)
     """For a user's corpus, `CorpusSource.stamp` as it was when the key was found."""
+    path: str = field(default="", compare=False)
+    """The absolute path of a user's corpus, so that it can be checked for changes from any folder."""
+    options: dict[str, Any] = field(default_factory=dict, compare=False)
+    """The reading options that the user gave for it."""
 
     def summary(self, documents: int, skipped: Mapping[str, int]) -> str:
         """All that was read and left out."""

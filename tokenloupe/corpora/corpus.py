@@ -136,7 +136,8 @@ def open_path(path: Path, name: str, read_options: ReadOptions) -> Corpus:
         [description.reading(files), *(Notice(notice).cause.removeprefix(f"{name}: ") for notice in notices)]
     )
     key = key_of(list(map(_identity, files)))
-    info = CorpusInfo(name, name, key, is_code, reading=reading, stamp=state_of(stamps, read_options))
+    stamp, given = state_of(stamps, read_options), read_options.given()
+    info = CorpusInfo(name, name, key, is_code, reading=reading, stamp=stamp, path=str(path), options=given)
     return Corpus(info, files, notices, {file.path: stamps[file.path] for file in files})
 
 
