@@ -180,6 +180,6 @@ def test_what_is_refused_writes_nothing(tmp_path, base, options, message):
 def test_neither_the_base_nor_another_folder_is_written_into(tmp_path):
     shutil.copytree(model_folder(), base := tmp_path / "base")
     with pytest.raises(UserError, match="would be overwritten"):
-        tokenloupe.extend(base, "sample/en", 10, base)
-    with pytest.raises(UserError, match=r"holds other files \(base\)"):
+        tokenloupe.extend(base, "sample/en", 10, base, force=True)
+    with pytest.raises(UserError, match=r"is not empty: it holds base.*force=True"):
         tokenloupe.extend(base, "sample/en", 10, tmp_path)

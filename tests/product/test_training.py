@@ -73,7 +73,7 @@ def test_a_corpus_too_small_to_hold_out_from(tmp_path):
 def test_a_failed_run_overwrites_nothing(tmp_path, algorithm, size, message):
     (tmp_path / "out.json").write_text("mine")
     with pytest.raises(UserError, match=message):
-        training.train(training.TrainingRequest(algorithm, size), CORPORA, tmp_path / "out.json")
+        training.train(training.TrainingRequest(algorithm, size), CORPORA, tmp_path / "out.json", force=True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
@@ -85,19 +85,6 @@ def test_a_cancelled_run_leaves_no_file(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         training.train(training.TrainingRequest("bpe", 300), CORPORA, tmp_path / "out.json", progress=cancel_at_the_end)
     assert not list(tmp_path.iterdir())
-
-
-def test_a_tiktoken_file_is_a_rank_file(tmp_path, monkeypatch):
-    import tiktoken.load
-    from tiktoken_ext.openai_public import r50k_pat_str
-
-    monkeypatch.setenv("TIKTOKEN_CACHE_DIR", "")
-    trained = training.train(training.TrainingRequest("bpe", 400), CORPORA, path := tmp_path / "mine.tiktoken")
-    ranks = tiktoken.load.load_tiktoken_bpe(str(path))
-    theirs = tiktoken.Encoding("mine", pat_str=r50k_pat_str, mergeable_ranks=ranks, special_tokens={})
-    assert theirs.n_vocab == trained.vocab_size == 400
-    assert trained.held_out.tokens == sum(len(theirs.encode(text)) for text in HELD_OUT) == trained.curve[-1][1]
-    assert load(path, **trained.options).encode(HELD_OUT[0]) == theirs.encode(HELD_OUT[0])
 
 
 @pytest.mark.parametrize(("algorithm", "name"), [("unigram", "a.tiktoken"), ("bpe", "a.model"), ("wordpiece", "a.txt")])

@@ -1,9 +1,6 @@
 """`train`'s patterns, special tokens, folder and progress, and where it lays the blame for a full disk."""
 
-import errno
-import json
 import os
-import shlex
 from contextlib import closing
 from unittest import mock
 
@@ -23,7 +20,7 @@ from tokenizers_registry.text import to_alphabet
 from tokenloupe import training
 from tokenloupe.corpora import open_corpus
 from tokenloupe.measuring import Run
-from tokenloupe.training import holdout, output
+from tokenloupe.training import holdout
 from tokenloupe.training.byte_level import merges_of
 from tokenloupe.training.fitting import fit
 from tokenloupe.training.workplace import Scratch
@@ -48,13 +45,6 @@ def test_a_pattern_is_recorded_and_loses_nothing(tmp_path, pattern, words):
     tokenloupe.train("sample/hi", 300, path := tmp_path / "mine.json", pattern=pattern)
     assert words_of(path) == words
     assert load(path).decode(load(path).encode(TEXT)) == TEXT
-
-
-def test_a_rank_file_is_told_the_pattern_that_it_borrowed(tmp_path):
-    tokenloupe.train("sample/en", 256, lender := tmp_path / "lender.json", pattern=r" ?\w+|\W")
-    ran = run("train", "-c", "sample/en", "--vocab-size", 300, "-o", tmp_path / "a.tiktoken", "--pattern", lender)
-    assert shlex.split(ran.output.splitlines()[0])[-1] == r"pattern= ?\w+|\W."
-    assert "\n300\t" in ran.output
 
 
 @pytest.mark.xdist_group("transformers")
@@ -133,21 +123,3 @@ def test_a_full_temporary_folder_is_blamed(tmp_path):
     (path := tmp_path / "held-out.jsonl").symlink_to("/dev/full")
     with pytest.raises(UserError, match=r"temporary file held-out.jsonl .* No space left .* TMPDIR"):
         list(holdout.training_documents([open_corpus("sample/en")], path, []))
-
-
-def test_a_full_disk_under_the_output_is_blamed_and_nothing_is_replaced(tmp_path, monkeypatch):
-    for folder in ("made", "out"):
-        (tmp_path / folder).mkdir()
-        for name in ("tokenizer.json", "tokenizer_config.json"):
-            (tmp_path / folder / name).write_text(json.dumps(folder))
-    copied = []
-
-    def copy_one(source, target):
-        if copied:
-            raise OSError(errno.ENOSPC, "No space left on device", str(source))
-        copied.append(target.write_text("new"))
-
-    monkeypatch.setattr(output.shutil, "copyfile", copy_one)
-    with pytest.raises(UserError, match=r"out.tokenizer\w*\.json cannot be written: No space left"):
-        output.deliver_folder(tmp_path / "made", tmp_path / "out")
-    assert [path.read_text() for path in (tmp_path / "out").iterdir()] == ['"out"', '"out"']

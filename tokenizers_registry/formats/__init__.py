@@ -3,6 +3,7 @@
 from .declarations import CONFIG_SETTINGS, STORED_LIMITS, Declarations, declared
 from .in_transformers import ids_in_transformers
 from .main_file import identify
+from .rank_file import pattern_file_of, rank_files
 from .reading import read, read_engine
 from .settings import with_options
 from .word_dictionary import DEFAULT_SPECIAL_IDS

@@ -1,13 +1,17 @@
 """tiktoken's rank file: on each line, a token in Base64 and its rank."""
 
 import binascii
+import hashlib
+import json
 import re
+from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 
 from ..chat import named
 from ..chat.template import Template
 from ..engines.base import MAX_ID
-from ..errors import UserError, nearest, quoted
+from ..errors import FormatError, UserError, nearest, quoted
 from ..notices import TokenizerOption
 from ..sources import catalog
 from ..sources.source import Options
@@ -28,6 +32,7 @@ def read(file: TokenizerFile, options: Options) -> Contents:
 
     ranks = _ranks(file)
     check_ranks(file, ranks)
+    notices = _pattern_conflict(file, options)
     own_chat, options = options.get("chat"), _with_known(file, options)
     if "pattern" not in options:
         raise file.error(
@@ -58,18 +63,54 @@ def read(file: TokenizerFile, options: Options) -> Contents:
     template = None if own_chat else Template.beside(file)
     derived = [] if special_tokens == known else [added]
     settings = {"pattern": options["pattern"]}
-    return Contents(engine, template or named(options.get("chat", ""), file), settings=settings, derived=derived)
+    return Contents(
+        engine, template or named(options.get("chat", ""), file), notices, settings=settings, derived=derived
+    )
 
 
 def has_pattern(file: TokenizerFile, options: Options) -> bool:
     return "pattern" in _with_known(file, options)
 
 
+def pattern_file_of(path: Path) -> Path:
+    """Return the path at which a rank file's split pattern is recorded. The rank format has no place for it."""
+    return path.with_name(f"{path.name}.pattern.json")
+
+
+def rank_files(path: Path, ranks: Mapping[bytes, int], pattern: str) -> dict[Path, bytes]:
+    """Return the contents of a rank file and of its pattern file, by path."""
+    content = b"".join(b"%b %d\n" % (binascii.b2a_base64(piece, newline=False), rank) for piece, rank in ranks.items())
+    record = {"pattern": pattern, "ranks_sha256": hashlib.sha256(content).hexdigest()}
+    return {path: content, pattern_file_of(path): json.dumps(record, indent=2).encode() + b"\n"}
+
+
 def _with_known(file: TokenizerFile, options: Options) -> Options:
-    """A file of the catalog is known by its hash, under any name."""
+    """Add the options that are known for this content: from its pattern file, or from the catalog under any name."""
+    if "pattern" not in options and (recorded := _recorded_pattern(file)):
+        return {**options, "pattern": recorded}
     if "special_tokens" in options:
         return options
-    return {**catalog.options_for_content((file.text.rstrip("\n") + "\n").encode()), **options}
+    return {**catalog.options_for_content(_content(file)), **options}
+
+
+def _content(file: TokenizerFile) -> bytes:
+    return (file.text.rstrip("\n") + "\n").encode()
+
+
+def _recorded_pattern(file: TokenizerFile) -> str:
+    """Return the pattern in the pattern file. One that was written for other ranks does not count."""
+    record = file.config(pattern_file_of(file.path).name)
+    is_current = record and record.get("ranks_sha256") == hashlib.sha256(_content(file)).hexdigest()
+    return str(record.get("pattern") or "") if is_current else ""
+
+
+def _pattern_conflict(file: TokenizerFile, options: Options) -> list[str]:
+    """Return a notice if the pattern that is set is not the one that the ranks were trained with."""
+    with suppress(FormatError):  # A broken pattern file must not stop someone who sets the pattern.
+        recorded = "pattern" in options and _recorded_pattern(TokenizerFile(file.path))
+        if recorded and recorded != pattern_of(options["pattern"]):
+            return [f"{file.name} was trained with another pattern than the one that is set. Set none to use its own."]
+    return []
 
 
 def _ranks(file: TokenizerFile) -> dict[bytes, int]:

@@ -1,6 +1,5 @@
 """`train` and `extend`."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -24,6 +23,7 @@ def train(
     algorithm: str = "bpe",
     pattern: str | None = None,
     special: str | Sequence[str] = (),
+    force: bool = False,
     **reading: Any,
 ) -> dict[str, Any]:
     """Train a tokenizer on nine tenths of the corpora, and try it on the rest. Gives what `train --json` prints.
@@ -36,8 +36,9 @@ def train(
         records: Data in memory, as for `measure`.
         algorithm: `bpe`, `wordpiece`, `unigram` or `words`.
         pattern: How a BPE splits text into words: `o200k`, `digits`, `cl100k`, `gpt2`, a tokenizer or a regex.
-            By default `o200k`, and `gpt2` for a `.tiktoken` file.
+            The default is `o200k`.
         special: Special tokens. The first ends a text.
+        force: Replace an output that exists.
         **reading: How a file is read.
     """
     from tokenizers_registry import UserError
@@ -47,9 +48,8 @@ def train(
     if vocab_size is None or output is None:
         raise UserError('train needs vocab_size and output, as in vocab_size=8000, output="mine.json".')
     request = training.TrainingRequest(algorithm, vocab_size, None, training.find_pattern(pattern), listed(special))
-    as_folder = os.fspath(output).endswith(("/", os.sep))
     with open_corpora(corpora, records, ReadOptions(**reading)) as opened:
-        return _reported(training.train(request, opened, Path(output), as_folder=as_folder), output)
+        return _reported(training.train(request, opened, output, force=force), output)
 
 
 @with_read_options
@@ -62,6 +62,7 @@ def extend(
     records: Records | None = None,
     pattern: str | None = None,
     special: str | Sequence[str] = (),
+    force: bool = False,
     rank: bool = False,
     workers: int | None = None,
     **reading: Any,
@@ -78,6 +79,7 @@ def extend(
         special: New special tokens. They come after the learnt ones.
         rank: Rank it among the downloaded tokenizers too, which takes about a second for each.
         workers: How many processes count words. By default, one for each core.
+        force: Replace an output that exists.
         **reading: How a file is read.
     """
     from tokenizers_registry import UserError
@@ -93,7 +95,9 @@ def extend(
     request = training.TrainingRequest("bpe", add, base, training.find_pattern(pattern), listed(special))
     with open_corpora(corpora, records, ReadOptions(**reading)) as opened, scratch_folder() as scratch:
         held_out = scratch / "held-out.jsonl"
-        result = _reported(training.train(request, opened, Path(output), held_out=held_out, workers=workers), output)
+        result = _reported(
+            training.train(request, opened, output, force=force, held_out=held_out, workers=workers), output
+        )
         if rank and (corpus := training.open_held_out(held_out, opened)):
             extended = Source(training.EXTENDED, Path(output).absolute())
             result |= rank_in_catalog(extended, corpus, lambda share, name: None).to_dict()

@@ -6,7 +6,7 @@ import typer
 from .corpus_options import Workers, open_corpora, with_read_flags
 from .options import Corpora, Json, Settings, Spec, sources_of
 from .output import print_json, print_table, progress_bar, visible, warn
-from .train import PATTERN_HELP, run
+from .train import PATTERN_HELP, Force, run
 
 if TYPE_CHECKING:
     from ..training import Trained
@@ -27,6 +27,7 @@ def extend(
     ] = None,
     special: Annotated[list[str] | None, typer.Option(metavar="TOKEN", help="A new special token. May repeat.")] = None,
     rank: Annotated[bool | None, typer.Option("--rank/--no-rank", help=_RANK_HELP, show_default=False)] = None,
+    force: Force = False,
     workers: Workers = None,
     settings: Settings = None,
     as_json: Json = False,
@@ -50,7 +51,7 @@ def extend(
     request = training.TrainingRequest("bpe", add, base, training.find_pattern(pattern), special or [])
     opened = open_corpora(corpora, **reading)
     with scratch_folder() as scratch:
-        trained = run(request, opened, output, held_out=scratch / "held-out.jsonl", workers=workers)
+        trained = run(request, opened, output, force=force, held_out=scratch / "held-out.jsonl", workers=workers)
         result = trained.to_dict(str(Path(output)))
         if not as_json:
             _print_report(trained, output)

@@ -1,5 +1,3 @@
-import os
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -17,6 +15,7 @@ if TYPE_CHECKING:
 PATTERN_HELP = "How a BPE splits text into words: o200k, digits, cl100k, gpt2, a tokenizer's SPEC, or a regex."
 _OUTPUT_HELP = "A .json file, a .tiktoken file for bpe, or with a slash at its end a folder for transformers."
 _SPECIAL_HELP = "A special token. May repeat; the first ends a text."
+Force = Annotated[bool, typer.Option("--force", help="Replace an output that exists.")]
 
 
 @with_read_flags
@@ -25,10 +24,9 @@ def train(
     vocab_size: Annotated[int, typer.Option(metavar="N", help="The number of ids, special tokens included.")],
     output: Annotated[str, typer.Option("-o", "--output", metavar="FILE|DIR/", help=_OUTPUT_HELP)],
     algorithm: Annotated[str, typer.Option(metavar="bpe|wordpiece|unigram|words")] = "bpe",
-    pattern: Annotated[
-        str | None, typer.Option(metavar="NAME|REGEX", help=f"{PATTERN_HELP} [default: o200k; gpt2 for .tiktoken]")
-    ] = None,
+    pattern: Annotated[str | None, typer.Option(metavar="NAME|REGEX", help=f"{PATTERN_HELP} [default: o200k]")] = None,
     special: Annotated[list[str] | None, typer.Option(metavar="TOKEN", help=_SPECIAL_HELP)] = None,
+    force: Force = False,
     as_json: Json = False,
     **reading: Any,
 ) -> None:
@@ -42,12 +40,11 @@ def train(
     from .. import training
 
     request = training.TrainingRequest(algorithm, vocab_size, None, training.find_pattern(pattern), special or [])
-    trained = run(request, open_corpora(corpora, **reading), output)
+    trained = run(request, open_corpora(corpora, **reading), output, force=force)
     if as_json:
         print_json(trained.to_dict(str(Path(output))))
         return
-    settings = "".join(f" --set {key}={shlex.quote(value)}" for key, value in trained.options.items())
-    print(f"Wrote {output}: {trained.vocab_size:,} ids. Use it with -t {output}{settings}.")
+    print(f"Wrote {output}: {trained.vocab_size:,} ids. Use it with -t {output}.")
     if (result := trained.held_out) and result.tokens:
         print(
             f"On the {result.documents:,} held-out documents: {result.bytes / result.tokens:.2f} bytes a token, "
@@ -67,8 +64,7 @@ def run(request: "TrainingRequest", corpora: Sequence["Corpus"], output: str, **
 
     try:
         with progress_bar() as progress:
-            as_folder = output.endswith(("/", os.sep))
-            trained = training.train(request, corpora, Path(output), as_folder=as_folder, progress=progress, **options)
+            trained = training.train(request, corpora, output, progress=progress, **options)
     except KeyboardInterrupt:
         warn("Stopped. No file was written.")
         raise typer.Exit(130) from None

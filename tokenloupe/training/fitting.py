@@ -1,19 +1,21 @@
-"""Train a tokenizer from scratch, in the worker."""
+"""Train a tokenizer from scratch, in the worker process."""
 
 import json
 from collections.abc import Sequence
 
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.exporting import single_regex
+from tokenizers_registry.formats import rank_files
 from tokenizers_registry.sources import Source
+from tokenizers_registry.text import from_alphabet
 
 from ..corpora import Corpus
 from . import folder
 from .algorithms import ALGORITHMS
 from .curve import Learnt
 from .documents import Documents
-from .output import TOKENIZER, as_ranks, write_temporary
-from .patterns import NAMES, Pattern, named_pattern
+from .output import TOKENIZER, Form, write_temporary
+from .patterns import Pattern
 from .request import TrainingRequest
 from .result import Trained
 from .word_level import as_word_level
@@ -23,27 +25,28 @@ RANKS_FILE = "ranks.tiktoken"
 
 
 def fit(
-    scratch: Scratch, request: TrainingRequest, corpora: Sequence[Corpus], form: str
+    scratch: Scratch, request: TrainingRequest, corpora: Sequence[Corpus], form: Form
 ) -> tuple[Trained, list[Learnt]]:
-    """Make the files in the scratch folder. `form` is `file`, `ranks` or `folder`."""
-    options = {"pattern": _setting_for(request.pattern)} if form == "ranks" and request.pattern else {}
+    """Train the tokenizer and write its files to the scratch folder. Return the result and a BPE's merged tokens."""
+    regex = _regex_for_tiktoken(request.pattern) if form == "ranks" and request.pattern else ""
     documents = Documents(corpora, request.special, scratch)
     content = ALGORITHMS[request.algorithm].train(documents, request)
     files = folder_files(content, request.algorithm, request.special) if form == "folder" else {TOKENIZER: content}
     for name, text in files.items():
         write_temporary(scratch.result / name, text.encode())
 
-    learnt = []
     if request.algorithm == "bpe":
         model = json.loads(content)["model"]
-        ids = model["vocab"]
+        ids, size = model["vocab"], len(model["vocab"])
         learnt = [Learnt(ids[left + right], (ids[left], ids[right])) for left, right in model["merges"]]
-    size = (
-        len(ids) if request.algorithm == "bpe" else Tokenizer(Source("trained", scratch.result / TOKENIZER)).vocab_size
-    )
+    else:
+        size, learnt = Tokenizer(Source("trained", scratch.result / TOKENIZER)).vocab_size, []
     if form == "ranks":
-        write_temporary(scratch.result / RANKS_FILE, as_ranks(ids))
-    trained = Trained(size, read=documents.read, options=options)
+        # The trainer numbers tokens in the order of their merges, so each id is also a rank.
+        ranks = {from_alphabet(spelling): id for spelling, id in ids.items()}
+        for path, data in rank_files(scratch.result / RANKS_FILE, ranks, regex).items():
+            write_temporary(path, data)
+    trained = Trained(size, read=documents.read)
     if size < request.size:
         trained.notices.append(
             f"The corpus fills only {size:,} of the {request.size:,} ids. For more, give it more text."
@@ -60,10 +63,7 @@ def folder_files(content: str, algorithm: str, special: Sequence[str]) -> dict[s
     return folder.files(content, dict(zip(("bos_token", "eos_token", "unk_token"), roles, strict=True)))
 
 
-def _setting_for(pattern: Pattern) -> str:
-    """What a rank file, which does not say how to split text, must be loaded with."""
-    if named_pattern(pattern.name):
-        return NAMES.get(pattern.name.lower(), pattern.name)
+def _regex_for_tiktoken(pattern: Pattern) -> str:
     if regex := pattern.regex or single_regex(pattern.splitter()):
         return regex
     raise UserError(

@@ -9,7 +9,7 @@ from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.errors import as_user_error, quoted
 from tokenizers_registry.exporting import Json, added_token
 
-from .output import CONFIG, NEW_TOKENS, TEMPLATE, TOKENIZER
+from .output import CONFIG, MODEL_CONFIG, NEW_TOKENS, TEMPLATE, TOKENIZER
 
 _RUNS_THE_FILE = "PreTrainedTokenizerFast"
 """A model's own class would rebuild the pipeline, and ignore a changed split pattern."""
@@ -65,7 +65,9 @@ def import_transformers() -> None:
 def load_back(folder: Path, size: int, expected: Expected) -> None:
     from transformers import AutoTokenizer
 
-    fix = "So it was not written. Try a newer transformers, or another base."
+    fix = "Nothing was written. Try a newer transformers, or another base."
+    if (folder / MODEL_CONFIG).exists():
+        fix = f"Nothing was written. The output's {MODEL_CONFIG} may be the cause, so name a new folder."
     with as_user_error(f"transformers cannot load the result ({{reason}}). {fix}"):
         loaded = AutoTokenizer.from_pretrained(folder, local_files_only=True, trust_remote_code=False)
         found = [(loaded.encode(text, add_special_tokens=False), loaded.encode(text)) for text, _, _ in expected]

@@ -1,76 +1,128 @@
-"""Where training writes: a file whose content is what its name promises, or a folder. Whole, or else not at all."""
+"""Check that the output may be written, and write it completely or not at all."""
 
-import base64
 import errno
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from tokenizers_registry import UserError
-from tokenizers_registry.notices import Argument, InEnvironment, first_few
-from tokenizers_registry.system import atomic_write
-from tokenizers_registry.text import from_alphabet
+from tokenizers_registry.formats import pattern_file_of
+from tokenizers_registry.notices import Argument, InEnvironment, first_few, in_words
+from tokenizers_registry.system import write_output
 
 from ..corpora import Corpus
 from .request import TrainingRequest
 
-RANKS = ".tiktoken"
 FOLDER_FILES = TOKENIZER, CONFIG, TEMPLATE, NEW_TOKENS = (
     "tokenizer.json",
     "tokenizer_config.json",
     "chat_template.jinja",
     "new_tokens.json",
 )
+MODEL_CONFIG = "config.json"
+_SIDE_FILES = (CONFIG, "special_tokens_map.json", "added_tokens.json", TEMPLATE, "chat_template.json")
+"""These are read together with any `tokenizer.json` in their folder."""
+_TOKENIZER_FILES = (
+    *(TOKENIZER, "tekken.json", "vocab.json", "merges.txt", "vocab.txt"),
+    *("tokenizer.model", "spiece.model", "sentencepiece.bpe.model"),
+    *(*_SIDE_FILES, NEW_TOKENS, "additional_chat_templates"),
+)
+"""Everything that is replaced when a folder gets a new tokenizer. The vocabularies come first."""
 _OTHER_FORMATS = {".model", ".spm", ".txt", ".vocab", ".bpe", ".gguf", ".zip", ".gz"}
 _NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
 
+Form = Literal["file", "ranks", "folder"]
 
-def check_output(output: Path, as_folder: bool, request: TrainingRequest, corpora: Sequence[Corpus]) -> None:
-    files = [output / name for name in FOLDER_FILES] if as_folder else [output]
-    folder = next(parent for parent in files[0].absolute().parents if parent.exists())
+
+class Output(NamedTuple):
+    """Where a tokenizer is written, and in which form."""
+
+    path: Path
+    form: Form
+    force: bool
+
+    @classmethod
+    def of(cls, name: str | os.PathLike[str], request: TrainingRequest, force: bool = False) -> "Output":
+        """Choose the form from the name. An extension is always a folder."""
+        path = Path(name)
+        if request.base or os.fspath(name).endswith(("/", os.sep)) or path.is_dir():
+            return cls(path, "folder", force)
+        return cls(path, "ranks" if path.suffix.lower() == ".tiktoken" else "file", force)
+
+    @property
+    def files(self) -> list[Path]:
+        """The paths that writing the output may replace or remove."""
+        if self.form == "folder":
+            return [self.path / name for name in _TOKENIZER_FILES]
+        return [self.path, pattern_file_of(self.path)] if self.form == "ranks" else [self.path]
+
+    @property
+    def side_files(self) -> list[str]:
+        """The names of another tokenizer's files that would be read together with a single output file."""
+        return [name for name in _SIDE_FILES if self.form == "file" and self.path.with_name(name).exists()]
+
+
+def check_output(output: Output, request: TrainingRequest, corpora: Sequence[Corpus]) -> None:
+    """Refuse an output that cannot be written, or that would destroy something. `force` never overwrites an input."""
+    folder = next(parent for parent in output.files[0].absolute().parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
-        raise UserError(f"{output} cannot be written: {folder} is not a folder that you may write to.")
-    for path in filter(Path.exists, files):
-        if path.is_dir():
-            raise UserError(f"{path} is a folder. Name a file, or end the name with a slash to write a folder.")
-        if not path.is_file():
-            raise UserError(f"{path} is a pipe or a device. Name an ordinary file.")
+        raise UserError(f"{output.path} cannot be written: {folder} is not a folder that you may write to.")
+    if output.form != "folder":
+        _check_format(output, request)
+    sources = [source for source in (request.base, request.pattern and request.pattern.lender) if source]
+    existing = [path for path in output.files if path.exists()]
+    for path in existing:
+        if output.form != "folder" and not path.is_file():
+            raise UserError(f"{path} is not an ordinary file. Name another output.")
+        if not os.access(path, os.W_OK):
+            raise UserError(f"{path} is read-only. Name another output.")
         if any(path.samefile(file.path) for corpus in corpora for file in corpus.files):
-            raise UserError(f"{path} is part of the corpus, and would be overwritten. Name another file.")
-    (_check_folder if as_folder else _check_file)(output, request)
+            raise UserError(f"{path} is part of the corpus, and would be overwritten. Name another output.")
+        for source in sources:
+            if path.samefile(source.path) or (path.name in _TOKENIZER_FILES and path.parent.samefile(source.path)):
+                raise UserError(f"{source.name} is an input, and would be overwritten. Name another output.")
+    if not output.force:
+        _check_unused(output, existing)
 
 
-def _check_file(output: Path, request: TrainingRequest) -> None:
-    if output.suffix.lower() in _OTHER_FORMATS or (is_rank_file(output) and request.algorithm != "bpe"):
+def _check_format(output: Output, request: TrainingRequest) -> None:
+    path = output.path
+    if path.suffix.lower() in _OTHER_FORMATS or (output.form == "ranks" and request.algorithm != "bpe"):
         raise UserError(
-            f"A {output.suffix} file has another format than {request.algorithm} training writes. "
-            f"Name it {output.with_suffix('.json').name}; bpe can also write a {RANKS} file."
+            f"A {path.suffix} file has another format than {request.algorithm} training writes. "
+            f"Name it {path.with_suffix('.json').name}; bpe can also write a .tiktoken file."
         )
-    if is_rank_file(output) and request.special:
+    if output.form == "ranks" and request.special:
         fix = Argument("Write a .json file or a folder, or do without {}.", "special")
-        raise UserError(f"A {RANKS} file has no place for special tokens.", fix)
-    if (lender := request.pattern and request.pattern.lender) and output.resolve() == lender.path.resolve():
-        raise UserError(f"{output} lends its pattern, and would be overwritten. Name another file.")
+        raise UserError("A .tiktoken file has no place for special tokens.", fix)
 
 
-def _check_folder(output: Path, request: TrainingRequest) -> None:
-    """An earlier run's folder is replaced. Any other file could change what transformers loads."""
-    if not output.is_dir():
-        return
-    for source in filter(None, [request.base, request.pattern and request.pattern.lender]):
-        if output.samefile(source.path) or (source.path.is_file() and output.samefile(source.path.parent)):
-            raise UserError(f"{output} holds {source.name}, which would be overwritten. Name another folder.")
-    others = sorted(path.name for path in output.iterdir() if path.name not in FOLDER_FILES and path.name[0] != ".")
-    if others:
-        raise UserError(f"{output} holds other files ({first_few(others, 3)}). Name a new or empty folder.")
+def _check_unused(output: Output, existing: list[Path]) -> None:
+    if output.form == "folder":
+        if output.path.is_dir() and (names := sorted(os.listdir(output.path))):
+            fix = Argument("Name a new folder, or {} to replace the tokenizer in it.", "force", True)
+            raise UserError(f"{output.path} is not empty: it holds {first_few(names, 3)}.", fix)
+    elif taken := next((path for path in existing if path.stat().st_size), None):
+        raise UserError(f"{taken} already exists.", Argument("Name a new file, or {} to replace it.", "force", True))
+    elif output.side_files:
+        fix = Argument("Write it to another folder, or {} to write it there anyway.", "force", True)
+        raise UserError(_mixed_with_side_files(output, "would be"), fix)
+
+
+def _mixed_with_side_files(output: Output, verb: str) -> str:
+    return (
+        f"{output.path} {verb} loaded with another tokenizer's {in_words(output.side_files)} from the same folder, "
+        "which can change its ids."
+    )
 
 
 @contextmanager
 def writing(path: Path, is_temporary: bool = False) -> Iterator[None]:
-    """Blame a full disk on the file that is being written. The system's own error names none, or the wrong one."""
+    """Name this path in the error for a full disk. The system's own error names no file, or the wrong one."""
     try:
         yield
     except OSError as error:
@@ -90,33 +142,44 @@ def write_temporary(path: Path, content: bytes) -> None:
         path.write_bytes(content)
 
 
-def deliver_file(made: Path, output: Path) -> None:
-    with writing(output), atomic_write(output) as part:
-        shutil.copyfile(made, part)
+def deliver(made: Path, output: Output) -> list[str]:
+    """Copy the finished file or folder to the output. Return notices about the files that were there before."""
+    if output.form == "folder":
+        return _deliver_folder(made, output.path)
+    with writing(output.path), ExitStack() as renames:
+        for source, target in zip([made, pattern_file_of(made)], output.files, strict=False):
+            shutil.copyfile(source, renames.enter_context(write_output(target)))
+    fix = "Move it to a folder of its own, or name the folder as the output to replace those files too."
+    return [f"{_mixed_with_side_files(output, 'will be')} {fix}"] if output.side_files else []
 
 
-def deliver_folder(made: Path, output: Path) -> None:
-    """No file takes its name until all are written."""
-    is_new = not output.exists()
-    try:
-        with ExitStack() as renames:
-            for path in made.iterdir():
-                with writing(output / path.name):
-                    shutil.copyfile(path, renames.enter_context(atomic_write(output / path.name)))
-    except BaseException:
-        if is_new:
-            with suppress(OSError):
-                output.rmdir()
-        raise
-    for name in FOLDER_FILES:
-        if not (made / name).exists():
-            (output / name).unlink(missing_ok=True)
+def _deliver_folder(made: Path, folder: Path) -> list[str]:
+    """Replace the folder's tokenizer, and leave its other files alone.
 
-
-def is_rank_file(output: Path) -> bool:
-    return output.suffix.lower() == RANKS
-
-
-def as_ranks(ids: Mapping[str, int]) -> bytes:
-    """A trained byte-level BPE as tiktoken's rank file. The trainer numbers tokens in the order of their merges."""
-    return b"".join(b"%b %d\n" % (base64.b64encode(from_alphabet(spelling)), rank) for spelling, rank in ids.items())
+    Every old file is moved out before a new one is moved in, so that even a kill cannot leave a mixture of the two.
+    A symbolic link is replaced, because its target may belong to other models too, as in the Hub's cache.
+    """
+    old = [name for name in _TOKENIZER_FILES if os.path.lexists(folder / name)]
+    new = [name for name in reversed(FOLDER_FILES) if (made / name).exists()]
+    with writing(folder), ExitStack() as undo:
+        if not folder.exists():
+            folder.mkdir(parents=True)
+            undo.callback(folder.rmdir)
+        staging = Path(tempfile.mkdtemp(".part", ".", folder))
+        undo.callback(shutil.rmtree, staging)
+        for name in new:
+            shutil.copyfile(made / name, staging / name)
+            if (folder / name).is_file():
+                shutil.copymode(folder / name, staging / name)
+        moves = [(folder / name, staging / f"old-{name}") for name in old]
+        for source, target in moves + [(staging / name, folder / name) for name in new]:
+            source.rename(target)
+            undo.callback(target.rename, source)
+        undo.pop_all()
+    shutil.rmtree(staging)
+    notices = []
+    if removed := [name for name in old if name not in new]:
+        notices.append(f"The rest of the old tokenizer was removed from {folder}: {in_words(removed)}.")
+    if (folder / MODEL_CONFIG).exists():
+        notices.append(f"The model in {folder} was not changed, so its weights and config still expect the old ids.")
+    return notices

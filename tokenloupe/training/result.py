@@ -56,8 +56,6 @@ class Trained:
     notices: list[str] = field(default_factory=list)
     read: list[tuple[int, Counter[str]]] = field(default_factory=list)
     """For each corpus: how many documents it has, and what was skipped."""
-    options: dict[str, str] = field(default_factory=dict)
-    """What the file must be loaded with."""
 
     def to_dict(self, path: str) -> dict[str, Any]:
         """The form that the command line and the Python API give."""

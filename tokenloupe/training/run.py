@@ -1,5 +1,6 @@
 """One training run. The work is done in processes of its own, so that it can be stopped at any moment."""
 
+import os
 import shutil
 from collections.abc import Sequence
 from contextlib import closing
@@ -18,7 +19,7 @@ from .base import ODD_TEXTS
 from .checks import check_request
 from .fitting import RANKS_FILE, fit
 from .holdout import ONE_IN, open_held_out, sample_of
-from .output import TOKENIZER, check_output, deliver_file, deliver_folder, is_rank_file, writing
+from .output import MODEL_CONFIG, TOKENIZER, Output, check_output, deliver, write_temporary, writing
 from .patterns import named_pattern
 from .request import TrainingRequest
 from .result import Trained
@@ -37,9 +38,9 @@ _LOADED_BACK = 100
 def train(
     request: TrainingRequest,
     corpora: Sequence[Corpus],
-    output: Path,
+    output: str | os.PathLike[str],
     *,
-    as_folder: bool = False,
+    force: bool = False,
     held_out: Path | None = None,
     workers: int | None = None,
     background: bool = False,
@@ -49,13 +50,14 @@ def train(
 
     An extension is always a folder. `workers` count its words.
     """
-    form = "folder" if as_folder or request.base else "ranks" if is_rank_file(output) else "file"
+    target = Output.of(output, request, force)
+    form = target.form
     check_request(request)
-    check_output(output, form == "folder", request, corpora)
+    check_output(target, request, corpora)
     if request.max_bytes is not None:
         check_size(corpora, request.max_bytes)
     if request.algorithm == "bpe" and not (request.pattern or request.base):
-        request = replace(request, pattern=named_pattern("gpt2" if form == "ranks" else "o200k"))
+        request = replace(request, pattern=named_pattern("o200k"))
 
     with (
         scratch_folder() as scratch_path,
@@ -73,7 +75,10 @@ def train(
                 trained, learnt = work.call(0, "reading", fit, request, corpora, form)
 
         made = scratch.result / {"folder": "", "ranks": RANKS_FILE, "file": TOKENIZER}[form]
-        source, corpus = Source("trained", made, trained.options), open_held_out(scratch.held_out, corpora)
+        if form == "folder" and (model_config := target.path / MODEL_CONFIG).is_file():
+            # A model's config stays in the folder and can change what transformers loads, so it is checked too.
+            write_temporary(made / MODEL_CONFIG, model_config.read_bytes())
+        source, corpus = Source("trained", made), open_held_out(scratch.held_out, corpora)
         sample = sample_of(corpus) if corpus else []
         if form == "folder":
             expected = work.call(0.8 if request.base else 0.9, "checking", _expected_ids, source, sample[:_LOADED_BACK])
@@ -89,7 +94,8 @@ def train(
         if held_out:
             with writing(held_out, is_temporary=True):
                 shutil.move(scratch.held_out, held_out)
-        (deliver_folder if form == "folder" else deliver_file)(made, output)
+        check_output(target, request, corpora)  # Something may have been put there during a long run.
+        trained.notices += deliver(made, target)
     return trained
 
 
