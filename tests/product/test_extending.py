@@ -145,7 +145,7 @@ def test_transformers_has_the_template_the_settings_and_a_new_pattern(tmp_path):
         "extend", "-t", model_folder(), "-c", "sample/hi", "--add", 5000, "-o", tmp_path, "--pattern", "o200k", "--json"
     )
     assert f"fills only {ran.json['added']:,} of the 5,000" in ran.errors
-    assert "cuts differently" in ran.errors
+    assert "the new split pattern changes" in ran.errors
     theirs = AutoTokenizer.from_pretrained(tmp_path)
     assert (theirs.model_max_length, theirs.eos_token_id, theirs.chat_template) == (77, 331, TEMPLATE)
     assert theirs.apply_chat_template([{"role": "user", "content": "a"}])["input_ids"] == [330, 64, 331]

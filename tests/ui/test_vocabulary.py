@@ -44,7 +44,7 @@ def test_it_opens_on_words_and_searches_as_people_type(visit):
         search.fill(typed)
         expect(ids(page).first).to_have_text(first)
     search.fill("<0xA1>")
-    expect(page.get_by_text("That is how a byte is shown")).to_be_visible()
+    expect(page.get_by_text("it is how a single byte is shown")).to_be_visible()
     search.fill("1917")
     button(page, "Search by id").click()
     expect(ids(page)).to_have_text(["1917"])

@@ -1,4 +1,4 @@
-"""A BPE of any format, rewritten as a `tokenizer.json` and its config with the same ids."""
+"""Rewrite a BPE of any format as a `tokenizer.json` and a config that give the same ids."""
 
 from ..engines.patterns import GPT2 as GPT2_PATTERN
 from .config import config_of

@@ -1,4 +1,4 @@
-"""Byte-level BPEs that are given as ranks, or in a GGUF file."""
+"""Rewrite a byte-level BPE from a rank file or a GGUF file as a `tokenizer.json`."""
 
 import re
 
@@ -13,7 +13,7 @@ def from_ranks(engine: RankEngine) -> Json:
     spellings = [""] * engine.size
     for spelling, id in ranked.items():
         spellings[id] = spelling
-    # minbpe's files may hold entries that no text encodes to. Looking up whole words would find them.
+    # minbpe's files may hold entries that no text encodes to. `ignore_merges` would wrongly make them reachable.
     unreachable = [id for id in range(engine.size) if not (spellings[id] or id in engine.special_ids)]
     unreachable = [id for id in unreachable if engine.piece(id) and engine.piece(id) not in engine.ranks]
     for id, piece in zip(unreachable, engine.pieces(unreachable), strict=True):
@@ -37,7 +37,7 @@ def from_gguf(spellings: list[str], merges: list[tuple[str, str]], rules: PreTok
 
 
 def _for_oniguruma(pattern: str) -> str:
-    r"""A pattern of the `regex` module, as `tokenizers` must be given it.
+    r"""Translate a pattern of the `regex` module into the dialect that `tokenizers` reads.
 
     >>> print(_for_oniguruma(r"[\p{L}--a-z]\xb5\Z"))
     [\p{L}&&[^a-z]]\x{b5}\z

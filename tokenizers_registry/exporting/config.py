@@ -1,4 +1,4 @@
-"""The `tokenizer_config.json` that goes with a rewritten tokenizer."""
+"""Build the `tokenizer_config.json` that goes with a rewritten tokenizer."""
 
 from ..chat import Template
 from ..chat.template import spelling_of
@@ -12,12 +12,12 @@ _USUAL_SPELLINGS = {
     "unk_token": ("<unk>",),
     "pad_token": ("<pad>",),
 }
-"""For a tokenizer whose files name no roles, as a rank file does not."""
+"""The spellings by which roles are guessed when a tokenizer's files name none, as with a rank file."""
 _OF_THE_OLD_CLASS = ("tokenizer_class", "auto_map", "name_or_path", "_file", "_files", "_path")
 
 
 def config_of(tokenizer: Tokenizer) -> Json:
-    """Its settings, special tokens and chat templates. It names no class, and no file or code of the original's."""
+    """Return the tokenizer's settings, special tokens and chat templates, without its class, code or file names."""
     files = {path.name: path for path in tokenizer.files}
     own, older = (
         TokenizerFile(files[name]).json if name in files else {}
@@ -37,6 +37,6 @@ def config_of(tokenizer: Tokenizer) -> Json:
         config["chat_template"] = templates["default"] if list(templates) == ["default"] else by_name
     engine = tokenizer.engine
     special = {tokenizer.piece(id) for id in [*engine.special_ids, engine.unknown_id] if id is not None}
-    usual = {role: each for role, known in _USUAL_SPELLINGS.items() for each in reversed(known) if each in special}
+    usual = {role: name for role, known in _USUAL_SPELLINGS.items() for name in reversed(known) if name in special}
     declared = {f"{role}_token": tokenizer.piece(id) for role, id in tokenizer.declarations().roles.items()}
     return usual | declared | named | config

@@ -1,4 +1,4 @@
-"""The parts of a `tokenizer.json`, as plain data."""
+"""Build the parts of a `tokenizer.json` as plain data."""
 
 from collections.abc import Container, Iterable, Sequence
 from typing import Any
@@ -11,7 +11,7 @@ BYTE_LEVEL = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": Fa
 
 
 def bpe_file(spellings: Sequence[str], merges: Iterable[tuple[str, str]], **model: object) -> Json:
-    """A file with a model and no other stage. An empty spelling is an id that is not in use."""
+    """Return a `tokenizer.json` with a BPE model and no other stage. An empty spelling marks an unused id."""
     stages = dict.fromkeys(["normalizer", "pre_tokenizer", "post_processor", "decoder"])
     vocab = {spelling: id for id, spelling in enumerate(spellings) if spelling}
     tables = {"type": "BPE", **model, "vocab": vocab, "merges": list(merges)}
@@ -19,7 +19,7 @@ def bpe_file(spellings: Sequence[str], merges: Iterable[tuple[str, str]], **mode
 
 
 def every_merge(spellings: Iterable[str], parts: Container[str]) -> list[tuple[str, str]]:
-    """The merges for an engine that joins any two neighbours that spell an entry. `spellings` come best first.
+    """List the merges for an engine that joins any two neighbours that spell an entry. `spellings` come best first.
 
     Within the text of a token that is about to form, no merge has crossed the edges. So only one of its splits can
     ever arise, and listing the others does no harm.
@@ -44,7 +44,7 @@ def split_by(regex: str) -> Json:
 
 
 def byte_level_splitter(*regexes: str) -> Json:
-    """The pre-tokenizer that splits by each regex in turn. They are read as tiktoken would read them."""
+    """Return a pre-tokenizer that splits by each regex in turn, reading it as tiktoken would."""
     if regexes == (patterns.GPT2,):
         return BYTE_LEVEL | {"use_regex": True}
     splits = [split_by(patterns.for_tokenizers(regex)) for regex in regexes if regex != patterns.WHOLE_TEXT]
@@ -52,7 +52,7 @@ def byte_level_splitter(*regexes: str) -> Json:
 
 
 def single_regex(splitter: Json) -> str:
-    """The one regex by which a byte-level pre-tokenizer splits. Empty if it does more, or less."""
+    """Return the regex by which a byte-level pre-tokenizer splits, or "" if one regex cannot describe it."""
     match splitter.get("pretokenizers", [splitter]):
         case [{"type": "ByteLevel", "add_prefix_space": False} as only] if only.get("use_regex", True):
             return patterns.GPT2
@@ -63,5 +63,5 @@ def single_regex(splitter: Json) -> str:
 
 
 def is_known_pattern(regex: str) -> bool:
-    """Whether every regex engine reads it alike, and it never joins a word to the next space."""
+    """Tell whether all regex engines read the pattern alike, and it never joins a word to the following space."""
     return regex in patterns.known()

@@ -1,4 +1,4 @@
-"""Choose how an engine is rewritten, and finish the file so that entries can be appended to it."""
+"""Rewrite a loaded BPE as a `tokenizer.json` to which entries can be appended."""
 
 import json
 from typing import Any
@@ -17,14 +17,14 @@ def is_byte_level(tokenizer: Tokenizer) -> bool:
 
 
 def tokenizer_json_of(tokenizer: Tokenizer) -> Json:
-    """Every id below `vocab_size` is in the model's own vocabulary, or the library would renumber the added tokens.
+    """Return the tokenizer as the content of a `tokenizer.json`.
 
-    An id that was not in use gets a placeholder that no text encodes to. Two libraries may disagree on odd text, so
-    compare the result with the tokenizer.
+    The model lists every id, or the library would renumber the added tokens. An unused id gets a placeholder that
+    no text encodes to. Two libraries may disagree on unusual text, so compare the result with the tokenizer.
     """
     if tokenizer.algorithm != "BPE":
         raise UserError(f"It is a {tokenizer.algorithm} tokenizer, which has no merges.")
-    # An engine that may hang is held in another process, out of reach.
+    # An engine that may hang lives in another process, so its tables have to be read again here.
     engine = formats.read_engine(tokenizer.source) if tokenizer.engine.may_hang else tokenizer.engine
     file = _rewritten(tokenizer, engine)
     file["added_tokens"].sort(key=lambda token: token["id"])
@@ -33,12 +33,12 @@ def tokenizer_json_of(tokenizer: Tokenizer) -> Json:
     spellings |= {token["id"]: token["content"] for token in file["added_tokens"]}
     file["model"]["vocab"] = {spellings.get(id, f"<|unused {id}|>"): id for id in range(engine.size)}
     if len(file["model"]["vocab"]) < engine.size:
-        raise UserError("It spells two ids alike, which a tokenizer.json cannot hold.")
+        raise UserError("Two of its ids have the same spelling, which a tokenizer.json cannot hold.")
     return file
 
 
 def plain_runner(tokenizer: Tokenizer, file: Json) -> Any:
-    """A `tokenizers` object that encodes plain text as `file`, the tokenizer's `tokenizer_json_of`, does."""
+    """Return a `tokenizers` object that encodes plain text as `file` does. `file` is from `tokenizer_json_of`."""
     import tokenizers
 
     from ..engines.hugging_face import HuggingFaceEngine
@@ -105,7 +105,7 @@ def _from_gguf(tokenizer: Tokenizer, engine: Engine) -> Json:
 
 
 def _post_processor(engine: Engine) -> Json | None:
-    """The template that adds the engine's tokens around an input, if it adds any."""
+    """Return the post-processor that adds the engine's tokens around an input, or None if it adds none."""
     single, pair = engine.layout(1, True), engine.layout(2, True)
     names = {slot.id: engine.pieces([slot.id])[0].decode() for slot in single + pair if slot.id is not None}
     templates = [

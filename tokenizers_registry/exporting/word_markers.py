@@ -1,4 +1,4 @@
-"""SentencePiece's BPEs, which spell entries in characters and mark the start of a word."""
+"""Rewrite a SentencePiece BPE, which spells entries in characters and marks the start of each word."""
 
 import base64
 import re
@@ -16,7 +16,7 @@ def from_sentence_piece(engine: SentencePieceEngine) -> Json:
     proto = engine.proto
     spellings, types = [entry.piece for entry in proto.pieces], [entry.type for entry in proto.pieces]
     user_defined = {spellings[id]: id for id, kind in enumerate(types) if kind == USER_DEFINED}
-    # As added tokens, runs of markers would not be found in runs of spaces. Merges that grow one at a time find them.
+    # As added tokens, runs of markers would not match runs of spaces. Merges that add one marker at a time do.
     runs = list(takewhile(user_defined.__contains__, (WORD_MARKER * length for length in count(2))))
     merges = [(run[:-1], WORD_MARKER) for run in reversed(runs)]
     merges += merges_by_score(spellings, types, [entry.score for entry in proto.pieces])
@@ -26,7 +26,7 @@ def from_sentence_piece(engine: SentencePieceEngine) -> Json:
     symbols = {spelling: id for spelling, id in user_defined.items() if spelling not in runs}
     file["added_tokens"] = [
         *(added_token(spellings[id], id) for id, kind in enumerate(types) if kind in (CONTROL, UNKNOWN)),
-        *(added_token(each, id, False, marks_first or WORD_MARKER in each) for each, id in symbols.items()),
+        *(added_token(symbol, id, False, marks_first or WORD_MARKER in symbol) for symbol, id in symbols.items()),
     ]
     steps = file["normalizer"]["normalizers"]
     steps[:0] = _normalizers(proto.normalizer_spec)
@@ -37,14 +37,14 @@ def from_sentence_piece(engine: SentencePieceEngine) -> Json:
 
 
 def with_side_tokens(engine: AddedTokensEngine, own: SentencePieceEngine) -> Json:
-    """`own` is the model inside the engine. Its side files decide whether text after a token starts with a marker."""
+    """Rewrite the model `own` with the tokens that its side files add, which may change where markers are put."""
     file = from_sentence_piece(own)
     listed = {token["id"]: token for token in file["added_tokens"]}
     listed |= {id: token._replace(normalized=False)._asdict() for id, token in engine.tokens.items()}
     file["added_tokens"] = list(listed.values())
     token = next(iter(engine.tokens.values()))
     if engine.encode(f"{token.content}a", False)[1:].tolist() != own.encode("a", True).tolist():
-        # As transformers has it. It adds no marker to a text that starts with a space, where sentencepiece does.
+        # Follow transformers, which unlike sentencepiece adds no marker to a text that starts with a space.
         steps = _normalizers(own.proto.normalizer_spec)
         file["normalizer"] = {"type": "Sequence", "normalizers": steps} if steps else None
         file["pre_tokenizer"] = {
@@ -57,7 +57,7 @@ def with_side_tokens(engine: AddedTokensEngine, own: SentencePieceEngine) -> Jso
 
 
 def merges_by_score(spellings: list[str], types: Sequence[int], scores: Sequence[float]) -> list[tuple[str, str]]:
-    """Among equal scores sentencepiece merges the leftmost pair, which in a run is the one with the longest start."""
+    """Order the merges by score. In a tie the longer left part wins, because sentencepiece merges leftmost first."""
     score_of = {
         spelling: score for spelling, kind, score in zip(spellings, types, scores, strict=True) if kind == NORMAL
     }

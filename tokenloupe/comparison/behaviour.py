@@ -1,4 +1,4 @@
-"""Try texts on two tokenizers, and sort those that differ by their cause."""
+"""Encode texts with two tokenizers, and group the texts that get different ids by the cause."""
 
 import re
 from collections import Counter, defaultdict
@@ -12,11 +12,11 @@ from .stages import STAGES, Cause, Stage, cause_of
 
 _FIRST_LOT, _SHORT, _ENOUGH_SHRUNK = 200, 40, 12
 _MOST_TRACED = 300
-"""For each source of texts. Unrelated tokenizers differ in as many ways as they have entries."""
+"""The most texts of one source whose cause is sought. Unrelated tokenizers differ in far too many ways to list."""
 _ALLOWED_COST = 0.1
-"""What a text counts towards that if its cause is allowed: the verdict hangs on tracing them all."""
+"""A text with an allowed cause uses up less of that limit, because `same` needs every text to be traced."""
 _EXAMPLES = {"special": 3, "normalizer": 1, "split": 1, "model": 3, "ids": 3}
-"""For each cause. One shows a rule, but each entry or merge is a fault of its own."""
+"""How many examples are shown of a cause. One is enough for a rule, but each entry or merge is its own fault."""
 
 
 class Example(TypedDict):
@@ -33,7 +33,7 @@ class Example(TypedDict):
 
 class Behaviour:
     def __init__(self, pair: Pair, allowed: Set[str] = frozenset()) -> None:
-        """A difference at an `allowed` stage hides no other in the same text."""
+        """A text that differs at an `allowed` stage is tried again, so that it cannot hide another difference."""
         self._pair, self._allowed = pair, allowed
         self.tried = self.differing = 0
         self._causes: dict[str, Cause] = {}
@@ -43,18 +43,18 @@ class Behaviour:
 
     @property
     def unsorted(self) -> int:
-        """How many of the differing texts were not traced to a cause."""
+        """The number of differing texts that were not traced to a cause."""
         return self.differing - self._counts.total()
 
     def try_texts(self, source: str, texts: list[str]) -> list[str]:
-        """Gives the texts that got the same ids."""
+        """Encode the texts with both tokenizers and record the differences. Return the texts that got the same ids."""
         agreeing: list[str] = []
         left: list[str] = []
         for text, differs in zip(texts, self._pair.differs(texts).tolist(), strict=True):
             (left if differs else agreeing).append(text)
         self.tried += len(texts)
         self.differing += len(left)
-        # In ever larger lots, because most texts turn out to hold a shortest one that is known by then.
+        # Work in growing batches: by then, most texts contain a short text whose cause is already known.
         left.sort(key=len)
         start = 0
         while start < len(left):
@@ -63,7 +63,7 @@ class Behaviour:
         return agreeing
 
     def _sort(self, source: str, texts: list[str]) -> None:
-        """A text that holds one whose cause is known is put down to that cause."""
+        """Find each text's cause. A text that contains an already traced text is given the same cause."""
         while texts:
             known = re.compile("|".join(map(re.escape, self._causes)) or "(?!)")
             found = [(text, match[0]) for text in texts if (match := known.search(text))]
@@ -77,7 +77,7 @@ class Behaviour:
             texts = self._count(found)
 
     def _count(self, found: list[tuple[str, str]]) -> list[str]:
-        """Count each text for its part's cause. If that is allowed and the rest still differs, give the rest back."""
+        """Count each text under its part's cause. Return those that still differ once an allowed part is removed."""
         excused = [(text, part) for text, part in found if part and self._causes[part].stage in self._allowed]
         self._counts.update(self._causes[part] for _, part in found)
         rests = [_without(text, part) for text, part in excused]
@@ -86,7 +86,7 @@ class Behaviour:
         return list(compress(rests, differs))
 
     def _trace(self, text: str) -> tuple[str, Cause]:
-        """What matters of a text, and why. Shrinking is spared where the cause has examples enough."""
+        """Shrink a text and return it with its cause. A short text is left alone if its cause has enough examples."""
         if len(text) <= _SHORT and len(self._shortest[cause := cause_of(self._pair, text)]) >= _ENOUGH_SHRUNK:
             return text, cause
         shortest = shrink(text, self._pair.differing)
@@ -95,7 +95,7 @@ class Behaviour:
         return shortest, cause
 
     def examples(self) -> Iterator[Example]:
-        """The differing examples by stage, and within it the commonest cause first."""
+        """Yield the examples in the order of their stages, with the most common cause of each stage first."""
         for cause in sorted(self._counts, key=lambda cause: (STAGES.index(cause.stage), -self._counts[cause])):
             texts = sorted(self._shortest[cause], key=_plainest_first)
             yield from (self._example(text, cause) for text in texts[: _EXAMPLES[cause.stage]])
@@ -121,7 +121,7 @@ def _plainest_first(text: str) -> tuple[bool, bool, int, bool, str]:
 
 
 def _without(text: str, part: str) -> str:
-    """Shrinking may have joined the part's characters from far apart.
+    """Remove the part from the text. Shrinking may have joined the part's characters from far apart.
 
     >>> _without("a<s>b<s>", "<s>"), _without("1 and 2", "12")
     ('ab', ' and ')

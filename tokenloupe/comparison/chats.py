@@ -1,4 +1,4 @@
-"""Compare how two tokenizers lay out chats, by the prompts that they give."""
+"""Compare two tokenizers' chat formats by the prompts that they produce."""
 
 import re
 
@@ -19,7 +19,7 @@ _BEFORE, _AFTER, _LONGEST_REFUSAL = 20, 40, 160
 
 
 def compare_chats(pair: Pair) -> Outcome:
-    """The difference is that of the shortest chat that shows one. At least one side must have a layout."""
+    """Return the difference in the shortest chat that shows one. At least one tokenizer must have a chat format."""
     first, second = pair.first.tokenizer, pair.second.tokenizer
     one, other = first.chat, second.chat
     if one is None or other is None:
@@ -35,14 +35,14 @@ def compare_chats(pair: Pair) -> Outcome:
         refusing = [side for side, prompt in zip(pair.sides, prompts, strict=True) if isinstance(prompt, UserError)]
         if not refusing and prompts[0] != prompts[1]:
             return Difference(*_where_they_part(*map(str, prompts)), _described(chat))
-        # A publisher's code is stricter than its template, and some has no layout for tools.
+        # Only a template's refusal counts, because a publisher's code is stricter and may not support tools.
         if len(refusing) == 1 and isinstance(refusing[0].tokenizer.chat, Template):
             return Difference(_opening(prompts[0]), _opening(prompts[1]), _described(chat))
         if all(isinstance(getattr(prompt, "__cause__", None), WorkerStoppedError) for prompt in prompts):
             break
         agreeing += not refusing
     if agreeing or not (isinstance(one, Template) and isinstance(other, Template)):
-        return None if agreeing else NotCompared("no chat is laid out by both")
+        return None if agreeing else NotCompared("no sample chat is accepted by both")
     texts = _as_text(one), _as_text(other)
     return (
         None if texts[0] == texts[1] else Difference(*_where_they_part(*texts), "the source, as both refuse all chats")
@@ -50,7 +50,7 @@ def compare_chats(pair: Pair) -> Outcome:
 
 
 def _as_text(template: Template) -> str:
-    """The template's source with no comments, and the special tokens that it uses."""
+    """Return the template's source without comments, followed by the special tokens that it uses."""
     text = _COMMENT.sub("", "\n".join(source for _, source in sorted(template.sources.items()))).strip()
     return text + "".join(
         f"\n{name} = {token}" for name, token in sorted(template.special_tokens.items()) if name in text
@@ -58,7 +58,7 @@ def _as_text(template: Template) -> str:
 
 
 def _would_hold_a_template(tokenizer: Tokenizer) -> bool:
-    """A bare vocabulary has no place for one, and the catalog keeps only some."""
+    """Tell whether a missing template is a real absence. A bare vocabulary file or a catalog copy may just omit it."""
     has_place = tokenizer.source.path.is_dir() or any(path.name == "tokenizer_config.json" for path in tokenizer.files)
     return tokenizer.format == "gguf" or (has_place and ModelFiles(tokenizer.source).is_whole)
 

@@ -14,7 +14,7 @@ _LONGEST = 60
 
 
 def compare_decoding(pair: Pair, texts: list[str]) -> Outcome:
-    """On the tokens of these texts, and on every entry that the two share.
+    """Compare the decoding of these texts' tokens, and of every entry that the two tokenizers share.
 
     Special tokens and stray bytes are left out: each format shows them in a way of its own, which no file can change.
     """
@@ -25,7 +25,7 @@ def compare_decoding(pair: Pair, texts: list[str]) -> Outcome:
     shared = {id: one for id, (one, other) in rows if one and one == other and id not in special}
     lists = [ids for ids in pair.first.encode_plain(_PLAIN + texts).lists() if ids and all(id in shared for id in ids)]
     whole = [id for id, meaning in shared.items() if meaning.isascii() or not is_fragment(meaning)]
-    # The start of a text is for the texts to try, so each run starts with a word.
+    # The texts above already cover the start of a text, so each run of ids starts with an ordinary word.
     opening = [id for id in whole[:2000] if shared[id].strip().isalpha()][-1:]
     runs = [opening + whole[start : start + _RUN] for start in range(0, len(whole), _RUN)]
     if not lists + runs:

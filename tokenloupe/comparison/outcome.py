@@ -1,10 +1,10 @@
-"""What comparing one setting of two tokenizers comes to."""
+"""The possible outcomes of comparing one setting of two tokenizers."""
 
 from typing import NamedTuple
 
 
 class Difference(NamedTuple):
-    """A few words on each side, and the input that shows it, if it takes one."""
+    """A short description of each tokenizer's value, and the input that shows the difference if one is needed."""
 
     first: str
     second: str

@@ -1,4 +1,4 @@
-"""Two tokenizers, and which texts they give other ids."""
+"""Hold the two tokenizers that are compared, and find the texts for which their ids differ."""
 
 import os
 import re
@@ -15,27 +15,27 @@ from tokenizers_registry.text import Mask, bounds
 
 
 def special_tokens(tokenizer: Tokenizer) -> dict[str, int]:
-    """The special tokens by their spelling, with the unknown one."""
+    """Return the ids of the special tokens and of the unknown token, by spelling."""
     engine = tokenizer.engine
     ids = sorted(id for id in {*engine.special_ids, engine.unknown_id} if id is not None)
     return {tokenizer.piece(id): id for id in ids if engine.meaning(id)}
 
 
 def shown_token(tokenizer: Tokenizer, id: int) -> str:
-    """An id with its piece. A config may name one that the vocabulary lacks."""
+    """Format an id with its piece. A config may name an id that the vocabulary lacks."""
     is_known = 0 <= id < tokenizer.vocab_size and tokenizer.engine.piece(id) is not None
     return f"{tokenizer.piece(id)} ({id})" if is_known else f"{id} (no token)"
 
 
 class Side:
-    """One of the two tokenizers. `name` tells it from the other."""
+    """One of the two tokenizers, with a `name` that tells it apart from the other."""
 
     def __init__(self, tokenizer: Tokenizer, name: str) -> None:
         self.tokenizer, self.engine, self.name = tokenizer, tokenizer.engine, name
 
     @cached_property
     def meanings(self) -> list[bytes | None]:
-        """What each id stands for, or None if it is not in use."""
+        """The bytes that each id stands for, or None for an id that is not in use."""
         return list(map(self.engine.meaning, range(self.engine.size)))
 
     @cached_property
@@ -70,18 +70,18 @@ class Pair:
         self._opening, self._openings = re.compile(openings).search, re.compile(f"(?={openings})").finditer
 
     def holds_special(self, text: str) -> bool:
-        """Whether a special token of either side is spelled in the text."""
+        """Tell whether the text spells a special token of either tokenizer."""
         if not self._opening(text):
             return False
         starts = (match.start() for match in self._openings(text))
         return any(text[start : start + length] in self._special for start in starts for length in self._lengths)
 
     def differs(self, texts: list[str]) -> Mask:
-        """For each text, whether `encode` gives other ids."""
+        """Return a mask of the texts for which `encode` gives different ids."""
         if not texts:
             return np.zeros(0, bool)
         found = _unequal(self.first.encode_plain(texts), self.second.encode_plain(texts))
-        # Engines encode many texts at once only as plain text.
+        # Batch encoding ignores special tokens, so texts that spell one are encoded again one by one.
         for index in compress(range(len(texts)), map(self.holds_special, texts)):
             found[index] = self.first.tokenizer.encode(texts[index]) != self.second.tokenizer.encode(texts[index])
         return found
@@ -91,13 +91,13 @@ class Pair:
 
 
 def _title(tokenizer: Tokenizer) -> str:
-    """Two models' names may stand for one tokenizer, and that must show."""
+    """Return the name that was asked for with the tokenizer behind it, since two models may share one."""
     source = tokenizer.source
     return f"{source.asked_for} ({source.label})" if source.asked_for else source.label
 
 
 def _short_names(first: str, second: str) -> tuple[str, str]:
-    """A path is shortened to as much of its end as tells the two apart."""
+    """Shorten two paths to as few of their last parts as tell them apart."""
     for count in range(1, max(len(Path(name).parts) for name in (first, second)) + 1):
         one, other = (
             str(Path(*Path(name).parts[-count:])) if os.path.exists(name) else name for name in (first, second)
@@ -108,7 +108,8 @@ def _short_names(first: str, second: str) -> tuple[str, str]:
 
 
 def _unequal(first: Batch, second: Batch) -> Mask:
-    """
+    """Return a mask of the texts whose ids differ between the two batches.
+
     >>> _unequal(Batch.of([[1], [2, 3], [4], []]), Batch.of([[1], [2], [5], []])).tolist()
     [False, True, True, False]
     """

@@ -23,13 +23,13 @@ _NAMES = (*STAGES, "entries", *settings.NAMES, "decoding", "chat template")
 
 
 class Setting(TypedDict):
-    """Something on which the two differ, in a few words for each."""
+    """A setting on which the two tokenizers differ, with a short description of each one's value."""
 
     name: str
     first: str
     second: str
     given: str
-    """The ids or the chat that show it."""
+    """The ids or the chat that show the difference."""
 
 
 class Skipped(TypedDict):
@@ -41,7 +41,7 @@ class Report(TypedDict):
     """What `diff` found. It is also the JSON that the command prints."""
 
     same: bool
-    """No difference was found but those that were allowed, which says nothing of texts that were not tried."""
+    """True if every difference that was found is allowed. It says nothing about texts that were not tried."""
     verdict: str
     tokenizers: list[str]
     entries: dict[str, int]
@@ -52,7 +52,7 @@ class Report(TypedDict):
     differences: list[str]
     """The stages and settings that differ, by the names that `allow` takes."""
     allowed: list[str]
-    """Those of them that were allowed."""
+    """The differences that were allowed."""
     texts: dict[str, int]
     corpora: list[str]
     notices: list[str]
@@ -61,7 +61,7 @@ class Report(TypedDict):
 
 
 def allowed_names(given: Iterable[str]) -> frozenset[str]:
-    """The stages and settings that a user means, however they are spelled.
+    """Return the official names of the stages and settings that a user typed, in any case and punctuation.
 
     >>> sorted(allowed_names(["eos_token", "Special", "chat-template"]))
     ['EOS token', 'chat template', 'special']
@@ -71,12 +71,12 @@ def allowed_names(given: Iterable[str]) -> frozenset[str]:
         return re.sub(r"[\s_-]+", " ", name.strip().lower())
 
     known = {key(name): name for name in _NAMES} | {"unk token": "unknown token"}
-    names = [name for each in given for name in each.split(",")]
+    names = [name for typed in given for name in typed.split(",")]
     for name in names:
         if key(name) not in known:
             raise UserError(
                 f"There is no stage or setting {quoted(name)} to allow.{nearest(name, _NAMES)} "
-                f"They are: {', '.join(_NAMES)}."
+                f"The names are: {', '.join(_NAMES)}."
             )
     return frozenset(known[key(name)] for name in names)
 
@@ -88,7 +88,7 @@ def compare(
     progress: Progress = lambda share, name: None,
     allow: frozenset[str] = frozenset(),
 ) -> Report:
-    """`allow` holds `allowed_names`."""
+    """Compare two tokenizers' entries, settings and ids on texts. `allow` is the result of `allowed_names`."""
     pair = Pair(first, second)
     behaviour, awkward = Behaviour(pair, allow), texts.awkward([first, second])
     behaviour.try_texts("awkward", awkward)
@@ -143,7 +143,7 @@ def _verdict(report: Report) -> str:
         other = f"Apart from what is allowed ({', '.join(allowed)}), no" if allowed else "No"
         compared = in_words(report["compared"], "or")
         verdict = f"{other} difference was found between {both} on the {tried}, or in their {compared}."
-        skipped = [name for each in report["not_compared"] for name in each["names"]]
+        skipped = [name for group in report["not_compared"] for name in group["names"]]
         return verdict + (f" Not compared: {in_words(skipped)}." if skipped else "")
     entries = sum(report["entries"].values()) if {"entries", "ids"} & {*report["differences"]} - {*allowed} else 0
     in_tables = [f"{entries:,} {'entry' if entries == 1 else 'entries'}"] if entries else []

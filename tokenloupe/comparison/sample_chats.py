@@ -1,4 +1,4 @@
-"""Model-written chats that between them take a chat template down its usual branches."""
+"""Model-written chats that together exercise the usual branches of a chat template."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from tokenizers_registry.chat import Message, Template
 class Chat(NamedTuple):
     title: str
     request: dict[str, Any]
-    """As `tokenize_chat` takes it."""
+    """The request, in the form that `tokenize_chat` takes."""
 
 
 def _said(role: str, content: str, **more: Any) -> Message:
@@ -49,7 +49,7 @@ _SWITCHES: dict[str, tuple[object, ...]] = {
 
 
 def _chat(title: str, *messages: Message, **more: Any) -> Chat:
-    """One that ends with the assistant is laid out as for training."""
+    """Build a chat. If it ends with the assistant, it gets no generation prompt, as in training."""
     finished = {"add_generation_prompt": False} if messages[-1]["role"] == "assistant" else {}
     return Chat(title, {"messages": list(messages), **finished, **more})
 
@@ -85,9 +85,9 @@ _OTHERS = [
 
 
 def all_chats(*tokenizers: Tokenizer) -> Iterator[Chat]:
-    """The chats, and more with each value of the switches that these tokenizers' templates mention."""
+    """Yield the sample chats, plus two for each value of each switch that these tokenizers' templates mention."""
     yield from (*USUAL, *_OTHERS)
-    templates = [each.chat for each in tokenizers if isinstance(each.chat, Template)]
+    templates = [tokenizer.chat for tokenizer in tokenizers if isinstance(tokenizer.chat, Template)]
     text = "".join(source for template in templates for source in template.sources.values())
     for name, values in _SWITCHES.items():
         for value in values if name in text else ():

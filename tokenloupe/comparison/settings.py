@@ -27,7 +27,7 @@ _WITH_PAIR_LAYOUT = {"tokenizer.json", "transformers", "wordpiece"}
 
 
 def compared(pair: Pair) -> Iterator[tuple[str, Outcome]]:
-    """Each of `NAMES` that either side has anything to say about, and the two that every model needs."""
+    """Yield the outcome for each setting that either tokenizer states, and always for the EOS and stop tokens."""
     first, second = pair.sides
     is_same = first.special.keys() == second.special.keys()
     yield "special tokens", None if is_same else Difference(_only_special(first, second), _only_special(second, first))
@@ -59,7 +59,7 @@ def _only_special(side: Side, other: Side) -> str:
 
 
 def _ends(side: Side) -> tuple[list[int], list[int]]:
-    """What is put before a text, and after it."""
+    """Return the ids that are added before a text, and those that are added after it."""
     slots = side.engine.layout(1, True)
     text = next((place for place, slot in enumerate(slots) if slot.id is None), len(slots))
     before, after = ([slot.id for slot in end if slot.id is not None] for end in (slots[:text], slots[text:]))
@@ -71,7 +71,7 @@ def _added(side: Side) -> list[str]:
 
 
 def _pair_layouts(pair: Pair) -> Outcome:
-    """What differs around a single text is reported for that, and not again here."""
+    """Compare the tokens around a pair of texts, apart from those already reported for a single text."""
     if silent := [side for side in pair.sides if side.tokenizer.format not in _WITH_PAIR_LAYOUT]:
         return _unstated(pair, silent)
     ends = zip(_ends(pair.first), _ends(pair.second), strict=True)
@@ -82,7 +82,7 @@ def _pair_layouts(pair: Pair) -> Outcome:
 
 
 def _layout(side: Side, slots: list[Slot]) -> str:
-    """As a `tokenizer.json`'s template is written: `[CLS] $A [SEP] $B:1 [SEP]:1`."""
+    """Write a layout in the notation of a `tokenizer.json`'s template: `[CLS] $A [SEP] $B:1 [SEP]:1`."""
     names = (
         f"${'AB'[slot.sequence or 0]}" if slot.id is None else shown_token(side.tokenizer, slot.id).rpartition(" (")[0]
         for slot in slots
@@ -91,7 +91,7 @@ def _layout(side: Side, slots: list[Slot]) -> str:
 
 
 def _roles(pair: Pair, role: str) -> Outcome:
-    """Formats list different roles, so one that is missing counts only where both lists are of one kind."""
+    """Compare the tokens that have a role. A missing role counts only if both list roles in the same kind of file."""
     silent = [side for side in pair.sides if role not in side.declared.roles]
     if len(silent) == 2 or (silent and pair.first.declared.roles_file != pair.second.declared.roles_file):
         return _unstated(pair, silent)
@@ -107,7 +107,7 @@ def _stops(pair: Pair) -> Outcome:
     if (pair.first.tokenizer.format == "gguf") == (pair.second.tokenizer.format == "gguf"):
         is_same = one == other
     else:
-        # A header has room for three, takes its EOS from the tokenizer's config, and leaves the rest to llama.cpp.
+        # A GGUF header holds at most three stop tokens. llama.cpp also stops at the EOS and at well-known spellings.
         also = [{*side.declared.implied_stops, side.declared.roles.get("eos")} for side in pair.sides]
         is_same = one <= other | also[1] and other <= one | also[0]
     shown = (

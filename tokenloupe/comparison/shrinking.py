@@ -1,17 +1,17 @@
-"""From a text on which two tokenizers differ to a shortest one."""
+"""Shrink a text on which two tokenizers differ to a shortest text on which they still do."""
 
 from collections.abc import Callable, Iterator
 from itertools import islice
 
 _SHORT = 16
-"""Of a text this short, every part is tried."""
+"""Up to this length, try every substring."""
 _AT_ONCE = 32
 _SPARE_CHARACTERS, _CHARACTERS_EACH = 300_000, 30
-"""Bounds the work where only a very long text differs, which would otherwise be quadratic."""
+"""These limit the work when only a very long text differs, which would otherwise take quadratic time."""
 
 
 def shrink(text: str, differing: Callable[[list[str]], list[str]]) -> str:
-    """Take stretches out, ever smaller ones, until no character can go. `differing` keeps the texts that still differ.
+    """Remove ever smaller stretches until no character can go. `differing` returns the texts that still differ.
 
     >>> shrink("a long text with 1, and later 2, in it", lambda texts: [t for t in texts if "1" in t and "2" in t])
     '12'
@@ -27,7 +27,7 @@ def shrink(text: str, differing: Callable[[list[str]], list[str]]) -> str:
 
 
 def _candidates(text: str) -> Iterator[list[str]]:
-    """Shorter texts, in lists to try at once, with the shortest ones first."""
+    """Yield batches of shorter versions of the text, the shortest ones first."""
     size = len(text)
     if size <= _SHORT:
         parts = (text[start : start + length] for length in range(1, size) for start in range(size - length + 1))

@@ -1,4 +1,4 @@
-"""Why two tokenizers differ on a text: the first stage that differs, and the cause in words."""
+"""Explain why two tokenizers differ on a text: find the first stage that differs, and describe the cause."""
 
 import unicodedata
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from .pair import Pair, Side
 
 Stage = Literal["special", "normalizer", "split", "model", "ids"]
 STAGES: tuple[Stage, ...] = get_args(Stage)
-"""In the order in which a text passes them."""
+"""The stages, in the order in which a text passes through them."""
 
 
 class Cause(NamedTuple):
@@ -20,7 +20,7 @@ class Cause(NamedTuple):
 
 
 class _Trace:
-    """One tokenizer's way through a text."""
+    """What each stage of one tokenizer makes of a text."""
 
     def __init__(self, side: Side, text: str) -> None:
         self.name, self.side = side.name, side
@@ -30,12 +30,12 @@ class _Trace:
         self.pieces = [side.meanings[id] or b"" for id in self.ids]
         self.added = [word.text for word in self.words if word.added]
         self.given = "".join(word.text for word in self.words)
-        """What reaches the model."""
+        """The text that reaches the model, after normalizing and splitting."""
         self.word_ends = set(accumulate(len(word.text.encode()) for word in self.words))
 
     @property
     def token_ends(self) -> set[int]:
-        """The offsets at which tokens end. Where they do not spell the words, only the words' ends are sure."""
+        """The byte offsets at which tokens end. If the tokens do not spell the words, the words' ends are used."""
         is_spelled = b"".join(self.pieces) == self.given.encode()
         return set(accumulate(map(len, self.pieces))) if is_spelled else self.word_ends
 

@@ -12,7 +12,7 @@ _MARKER = WORD_MARKER.encode()
 
 
 class UnmatchedEntry(TypedDict):
-    """An entry, with its id on each side that has it."""
+    """An entry, with its id in each tokenizer that has it."""
 
     piece: str
     first: int | None
@@ -20,7 +20,7 @@ class UnmatchedEntry(TypedDict):
 
 
 class Unmatched(NamedTuple):
-    """Each is a list of `(id in the first, id in the second)`."""
+    """The entries that do not match. Each field is a list of `(id in the first, id in the second)`."""
 
     only_first: list[tuple[int, None]]
     only_second: list[tuple[None, int]]
@@ -34,11 +34,11 @@ class Unmatched(NamedTuple):
             piece = pair.second.tokenizer.piece(second or 0) if first is None else pair.first.tokenizer.piece(first)
             return UnmatchedEntry(piece=piece, first=first, second=second)
 
-        return {name: [entry(*each) for each in ids[:_SHOWN]] for name, ids in self._asdict().items()}
+        return {name: [entry(*id_pair) for id_pair in ids[:_SHOWN]] for name, ids in self._asdict().items()}
 
 
 def unmatched_entries(pair: Pair) -> Unmatched:
-    """Entries are matched by the bytes that they stand for, special tokens included."""
+    """Find the entries that one tokenizer lacks or numbers differently, by their bytes. Special tokens count too."""
     rows = enumerate(zip_longest(pair.first.meanings, pair.second.meanings))
     unequal = [(id, one, other) for id, (one, other) in rows if one != other and not _look_alike(one, other)]
     # Two entries may stand for the same bytes, as the letter A and the byte token <0x41> do.
@@ -58,5 +58,5 @@ def unmatched_entries(pair: Pair) -> Unmatched:
 
 
 def _look_alike(one: bytes | None, other: bytes | None) -> bool:
-    """Formats disagree on whether the word marker in an added token is a space."""
+    """Tell whether two entries differ only in a word marker, which some formats read as a space in added tokens."""
     return one is not None and other is not None and one.replace(_MARKER, b" ") == other.replace(_MARKER, b" ")

@@ -1,4 +1,4 @@
-"""The texts that two tokenizers are tried on when no corpus is given."""
+"""The built-in texts on which two tokenizers are compared, with or without a corpus."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -34,7 +34,7 @@ _KINDS = [
     "\u0301",
     "😀",
 ]
-"""One of each kind of character that split patterns tell apart."""
+"""One character of each kind that split patterns tell apart."""
 
 _WRITTEN = [
     # Digits
@@ -46,7 +46,7 @@ _WRITTEN = [
     # Combining marks, and what normal forms change
     *("cafe\u0301", "café", "A\u030a", "\u212b", "\u2126", "a\u0323\u0307", "a\u0307\u0323", "\u0301a", " \u0301"),
     *("\u1112\u1161\u11ab", "か\u3099", "\u0958", "\uf900", "ﬁn", "Ａｂ", "ｶﾀｶﾅ", "㍿", "™", "…", "¨", "<\u0338"),
-    # What is invisible, or looks like a tokenizer's own marks
+    # Invisible characters, and text that looks like a tokenizer's own markers
     *("a\x00b", "a\x04b", "a\x7fb", "\ufeffa", "a\u200bb", "a\u200cb", "a\xadb", "\u202ea", "\ufffd", "\ue000"),
     *("▁a", "a▁b", "Ġa", "##a", "a</w>", "<0x41>", "<s>", "</s>", "<unk>", "[CLS]", "<|endoftext|>", "<|im_start|>"),
     # Scripts
@@ -63,7 +63,7 @@ _WRITTEN = [
 
 
 def awkward(tokenizers: Sequence[Tokenizer]) -> list[str]:
-    """Texts that were written, by a model, to bring out differences in special tokens, normalizers and splitting."""
+    """Return model-written texts that bring out differences in special tokens, normalizers and splitting."""
     return list(dict.fromkeys([*_KINDS, *_WRITTEN, *_patterns(), *_around_special(tokenizers)]))
 
 
@@ -84,14 +84,14 @@ def _patterns() -> Iterator[str]:
 
 
 def _around_special(tokenizers: Sequence[Tokenizer]) -> Iterator[str]:
-    """Some swallow the white space beside them, or count only as whole words. Of numbered ones, one will do."""
+    """Yield each special token inside a text, since some swallow spaces. A numbered series is tried only once."""
     for special in map(special_tokens, tokenizers):
         for spelling in {re.sub(r"\d+", "", spelling): spelling for spelling in special}.values():
             yield from (f"a{spelling}b", f"a {spelling} b")
 
 
 def of_entries(pair: Pair) -> list[str]:
-    """Each entry's own text."""
+    """Return the text of every entry of both tokenizers."""
     texts = []
     for meaning in filter(None, dict.fromkeys(pair.first.meanings + pair.second.meanings)):
         try:
@@ -102,7 +102,7 @@ def of_entries(pair: Pair) -> list[str]:
 
 
 def _completed(fragment: bytes) -> Iterator[str]:
-    """An entry that starts or ends inside a character, with the rest of one: of a letter, and of a symbol.
+    """Complete an entry that starts or ends inside a character, once as a letter and once as a symbol.
 
     >>> list(_completed(b"a\\xe4\\xb8")), list(_completed(b"\\x81b"))
     (['a丰'], ['㐁b', '⠁b'])
@@ -116,9 +116,9 @@ def _completed(fragment: bytes) -> Iterator[str]:
 
 
 def inside_words(pair: Pair, texts: list[str]) -> list[str]:
-    """Each text as part of a longer word, with a rare letter or symbol that is unlikely to merge with it.
+    """Make each text part of a longer word, by adding a rare letter or symbol that is unlikely to merge with it.
 
-    There are none unless an entry's own text could hide a lost merge.
+    The result is empty if the entries' own texts already reveal every missing merge.
     """
     if not any(map(_hides_merges, pair.sides)):
         return []
@@ -127,9 +127,9 @@ def inside_words(pair: Pair, texts: list[str]) -> list[str]:
 
 
 def _hides_merges(side: Side) -> bool:
-    """Many tokenizers put a word marker in front of a text, or take a word that is an entry whole."""
+    """Tell whether an entry's own text can skip its merges, through an added word marker or a whole-word lookup."""
     if side.tokenizer.algorithm not in {"BPE", "Unigram"} or side.tokenizer.format in {"tiktoken", "tekken"}:
         return False  # A rank file has nothing but its entries.
     word = next((meaning for meaning in side.meanings if meaning and len(meaning) > 2 and meaning.isalpha()), b"abc")
     explained = side.tokenizer.explain(word.decode())["words"]
-    return any(each["text"].startswith(" ") or len(each["steps"]) == 1 for each in explained)
+    return any(word["text"].startswith(" ") or len(word["steps"]) == 1 for word in explained)

@@ -1,4 +1,4 @@
-"""A report's tables in words, for the terminal and for a notebook."""
+"""Turn a report into rows of text, for the terminal and for a notebook."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -10,15 +10,15 @@ _MOST_TOKENS, _LONGEST_TEXT = 8, 40
 
 
 def example_tables(report: Report) -> Iterator[tuple[str, list[list[str]]]]:
-    """For each cause, a title and its examples: the text, and the tokens of each side."""
+    """Yield a title and rows for each cause. A row has an example text and each tokenizer's tokens for it."""
     for (stage, cause, count), examples in groupby(report["examples"], lambda e: (e["stage"], e["cause"], e["count"])):
         rows = [
             [
-                _quoted(each["text"]),
-                _tokens(each["first_pieces"], each["first"]),
-                _tokens(each["second_pieces"], each["second"]),
+                _quoted(example["text"]),
+                _tokens(example["first_pieces"], example["first"]),
+                _tokens(example["second_pieces"], example["second"]),
             ]
-            for each in examples
+            for example in examples
         ]
         yield f"{_marked(stage, report)}: {cause} ({count:,} {'text' if count == 1 else 'texts'})", rows
 
@@ -28,7 +28,7 @@ def _marked(name: str, report: Report) -> str:
 
 
 def table_rows(report: Report) -> list[list[str]]:
-    """The entries and the settings that differ."""
+    """Return rows for the entries and the settings that differ."""
     rows = []
     first, second = report["tokenizers"]
     titles = {"only_first": f"only in {first}", "only_second": f"only in {second}", "other_id": "with another id"}
@@ -52,7 +52,7 @@ def _tokens(pieces: list[str], ids: list[int]) -> str:
 
 
 def _quoted(text: str) -> str:
-    """Escaped where it could be taken for another text, such as an accent that is a character of its own."""
+    """Quote a text, with escapes if it could be mistaken for another, as with a separate combining accent."""
     start = text[:_LONGEST_TEXT]
     shown = repr(start) if unicodedata.is_normalized("NFC", f"a{start}") else ascii(start)
     return shown if start == text else f"{shown}… ({len(text):,} characters)"

@@ -1,4 +1,4 @@
-"""Train a tokenizer on a corpus, or extend a model's, and try it on a part that it never saw."""
+"""Train a tokenizer on a corpus or extend a model's tokenizer, and evaluate it on held-out documents."""
 
 from .checks import check_request
 from .curve import few_points

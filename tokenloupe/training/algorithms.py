@@ -1,4 +1,4 @@
-"""One function for each algorithm. Each takes the documents and the request, and gives a tokenizer file's content."""
+"""The training algorithms. Each takes the documents and the request, and returns a tokenizer file's content."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -29,7 +29,7 @@ def _run(tokenizer: Any, documents: Iterable[str], trainer: Any) -> None:
 
 
 def wordpiece(documents: Documents, request: TrainingRequest) -> str:
-    """A WordPiece with the pipeline of cased BERT."""
+    """Train a WordPiece with the pipeline of cased BERT."""
     from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
 
     tokenizer = Tokenizer(models.WordPiece(unk_token="[UNK]"))
@@ -62,7 +62,7 @@ def unigram(documents: Documents, request: TrainingRequest) -> str:
     )
     _run(tokenizer, documents, trainer)
     file = json.loads(tokenizer.to_str())
-    # At a size that leaves no room beside the alphabet, the trainer keeps too much. The least likely pieces go.
+    # If the alphabet nearly fills the size, the trainer keeps too many pieces. Drop the least likely ones.
     entries = file["model"]["vocab"]
     spare = [entry for entry in entries[len(special) :] if len(entry[0]) > 1]
     dropped = {piece for piece, _ in spare[len(spare) - max(0, len(entries) - request.size) :]}
@@ -76,7 +76,7 @@ def word_dictionary(documents: Documents, request: TrainingRequest) -> str:
     tokenizer = Tokenizer(models.WordLevel())
     tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
     trainer = trainers.WordLevelTrainer(vocab_size=request.size - len(DEFAULT_SPECIAL_IDS), show_progress=False)
-    # Python's idea of white space is a little wider than the library's, and it is the one that the dictionary uses.
+    # The dictionary splits at Python's white space, which includes a few more characters than the library's.
     _run(tokenizer, (" ".join(document.split()) for document in documents), trainer)
     ids = tokenizer.get_vocab()
     return json.dumps({"tokens": sorted(ids, key=ids.get), "special_ids": DEFAULT_SPECIAL_IDS}, ensure_ascii=False)
@@ -86,7 +86,7 @@ class Algorithm(NamedTuple):
     title: str
     train: Callable[[Documents, TrainingRequest], str]
     smallest: int
-    """No corpus allows a smaller size."""
+    """The smallest size that any corpus allows."""
 
 
 ALGORITHMS = {

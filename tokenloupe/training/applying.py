@@ -23,7 +23,7 @@ def check_special_tokens(file: Json, special: Sequence[str]) -> None:
     ids = file["model"]["vocab"]
     if taken := next((token for token in special if token in ids), None):
         raise UserError(
-            f"{quoted(taken)} is in the vocabulary already, as id {ids[taken]}. Leave it out, or respell it."
+            f"{quoted(taken)} is in the vocabulary already, as id {ids[taken]}. Leave it out, or spell it differently."
         )
 
 
@@ -36,12 +36,12 @@ def add_special_tokens(file: Json, special: Sequence[str]) -> None:
 
 
 def base_ids(learnt: Sequence[Learnt]) -> dict[int, list[int]]:
-    """For each learnt token, the base's ids for the same bytes.
+    """Return, for each learnt token, the ids that the base tokenizer gives for the same bytes.
 
     >>> base_ids([Learnt(2, (0, 1)), Learnt(3, (2, 0))])
     {2: [0, 1], 3: [0, 1, 0]}
     """
     found: dict[int, list[int]] = {}
     for id, parts in learnt:
-        found[id] = [each for part in parts for each in found.get(part, [part])]
+        found[id] = [base_id for part in parts for base_id in found.get(part, [part])]
     return found

@@ -1,4 +1,4 @@
-"""The tokenizer that is extended, rewritten as a `tokenizer.json`, and how its words are found."""
+"""The base is the tokenizer that is extended. It is rewritten as a `tokenizer.json`, whatever its format."""
 
 import json
 
@@ -24,10 +24,10 @@ ODD_TEXTS = (
     "def f(x):\n" + " " * 40 + "return {x: 'a'}\n",
     "naïve e\u0301 ﬁn 你好，世界 नमस्ते ሰላም 👩‍👩‍👧 \x00",
 )
-"""Where two libraries are most likely to differ."""
+"""Texts on which two libraries are most likely to differ."""
 _MOST_DIFFERING = 0.01
 _MARKED_WORD = r"▁?[\p{L}\p{M}\x{200c}\x{200d}]+|▁?[^▁\s\p{L}\p{M}\p{N}]+"
-"""SentencePiece has no splitter, but trains on such words: no token joins letters to symbols, or holds a digit."""
+"""The words that SentencePiece trains on: no token joins letters to symbols, or contains a digit."""
 
 
 class Base:
@@ -41,7 +41,7 @@ class Base:
             raise UserError(f"{tokenizer.name} cannot be extended.", error, fix) from error
 
     def splitter(self, pattern: Pattern | None) -> Json:
-        """The pre-tokenizer that the extended tokenizer has."""
+        """Return the extended tokenizer's pre-tokenizer: the pattern's if one is given, or else the base's."""
         if not pattern:
             return self.file.get("pre_tokenizer") or {}
         if not self.takes_a_pattern:
@@ -57,7 +57,7 @@ class Base:
         return is_byte_level(self.tokenizer) and not adds_space
 
     def splitting(self, splitter: Json) -> Splitting:
-        """How the words to learn from are found, under that pre-tokenizer."""
+        """Describe how text is split into the words to learn from, under the pre-tokenizer `splitter`."""
         is_local = self.tokenizer.engine.words_are_independent
         if splitter != self.splitter(None):
             is_local = is_local and is_known_pattern(single_regex(splitter))
@@ -71,12 +71,12 @@ class Base:
         return Splitting(json.dumps(stages), [token["content"] for token in self.file["added_tokens"]], is_local)
 
     def ids_within_text(self, text: str) -> list[int]:
-        """The ids of a text, without the marker or the space that the base may put before a whole one."""
+        """Encode a text without the marker or space that the base may put at the start of an input."""
         spelling = to_alphabet(text.encode()) if is_byte_level(self.tokenizer) else text.replace(" ", WORD_MARKER)
         return [token.id for token in self.rewritten.model.tokenize(spelling)]
 
     def differences(self, sample: list[str]) -> list[str]:
-        """Compare the rewritten tokenizer with the base's own engine. Odd text gets a notice, and more is refused."""
+        """Compare the rewritten base with the original. Return a notice for a few differences, and raise for many."""
         texts = [*sample, *ODD_TEXTS]
         with self.tokenizer.failures_explained():
             expected = self.tokenizer.engine.encode_many(texts).lists()

@@ -1,4 +1,4 @@
-"""Train a byte-level BPE with rustbpe, whose memory follows the distinct words."""
+"""Train a byte-level BPE with rustbpe, whose memory grows with the distinct words and not with the corpus."""
 
 import json
 import logging
@@ -21,7 +21,7 @@ _BUFFERED_DOCUMENTS = 2048
 
 
 def byte_level_bpe(documents: Documents, request: TrainingRequest) -> str:
-    """A lossless BPE: it has all 256 bytes and no normalizer. The special tokens come last."""
+    """Train a lossless BPE, which has all 256 bytes and no normalizer. The special tokens get the last ids."""
     import rustbpe
 
     assert request.pattern
@@ -39,14 +39,14 @@ def byte_level_bpe(documents: Documents, request: TrainingRequest) -> str:
 
 
 def _split_beforehand(texts: Iterator[str], splitter: Json) -> Iterator[str]:
-    """The trainer takes one regex, in another dialect, and skips what that does not match."""
+    """Split the texts here, because rustbpe takes one regex in another dialect and skips what it does not match."""
     split = word_splitter(json.dumps({"pre_tokenizer": splitter}))
     return (SEPARATOR.join(from_alphabet(word).decode() for word in split(text)) for text in texts)
 
 
 @contextmanager
 def _merges_reported(progress: Progress) -> Iterator[None]:
-    """rustbpe logs each hundredth of its merges. The first ones touch the most words, and take the longest."""
+    """Turn rustbpe's log lines into progress. The first merges touch the most words, so they count for more."""
 
     def report(record: logging.LogRecord) -> bool:
         if match := re.search(r"(\d+)/(\d+) merges", record.getMessage()):
@@ -66,9 +66,9 @@ def _merges_reported(progress: Progress) -> Iterator[None]:
 
 
 def merges_of(spellings: list[str]) -> list[tuple[str, str]]:
-    """The merge that made each token after the 256 bytes. rustbpe tells only the tokens, in the order of learning.
+    """Recover the merge that made each token after the 256 bytes. rustbpe gives only the tokens, in learning order.
 
-    Of the ways to split a token into two earlier ones, it is the one whose halves no earlier merge would join across.
+    The merge is the one split into two earlier tokens whose boundary no earlier merge would cross.
 
     >>> merges_of([*to_alphabet(bytes(range(256))), "bc", "ab", "abc"])
     [('b', 'c'), ('a', 'b'), ('a', 'bc')]

@@ -1,4 +1,4 @@
-"""Refuse all that can be refused of a request without reading the corpus."""
+"""Refuse a bad training request before the corpus is read."""
 
 from numbers import Integral
 
@@ -14,7 +14,7 @@ def check_request(request: TrainingRequest) -> None:
     name, size, limit = request.algorithm, request.size, request.max_size
     if name not in ALGORITHMS:
         known = ", ".join(ALGORITHMS)
-        raise UserError(f"There is no algorithm {quoted(name)}.{nearest(name, ALGORITHMS)} The algorithms: {known}.")
+        raise UserError(f"There is no algorithm {quoted(name)}.{nearest(name, ALGORITHMS)} Choose from {known}.")
     title, _, smallest = ALGORITHMS[name]
     smallest += len(request.special)
     if not isinstance(size, Integral):

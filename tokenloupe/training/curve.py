@@ -1,4 +1,4 @@
-"""What every smaller vocabulary would have done, read off one trained BPE."""
+"""Work out from one trained BPE how many tokens every smaller vocabulary would have needed."""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -10,14 +10,14 @@ _POINTS, _HALVINGS = 40, 6
 
 
 class Learnt(NamedTuple):
-    """A token, and those that a vocabulary without it has in its place."""
+    """A learnt token, and the tokens that would take its place in a vocabulary without it."""
 
     id: int
     parts: Sequence[int]
 
 
 def savings(learnt: Sequence[Learnt], frequencies: Sequence[int]) -> list[int]:
-    """How many tokens each saved when it was learnt, in a text that ends up with these `frequencies` by id.
+    """Return how many tokens each learnt token saved in a text. `frequencies` counts the text's final ids.
 
     A smaller vocabulary is the same training run stopped early, so undo the merges from the last one back:
     each use of a merged token becomes one use of each of its parts.
@@ -33,7 +33,7 @@ def savings(learnt: Sequence[Learnt], frequencies: Sequence[int]) -> list[int]:
 
 
 def tokens_by_size(learnt: Sequence[Learnt], frequencies: Sequence[int], first: int) -> list[tuple[int, int]]:
-    """Pairs of a size and the tokens that the same text takes at that size. With nothing learnt the size is `first`."""
+    """Return pairs of a size and the text's token count at that size. `first` is the size before any learning."""
     totals = list(accumulate(reversed(savings(learnt, frequencies)), initial=sum(frequencies)))[::-1]
     last = first + len(learnt)
     spread = np.geomspace(max(first, 1), max(last, 1), _POINTS).round().astype(int).tolist()
@@ -43,7 +43,7 @@ def tokens_by_size(learnt: Sequence[Learnt], frequencies: Sequence[int], first: 
 
 
 def few_points(curve: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
-    """The points that a table shows: the whole size, half of it, a quarter and so on."""
+    """Pick the points that a table shows: the whole size, half of it, a quarter and so on."""
     return [(size, tokens) for size, tokens in curve if size and size in _halvings(curve[-1][0])]
 
 

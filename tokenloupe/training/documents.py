@@ -1,4 +1,4 @@
-"""The text that a trainer reads, in one pass and with progress."""
+"""Feed the training documents to a trainer, and report the progress."""
 
 import re
 from collections import Counter
@@ -10,12 +10,12 @@ from .holdout import training_documents
 from .workplace import Scratch
 
 READ_SHARE = 0.3
-"""About how much of a run is reading."""
+"""Roughly the share of a run's time that is spent reading."""
 _BATCH_CHARACTERS = 2**18
 
 
 class Documents:
-    """The nine tenths. Each pass reads them from their start, and writes the held-out ones."""
+    """The training documents. Each iteration reads the corpora again, and writes the held-out documents to a file."""
 
     def __init__(self, corpora: Sequence[Corpus], special: Sequence[str], scratch: Scratch) -> None:
         self._corpora, self._special, self._held_out = corpora, special, scratch.held_out
@@ -34,7 +34,7 @@ class Documents:
 
 
 def between(tokens: Sequence[str], documents: Iterable[str]) -> Iterable[str]:
-    """The text between added tokens, which the model is never given.
+    """Yield the text between added tokens. The model never sees the tokens themselves.
 
     >>> list(between(["<s>"], ["a<s>b", "<s>"]))
     ['a', 'b']

@@ -1,4 +1,4 @@
-"""What an extension does to other text, and what the split pattern has to do with it."""
+"""Measure what an extension does to other text, and whether its split pattern limits the gain."""
 
 import json
 from typing import Any
@@ -15,7 +15,7 @@ from .result import Effect, percent
 from .words import count_words
 
 _OTHER_TEXT = {"English": ("flores/eng_Latn", "sample/en"), "code": ("code/python", "sample/code")}
-"""The first of each that needs no download is used."""
+"""For each kind of text, the first corpus that needs no download is used."""
 _NEAR_THE_FLOOR, _MUCH_LOWER = 1.5, 0.8
 
 
@@ -29,13 +29,13 @@ def other_corpora() -> dict[str, Corpus]:
 
 def effect_on(title: str, corpus: Corpus, base: Tokenizer, extended: Tokenizer) -> Effect:
     documents = list(corpus.documents())
-    before, after = (each.engine.encode_many(documents).lists() for each in (base, extended))
+    before, after = (tokenizer.engine.encode_many(documents).lists() for tokenizer in (base, extended))
     changed = sum(one != other for one, other in zip(before, after, strict=True)) / len(documents)
     return Effect(title, corpus.name, sum(map(len, before)), sum(map(len, after)), changed)
 
 
 def better_pattern(base: Base) -> str:
-    """The name of a pattern that keeps marks in their words, and treats digits as the base does."""
+    """Name a pattern that keeps combining marks in their words, and treats digits as the base does."""
     return "digits" if _splits_digits(base, base.splitter(None)) else "o200k"
 
 
@@ -44,7 +44,7 @@ def _splits_digits(base: Base, splitter: Json) -> bool:
 
 
 def pattern_limit(base: Base, extended: Tokenizer, sample: list[str], others: dict[str, Corpus]) -> Notice | None:
-    """A notice if the tokens are near the number of words, below which none can go, and another pattern has fewer."""
+    """Return a notice if the token count is near its floor, the number of words, and another pattern lowers that."""
     if not (base.takes_a_pattern and (pattern := named_pattern(better_pattern(base)))):
         return None
     better = pattern.splitter()
@@ -57,16 +57,16 @@ def pattern_limit(base: Base, extended: Tokenizer, sample: list[str], others: di
     return Notice(
         f"The split pattern of {base.tokenizer.name} limits the gain. It cuts a held-out sample into {own_words:,} "
         f"words, which now take {tokens:,} tokens, and no token can span two. The pattern “{pattern.name}” makes "
-        f"{fewer_words:,} words of it. By itself, that would cut differently {_recut(base, better, sample, others)}.",
+        f"{fewer_words:,} words of it. By itself, that pattern would change {_recut(base, better, sample, others)}.",
         Argument("To use it, {}.", "pattern", pattern.name),
     )
 
 
 def pattern_change(base: Base, splitter: Json, sample: list[str], others: dict[str, Corpus]) -> Notice:
-    """The notice for an extension that has another pre-tokenizer than its base."""
+    """Return the notice for an extension whose pre-tokenizer differs from its base's."""
     joins_digits = _splits_digits(base, base.splitter(None)) and not _splits_digits(base, splitter)
     return Notice(
-        f"By itself, the new split pattern cuts differently {_recut(base, splitter, sample, others)}.",
+        f"By itself, the new split pattern changes {_recut(base, splitter, sample, others)}.",
         "The model has not seen text cut that way, and some text may get longer.",
         joins_digits and f"It also lets new tokens join digits, which {base.tokenizer.name} keeps apart.",
         joins_digits and Argument("To keep them so, {}.", "pattern", "digits"),
@@ -74,7 +74,7 @@ def pattern_change(base: Base, splitter: Json, sample: list[str], others: dict[s
 
 
 def _recut(base: Base, splitter: Json, sample: list[str], others: dict[str, Corpus]) -> str:
-    """How many of the base's tokens another pre-tokenizer changes, with no new token, in words."""
+    """Say what share of the base's tokens another pre-tokenizer would change, before any token is added."""
     import tokenizers
 
     other = tokenizers.Tokenizer.from_str(
@@ -83,16 +83,25 @@ def _recut(base: Base, splitter: Json, sample: list[str], others: dict[str, Corp
     own = tokenizers.Tokenizer(base.rewritten.model)
     own.normalizer, own.pre_tokenizer, other.model = other.normalizer, base.rewritten.pre_tokenizer, own.model
     texts = {title: sample_of(corpus) for title, corpus in others.items()} | ({"this corpus": sample} if sample else {})
-    shares = {title: _changed_share(own.encode_batch(each), other.encode_batch(each)) for title, each in texts.items()}
+    shares = {
+        title: _changed_share(own.encode_batch(lines), other.encode_batch(lines)) for title, lines in texts.items()
+    }
     (first, share), *rest = shares.items()
     return in_words(
-        [f"{percent(share)} of the base's tokens in {first}", *(f"{percent(each)} in {title}" for title, each in rest)]
+        [
+            f"{percent(share)} of the base's tokens in {first}",
+            *(f"{percent(share)} in {title}" for title, share in rest),
+        ]
     )
 
 
 def _changed_share(before: list[Any], after: list[Any]) -> float:
     old, new = (
-        {(place, *token) for place, each in enumerate(encodings) for token in zip(each.ids, each.offsets, strict=True)}
+        {
+            (place, *token)
+            for place, encoding in enumerate(encodings)
+            for token in zip(encoding.ids, encoding.offsets, strict=True)
+        }
         for encodings in (before, after)
     )
     return len(old - new) / max(len(old), 1)

@@ -1,4 +1,4 @@
-"""Extend a tokenizer: count the corpus's words, continue the base's merges on them, and see what that does."""
+"""Extend a tokenizer: count the corpus's words, continue the base's merges on them, and measure the effects."""
 
 import json
 from collections import Counter
@@ -33,7 +33,7 @@ _WORTH_MORE_WORKERS = 2**23
 def extend(
     work: Workplace, request: TrainingRequest, corpora: Sequence[Corpus], workers: int | None, background: bool
 ) -> tuple[Trained, list[Learnt]]:
-    """Make the folder's files in the scratch folder."""
+    """Write the extended tokenizer's files to the scratch folder. Return the result and the learnt tokens."""
     assert request.base
     splitting = work.call(0, f"loading {request.base.name}", _splitting, request)
     read: list[tuple[int, Counter[str]]] = []
@@ -83,8 +83,8 @@ def _make_files(scratch: Scratch, request: TrainingRequest, words: Counter[str])
             readable(from_alphabet(spelling)) if is_byte_level(base.tokenizer) else spelling.replace(WORD_MARKER, " ")
         )
 
-    new_tokens = [{"id": ids[each], "piece": piece(each), "from": origins[ids[each]]} for each, _, _ in tokens]
-    new_tokens += [{"id": ids[each], "piece": each, "from": base.ids_within_text(each)} for each in request.special]
+    new_tokens = [{"id": ids[name], "piece": piece(name), "from": origins[ids[name]]} for name, _, _ in tokens]
+    new_tokens += [{"id": ids[name], "piece": name, "from": base.ids_within_text(name)} for name in request.special]
     config = config_of(base.tokenizer)
     files = folder.files(
         json.dumps(file, ensure_ascii=False), folder.with_special(config, request.special, ids), new_tokens
@@ -92,7 +92,7 @@ def _make_files(scratch: Scratch, request: TrainingRequest, words: Counter[str])
     for file_name, content in files.items():
         write_temporary(scratch.result / file_name, content.encode())
 
-    notices = [each for each in base.tokenizer.notices if each not in base.tokenizer.source.notices]
+    notices = [notice for notice in base.tokenizer.notices if notice not in base.tokenizer.source.notices]
     if len(tokens) < request.size:
         notices.append(
             f"The corpus fills only {len(tokens):,} of the {request.size:,} tokens. For more, give it more text."
@@ -108,12 +108,14 @@ def _make_files(scratch: Scratch, request: TrainingRequest, words: Counter[str])
 def with_effects(
     scratch: Scratch, request: TrainingRequest, source: Source, trained: Trained, sample: list[str]
 ) -> Trained:
-    """In the worker: check the base's ids, and find what happens to other text. `sample` is of the held-out text."""
+    """Check the rewritten base on the held-out `sample`, and add the effects on other text. It runs in the worker."""
     assert trained.extension
     base, extended = _base(scratch.run, request.base), tasks.load(scratch.run, source)
     trained.notices += base.differences(sample)
     others = effects.other_corpora()
-    trained.extension.others = [effects.effect_on(*each, base.tokenizer, extended) for each in others.items()]
+    trained.extension.others = [
+        effects.effect_on(title, corpus, base.tokenizer, extended) for title, corpus in others.items()
+    ]
     if request.pattern and (splitter := base.splitter(request.pattern)) != base.splitter(None):
         trained.notices.append(effects.pattern_change(base, splitter, sample, others))
     elif limit := effects.pattern_limit(base, extended, sample, others):

@@ -55,7 +55,7 @@ def fit(
 
 
 def folder_files(content: str, algorithm: str, special: Sequence[str]) -> dict[str, str]:
-    """The files of a transformers folder, from what an algorithm gave."""
+    """Return the files of a transformers folder by name, given the content that an algorithm returned."""
     if algorithm != "words":
         return folder.files(content, folder.new_config(algorithm, special))
     content = as_word_level(content)

@@ -1,4 +1,4 @@
-"""The files of a folder that `AutoTokenizer` loads, and the check that it gives our ids."""
+"""Build the files of a folder that `AutoTokenizer` loads, and check that it gives our ids."""
 
 import json
 import os
@@ -12,34 +12,34 @@ from tokenizers_registry.exporting import Json, added_token
 from .output import CONFIG, MODEL_CONFIG, NEW_TOKENS, TEMPLATE, TOKENIZER
 
 _RUNS_THE_FILE = "PreTrainedTokenizerFast"
-"""A model's own class would rebuild the pipeline, and ignore a changed split pattern."""
+"""The class that runs `tokenizer.json` as it is. A model's own class would ignore a changed split pattern."""
 _ROLES = {
     "wordpiece": {f"{role}_token": f"[{role.upper()}]" for role in ("pad", "unk", "cls", "sep", "mask")},
     "unigram": {"unk_token": "<unk>"},
 }
 Expected = list[tuple[str, list[int], list[int]]]
-"""Texts, each with its ids without and with the tokens that go around an input."""
+"""Texts, each with its ids without and with the special tokens that are added around an input."""
 
 
 def files(tokenizer_json: str, config: Json, new_tokens: Sequence[Json] = ()) -> dict[str, str]:
-    """The content of each, by name."""
+    """Return the content of each of the folder's files, by name."""
     config = {"clean_up_tokenization_spaces": False} | config | {"tokenizer_class": _RUNS_THE_FILE}
     found = {TOKENIZER: tokenizer_json, CONFIG: json.dumps(config, ensure_ascii=False, indent=2)}
     if isinstance(template := config.get("chat_template"), str):
         found[TEMPLATE] = template
     if new_tokens:
-        found[NEW_TOKENS] = "[\n" + ",\n".join(json.dumps(each, ensure_ascii=False) for each in new_tokens) + "\n]\n"
+        found[NEW_TOKENS] = "[\n" + ",\n".join(json.dumps(token, ensure_ascii=False) for token in new_tokens) + "\n]\n"
     return found
 
 
 def new_config(algorithm: str, special: Sequence[str]) -> Json:
-    """The config of a tokenizer that was trained from scratch. Its first special token ends a text."""
+    """Return the config of a tokenizer that was trained from scratch. Its first special token is the EOS token."""
     ending = {"eos_token": special[0]} if special else {}
     return with_special(_ROLES.get(algorithm, {}) | ending, special[1:], {})
 
 
 def with_special(config: Json, special: Sequence[str], ids: Mapping[str, int]) -> Json:
-    """The config with more special tokens. Their `ids` are needed if it has a table of its own."""
+    """Add special tokens to a config. Their `ids` are needed only if it has an `added_tokens_decoder`."""
     if not special:
         return config
     key = (
@@ -57,7 +57,7 @@ def expected_ids(tokenizer: Tokenizer, texts: Sequence[str]) -> Expected:
 
 
 def import_transformers() -> None:
-    """It takes seconds, so a worker is asked for this while the training runs."""
+    """Import transformers ahead of time. That takes seconds, so a worker does it while the training runs."""
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     from transformers import AutoTokenizer  # noqa: F401
 

@@ -1,4 +1,4 @@
-"""Part a corpus into nine tenths to train on and a tenth to try the result on."""
+"""Split a corpus into nine tenths to train on, and a held-out tenth to evaluate the result on."""
 
 import json
 import zlib
@@ -19,10 +19,10 @@ _SAMPLE_DOCUMENTS, _SAMPLE_CHARACTERS = 500, 2000
 def split_held_out(
     corpora: Sequence[Corpus], read: list[tuple[int, Counter[str]]] | None = None
 ) -> Iterator[tuple[str, bool]]:
-    """Each document, and whether it is held out. Its repeats go the same way, so none of the tenth is ever seen.
+    """Yield each document, and whether it is held out. Copies of a held-out document are held out too.
 
     Every tenth new document is held out, which suits a small corpus. In a large one a hash takes over, to bound memory.
-    `read` gains the number of each corpus's documents, and what was skipped.
+    For each corpus, its number of documents and what was skipped are appended to `read`.
     """
     decided: dict[int, bool] = {}
     for corpus in corpora:
@@ -40,7 +40,7 @@ def split_held_out(
 def training_documents(
     corpora: Sequence[Corpus], held_out: Path, read: list[tuple[int, Counter[str]]]
 ) -> Iterator[str]:
-    """The nine tenths. Meanwhile the other documents are written to `held_out`."""
+    """Yield the documents to train on, and write the others to the file `held_out`."""
     with writing(held_out, is_temporary=True), held_out.open("w", encoding="utf-8") as file:
         for document, is_held_out in split_held_out(corpora, read):
             if is_held_out:
@@ -52,13 +52,13 @@ def training_documents(
 
 
 def open_held_out(path: Path, corpora: Sequence[Corpus]) -> Corpus | None:
-    """None if the corpora were too small to hold anything out."""
+    """Open the held-out documents as a corpus. Return None if the corpora were too small to hold any out."""
     if not path.stat().st_size:
         return None
     corpus = CorpusSource("the held-out text", path).open()
-    return replace(corpus, info=replace(corpus.info, is_code=any(each.info.is_code for each in corpora)))
+    return replace(corpus, info=replace(corpus.info, is_code=any(original.info.is_code for original in corpora)))
 
 
 def sample_of(corpus: Corpus) -> list[str]:
-    """The starts of its first documents, for checks that need not see them all."""
+    """Return the starts of a corpus's first documents, for checks that need only a sample."""
     return [document[:_SAMPLE_CHARACTERS] for document in islice(corpus.documents(), _SAMPLE_DOCUMENTS)]

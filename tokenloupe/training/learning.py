@@ -29,7 +29,7 @@ class NewToken(NamedTuple):
 
 
 def learn(model: Any, vocabulary: Container[str], words: Mapping[str, int], size: int) -> list[NewToken]:
-    """Up to `size` tokens that the base's `model` lacks, the most useful first."""
+    """Learn up to `size` tokens that the base's `model` lacks, the most useful first."""
     encoded = _encoded(model, vocabulary, words)
     symbols = sorted({symbol for word in encoded for symbol in word})
     private = {symbol: chr(code) for code, symbol in enumerate(symbols, _FIRST_PRIVATE)}
@@ -37,7 +37,7 @@ def learn(model: Any, vocabulary: Container[str], words: Mapping[str, int], size
     texts = {"".join(map(private.__getitem__, word)): times for word, times in encoded.items()}
     characters = [symbol for symbol in symbols if symbol not in vocabulary]
     for doublings in count():
-        wanted = size + ((size // 20 + 20) << doublings)  # Some may have to be dropped.
+        wanted = size + ((size // 20 + 20) << doublings)  # Learn spare merges, since some may be dropped.
         trained = _trained(texts, len(symbols) + wanted)
         merges = json.loads(trained.to_str())["model"]["merges"]
         pairs = [(left.translate(spelled), right.translate(spelled)) for left, right in merges]
@@ -51,11 +51,11 @@ def learn(model: Any, vocabulary: Container[str], words: Mapping[str, int], size
 
 
 def _encoded(model: Any, vocabulary: Container[str], words: Mapping[str, int]) -> Counter[tuple[str, ...]]:
-    """The words as the base's tokens. A character that it would spell in bytes stands for itself.
+    """Encode the words with the base. A character that it would spell in bytes is kept as one symbol.
 
-    One that it cannot spell at all ends a word, so that nothing is learnt from unknown tokens.
+    A character that it cannot spell at all ends the word, so that nothing is learnt from unknown tokens.
     """
-    lacking = "".join(sorted(each for each in set().union(*words) if each not in vocabulary))
+    lacking = "".join(sorted(character for character in set().union(*words) if character not in vocabulary))
     split = re.compile(f"([{re.escape(lacking)}])" if lacking else "(?!)").split
     encoded = Counter[tuple[str, ...]]()
     for word, times in words.items():
@@ -76,7 +76,7 @@ def _trained(texts: Mapping[str, int], size: int) -> Any:
     from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
     def repeated() -> Iterator[str]:
-        """The trainer takes no counts."""
+        """Repeat each word as often as it occurs, because the trainer takes no counts."""
         for text, times in texts.items():
             step = _FED_AT_ONCE // (len(text) + 1) + 1
             for done in range(0, times if len(text) > 1 else 0, step):
@@ -104,7 +104,7 @@ def _merge_savings(trained: Any, merges: list[list[str]], texts: Mapping[str, in
 def _with_characters(
     merges: list[NewToken], characters: list[str], encoded: Counter[tuple[str, ...]], saved: list[int]
 ) -> list[NewToken]:
-    """Characters and merges by the tokens that each saves. A character saves no less than its merges, and leads."""
+    """Sort new characters and merges by the tokens that each saves. A character always precedes its own merges."""
     uses = Counter[str]()
     for word, times in encoded.items():
         for symbol in word:

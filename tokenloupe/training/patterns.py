@@ -1,4 +1,4 @@
-"""How a byte-level BPE splits text into words: by a named pattern, a tokenizer's, or a regex."""
+"""Find the pattern by which a byte-level BPE splits text into words: by name, from a tokenizer, or as a regex."""
 
 import re
 from collections.abc import Callable
@@ -10,29 +10,29 @@ from tokenizers_registry.exporting import GPT2_PATTERN, Json, byte_level_splitte
 from tokenizers_registry.sources import Source, catalog, resolve
 
 NAMES = {"o200k": "o200k_base", "digits": "mistral-tekken", "cl100k": "cl100k_base", "gpt2": "gpt2"}
-"""Each with the tokenizer that has it. `digits` keeps marks in words as `o200k` does, and splits every digit."""
+"""The tokenizer behind each name. `digits` keeps marks in words as `o200k` does, but splits every digit."""
 _LIKE_A_SPEC = re.compile(r"[\w~/.@:-][\w~/.@: -]*(\+\d+)?( \(\d+\))?|[A-Z]:\\.+")
-"""A name, a Hub id or a path. As a regex it would match only itself, which is of no use."""
+"""Matches a name, a Hub id or a path. As a regex, such text would match only itself, so it is never meant as one."""
 
 
 class Pattern(NamedTuple):
     name: str
     regex: str = ""
     lender: Source | None = None
-    """The tokenizer whose files must be read for it, if there is no `regex`."""
+    """The tokenizer whose files hold the pattern, if there is no `regex`."""
 
     def splitter(self) -> Json:
-        """The pre-tokenizer of a `tokenizer.json`."""
+        """Return the pattern as the pre-tokenizer of a `tokenizer.json`."""
         if not self.lender:
             return byte_level_splitter(self.regex)
         tokenizer = Tokenizer(self.lender)
         if not (tokenizer.algorithm == "BPE" and is_byte_level(tokenizer)):
-            raise UserError(f"{self.name} is no byte-level BPE, so it has no pattern to borrow. {_advice()}")
+            raise UserError(f"{self.name} is not a byte-level BPE, so it has no pattern to borrow. {_advice()}")
         return dict(tokenizer_json_of(tokenizer)["pre_tokenizer"])
 
 
 def named_pattern(name: str) -> Pattern | None:
-    """One that needs no tokenizer's files."""
+    """Return the pattern of that name, if it is known without reading a tokenizer's files."""
     lender = NAMES.get(name.lower(), name.lower())
     entry = catalog.entries().get(lender)
     regex = GPT2_PATTERN if lender == "gpt2" else entry and entry.options.get("pattern")
@@ -42,7 +42,7 @@ def named_pattern(name: str) -> Pattern | None:
 def find_pattern(
     text: str | None, source_of: Callable[[str], Source] = lambda spec: resolve(spec, {})
 ) -> Pattern | None:
-    """What a user means by a name, a SPEC or a regex. None if the text is empty."""
+    """Return the pattern that a name, a SPEC or a regex stands for, or None if the text is empty."""
     if not text:
         return None
     if named := named_pattern(text.strip()):

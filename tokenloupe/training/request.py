@@ -1,4 +1,4 @@
-"""What is to be trained."""
+"""The description of a tokenizer to train or extend."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,4 +21,4 @@ class TrainingRequest:
     special: Sequence[str] = ()
     max_size: int = MAX_VOCAB_SIZE
     max_bytes: int | None = None
-    """The most that the corpora may hold together, unpacked."""
+    """The limit on the corpora's total size in bytes, after unpacking."""

@@ -1,4 +1,4 @@
-"""One training run. The work is done in processes of its own, so that it can be stopped at any moment."""
+"""Run one training from start to end. The work is done in child processes, so that it can be stopped at any time."""
 
 import os
 import shutil
@@ -29,10 +29,10 @@ from .workplace import Scratch, Workplace
 _KILLED = "Training was killed, most likely for lack of memory. Use a smaller corpus."
 _TOO_SMALL = (
     f"The corpus is too small to hold out from: that takes {ONE_IN} different documents. "
-    "All of it was trained on, so the result is not tried or ranked."
+    "All of it was used for training, so the result is not evaluated or ranked."
 )
 _LOADED_BACK = 100
-"""How many held-out documents transformers is given."""
+"""The number of held-out documents on which transformers' ids are compared with ours."""
 
 
 def train(
@@ -46,9 +46,9 @@ def train(
     background: bool = False,
     progress: Progress = lambda share, name: None,
 ) -> Trained:
-    """Write the tokenizer to `output`, and the held-out documents to `held_out`: whole, or else not at all.
+    """Train or extend a tokenizer and write it to `output`. Nothing is written if the run fails.
 
-    An extension is always a folder. `workers` count its words.
+    The held-out documents are kept in the file `held_out`, if it is given. `workers` count an extension's words.
     """
     target = Output.of(output, request, force)
     form = target.form

@@ -1,4 +1,4 @@
-"""What a training run found. It is stored in its tokenizer's entry, so it lasts as long as the tokenizer does."""
+"""Store a training run's report in its tokenizer's entry, so that it lasts as long as the tokenizer does."""
 
 import json
 import shutil
@@ -18,7 +18,7 @@ def _path(tokenizer: Path) -> Path:
 
 
 def read(tokenizer: Path) -> dict[str, Any]:
-    """`tokenizer` is the file of an upload or of a kept tokenizer. Empty if it has no report that can be read."""
+    """Return the report of an uploaded or kept tokenizer's file, or an empty dict if there is no readable one."""
     with suppress(OSError, ValueError, TypeError, KeyError):
         stored = json.loads(_path(tokenizer).read_bytes())
         if stored["version"] == VERSION:
@@ -33,7 +33,7 @@ def write(tokenizer: Path, report: dict[str, Any]) -> None:
 
 
 def carry_over(upload: Path, kept: Path) -> None:
-    """Give a tokenizer that is being kept its report, and an extension's list of new tokens. Loading reads neither."""
+    """Copy an upload's report, and an extension's list of new tokens, to the tokenizer that is kept from it."""
     write(kept, read(upload))
     if (upload / NEW_TOKENS).is_file():
         shutil.copyfile(upload / NEW_TOKENS, kept.with_name(NEW_TOKENS))

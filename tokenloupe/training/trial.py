@@ -1,4 +1,4 @@
-"""Try a tokenizer that was just made on the held-out documents."""
+"""Evaluate a newly trained tokenizer on the held-out documents."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ from .workplace import Scratch, Workplace
 
 _MOST_USED = 60
 _SENTENCE = range(70, 150)
-"""The lengths of a document that makes a good example."""
+"""The range of lengths, in characters, at which a document makes a good example."""
 
 
 def try_out(
@@ -29,10 +29,10 @@ def try_out(
     trained: Trained,
     learnt: Sequence[Learnt],
 ) -> None:
-    """Fill in what `trained` says of the held-out documents."""
+    """Add the held-out counts, the curve, the most used tokens and an example sentence to `trained`."""
     tally = _count(work, source, held_out)
     trained.held_out = tally.result(source.name, held_out.name)
-    sentence = next((each for each in sample if len(each) in _SENTENCE), shortened(sample[0], _SENTENCE.stop))
+    sentence = next((text for text in sample if len(text) in _SENTENCE), shortened(sample[0], _SENTENCE.stop))
     before = work.call(0.9, "trying it out", _segments, request.base, sentence) if request.base else None
     trained.example = Example(before, work.call(0.9, "trying it out", _segments, source, sentence))
     if request.algorithm == "bpe":

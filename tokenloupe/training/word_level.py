@@ -1,13 +1,13 @@
-"""A trained word dictionary as a WordLevel `tokenizer.json`, which transformers loads."""
+"""Convert a trained word dictionary to a WordLevel `tokenizer.json`, which transformers loads."""
 
 import json
 
 _WHITE_SPACE = r"[\s\x1c-\x1f]+"
-"""Python's, by which the dictionary splits. The library's own lacks the four separators."""
+"""Python's white space, at which the dictionary splits. The library's `\\s` lacks the four separators."""
 
 
 def as_word_level(dictionary: str) -> str:
-    """The words keep their ids. `<bos>`, `<eos>` and `<unk>` get more brackets if the corpus has them as words."""
+    """Convert the dictionary with the same ids. `<bos>`, `<eos>` and `<unk>` get more brackets if a word holds them."""
     from tokenizers import Regex, Tokenizer, models, pre_tokenizers, processors
 
     fields = json.loads(dictionary)

@@ -1,4 +1,4 @@
-"""Count the words that a model would be given, in the one loop over shards. Memory follows the distinct words."""
+"""Count the words that a tokenizer's model would be given. Memory grows only with the distinct words."""
 
 import json
 from collections import Counter
@@ -18,7 +18,7 @@ from ..parallel import Pending, Shard, ShardJob, batched
 from .documents import between
 
 SEPARATOR = "\ufdd0"
-"""A noncharacter, so texts almost never hold it."""
+"""Separates words that were split beforehand. It is a Unicode noncharacter, so texts almost never contain it."""
 _SHARD_CHARACTERS = 2**20
 
 
@@ -27,12 +27,12 @@ class Splitting(NamedTuple):
     """A normalizer and a pre-tokenizer, as JSON."""
     added_tokens: Sequence[str]
     is_local: bool
-    """No word reaches across a space, so each distinct stretch between spaces need be split only once."""
+    """True if no word spans a space, so that each distinct stretch between spaces needs to be split only once."""
 
 
 @cache
 def word_splitter(stages: str) -> Callable[[str], list[str]]:
-    """From a text to its words, spelled as the model spells its entries."""
+    """Return a function that splits a text into words, spelled as the model spells its entries."""
     from tokenizers import Tokenizer
 
     pipeline = Tokenizer.from_str(json.dumps(bpe_file([], []) | json.loads(stages)))
@@ -56,7 +56,7 @@ def count_words(splitting: Splitting, documents: Sequence[str]) -> Counter[str]:
 
 
 class WordCounts(ShardJob[Counter[str]]):
-    """Whether a document is held out depends on those before it, so they are read here, and split in the workers."""
+    """Counts words in the workers. Documents are read here, because holding one out depends on those before it."""
 
     def __init__(self, corpora: Sequence[Corpus], documents: Iterator[str], splitting: Splitting) -> None:
         super().__init__(replace(corpora[0], files=[file for corpus in corpora for file in corpus.files]))

@@ -1,4 +1,4 @@
-"""Where a run works: a scratch folder and a worker, whose progress reaches the caller."""
+"""A training run's scratch folder and worker process, and how the worker's progress reaches the caller."""
 
 import json
 from collections.abc import Callable
@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 class Scratch(NamedTuple):
-    """The worker's side."""
+    """What a function in the worker is given: the scratch folder and the loaded tokenizers."""
 
     folder: Path
     run: Run
@@ -26,7 +26,7 @@ class Scratch(NamedTuple):
 
     @property
     def result(self) -> Path:
-        """The folder of the files that are made."""
+        """The folder in which the tokenizer's files are made."""
         return self.folder / "result"
 
     @property
@@ -34,7 +34,7 @@ class Scratch(NamedTuple):
         return self.folder / "progress.json"
 
     def progress(self, share: float, label: str) -> None:
-        """A call has only one reply, so its progress goes through a file."""
+        """Report progress through a file, because a call to the worker has only one reply."""
         with suppress(OSError):
             self.progress_file.write_text(json.dumps([share, label]))
 
@@ -47,12 +47,12 @@ class Workplace:
     _latest: tuple[float, str] = field(default=(0, ""), init=False)
 
     def call(self, share: float, label: str, function: Callable[..., T], *arguments: Any) -> T:
-        """`function(scratch, *arguments)` in the worker. Until that reports its own progress, it is as given."""
+        """Run `function(scratch, *arguments)` in the worker. Show `share` and `label` until it reports progress."""
         self.scratch.progress_file.unlink(missing_ok=True)
         self._latest = share, label
         return finished(self.pool.submit(function, self.scratch, *arguments), self._tick).result()
 
     def _tick(self) -> None:
-        with suppress(OSError, ValueError):  # It may be half written.
+        with suppress(OSError, ValueError):  # The worker may be in the middle of writing the file.
             self._latest = tuple(json.loads(self.scratch.progress_file.read_bytes()))
         self.progress(*self._latest)

@@ -18,7 +18,7 @@ _by_engine: "WeakValueDictionary[int, Vocabulary]" = WeakValueDictionary()
 
 
 def as_text(piece: bytes) -> str:
-    """A stray byte becomes one lone surrogate, so it counts as one character, has no script and spells nothing."""
+    """Decode a piece. A stray byte becomes a lone surrogate: one character that has no script and matches no text."""
     return piece.decode(errors="surrogateescape")
 
 
@@ -28,7 +28,7 @@ class Vocabulary:
         pieces = list(map(engine.piece, range(engine.size)))
         self.ids = np.flatnonzero([piece is not None for piece in pieces])
         self.texts = characters = Joined([as_text(piece) for piece in pieces if piece is not None])
-        """What a search looks at. Only `pieces`, which are for showing, spell a stray byte as `<0xA1>`."""
+        """The texts that a search looks at. Unlike the `pieces` that are shown, they never spell a byte as `<0xA1>`."""
         self.lengths = characters.lengths
 
         is_fragment = characters.holding(np.flatnonzero((characters.points >= 0xDC80) & (characters.points <= 0xDCFF)))
@@ -41,11 +41,11 @@ class Vocabulary:
         for row in np.flatnonzero(is_fragment).tolist():
             self.pieces[row] = readable(pieces[self.ids[row]] or b"")
         self.copy_texts: Callable[[], list[str]] = partial(list, characters.texts)
-        """Brings the texts to the worker that searches them by regex."""
+        """Returns the texts for the regex worker, which keeps them for as long as it is given this same function."""
 
     @classmethod
     def of(cls, tokenizer: Tokenizer) -> "Vocabulary":
-        """Built once for all the names of a tokenizer, which share an engine, and dropped with the last of them."""
+        """Return the tokenizer's vocabulary. It is built once for each engine, and freed with its last tokenizer."""
         if tokenizer not in _built:
             key = id(tokenizer.engine)
             _built[tokenizer] = _by_engine[key] = _by_engine.get(key) or cls(tokenizer.engine)
@@ -72,7 +72,7 @@ class Vocabulary:
 
     @cached_property
     def meanings(self) -> list[bytes | None]:
-        """For each row, the bytes that it stands for. Special tokens stand for none."""
+        """The bytes that each row stands for, or None for a special token."""
         rows = zip(self.ids.tolist(), self.is_ordinary.tolist(), strict=True)
         return [self.engine.meaning(id) if is_ordinary else None for id, is_ordinary in rows]
 
@@ -83,12 +83,12 @@ class Vocabulary:
 
     @cached_property
     def raw_bytes(self) -> Joined:
-        """Each entry's bytes, as one character for each."""
+        """Each entry's bytes, written with one character for each byte."""
         return Joined([text.encode(errors="surrogateescape").decode("latin-1") for text in self.texts.texts])
 
     @cached_property
     def _row_of(self) -> dict[bytes, int]:
-        """One row for each meaning. SentencePiece has `a` twice, and its later one is the one in use."""
+        """The row of each meaning. SentencePiece has `a` as a byte and as a letter, and uses the later of the two."""
         return {meaning: row for row, meaning in enumerate(self.meanings) if meaning is not None}
 
     def shared_with(self, other: "Vocabulary") -> Mask:
@@ -103,7 +103,7 @@ class Vocabulary:
         return found
 
     def overlap(self, other: "Vocabulary") -> dict[str, int]:
-        """Counts of distinct entries, compared by the bytes that they stand for."""
+        """Count the shared and the unshared entries, compared by the bytes that they stand for."""
         shared = len(self._row_of.keys() & other._row_of.keys())
         return {
             "shared": shared,

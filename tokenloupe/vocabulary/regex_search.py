@@ -1,4 +1,4 @@
-"""Search pieces with a user's regex. That may run without end, so it runs in a worker with a deadline."""
+"""Search pieces with a user's regex. A regex may never finish, so it runs in a worker with a deadline."""
 
 from collections.abc import Callable
 
@@ -18,11 +18,11 @@ _workers = WorkerForEachCaller(lambda: Worker(_STOPPED, memory=2**30))
 
 
 def matching(pieces: Callable[[], list[str]], pattern: str) -> Mask:
-    """The worker keeps what `pieces` gives while it is the same object: sending them takes longer than a search."""
+    """Return a mask of the matching pieces. The worker keeps the pieces, since sending them is slower than a search."""
     return _workers.current.call_prepared(pieces, _search, pattern, seconds=SECONDS)
 
 
 def _search(pieces: list[str], pattern: str) -> Mask:
-    with as_user_error("That is not a regex that can be run: {reason}. Fix it, or search by text."):
+    with as_user_error("The regex is not valid: {reason}. Fix it, or search by text."):
         found = bytearray(map(bool, map(regex.compile(pattern, cache_pattern=False).search, pieces)))
     return np.frombuffer(found, bool)

@@ -1,4 +1,4 @@
-"""The Unicode script of a piece."""
+"""Find the Unicode script of each piece."""
 
 import numpy as np
 from fontTools import unicodedata
@@ -14,7 +14,7 @@ _OF_CHARACTER = character_table(lambda character: _NUMBERS.get(unicodedata.scrip
 
 
 def of_pieces(pieces: Joined, kinds: Integers) -> Integers:
-    """For each piece, the index in `NAMES` of the one script that its letters are in."""
+    """Return for each piece the index in `NAMES` of the script that its letters are written in."""
     numbers = _OF_CHARACTER[pieces.points]
     letters = np.flatnonzero(numbers != COMMON)
     found = np.full(len(kinds), COMMON)

@@ -1,4 +1,4 @@
-"""Which entries a query keeps."""
+"""Find the entries of a vocabulary that match a query."""
 
 from typing import NamedTuple
 
@@ -29,11 +29,11 @@ class Query(NamedTuple):
 class Found(NamedTuple):
     ids: Integers
     note: str
-    """How the search was read, where that was not to the letter."""
+    """How the search was understood, if it was not taken literally."""
 
 
 def find(vocabulary: Vocabulary, query: Query, among: Mask | None = None) -> Found:
-    """The ids that match, in order. `among` keeps to some of the rows.
+    """Return the matching ids in order. `among` limits the search to some of the rows.
 
     >>> from tokenizers_registry import load
     >>> vocabulary = Vocabulary.of(load("llama-3"))
@@ -61,7 +61,7 @@ def _no_rows(vocabulary: Vocabulary) -> Mask:
 
 
 def _index(what: str, name: str, names: list[str]) -> int:
-    lowered = [each.lower() for each in names]
+    lowered = [known.lower() for known in names]
     if name.lower() not in lowered:
         hint = nearest(name, names) or f" Try one such as {', '.join(names[:4])}."
         raise UserError(f"There is no {what} {quoted(name)}.{hint}")
@@ -69,12 +69,12 @@ def _index(what: str, name: str, names: list[str]) -> int:
 
 
 def _by_text(vocabulary: Vocabulary, search: str) -> tuple[Mask, str]:
-    """People also paste an entry as a tokenizer's own files spell it, or type an id as the page shows it."""
+    """Search by text. Also accept an entry as a tokenizer's files spell it, or an id with thousands separators."""
     literal = _holding(vocabulary, search)
     if not literal.any() and _GROUPED_NUMBER.fullmatch(search.strip()):
         return _by_id(vocabulary, search)[0], f"No entry holds that text, so {search.strip()} is read as an id."
     if not literal.any() and regex.search(r"(?i)<0x[0-9a-f]{2}>", search):
-        return literal, "That is how a byte is shown, and no entry's text. Search by bytes to find it."
+        return literal, "No entry has that text: it is how a single byte is shown. Search by bytes to find it."
     for meant in _respellings(search, is_found=bool(literal.any())):
         if meant != search and (respelled := _holding(vocabulary, meant)).any():
             shown = readable(meant.encode(errors="surrogateescape"))
@@ -83,7 +83,7 @@ def _by_text(vocabulary: Vocabulary, search: str) -> tuple[Mask, str]:
 
 
 def _respellings(search: str, is_found: bool) -> list[str]:
-    """What it may stand for, the likeliest first.
+    """Return the texts that a tokenizer's own spelling may stand for, the likeliest first.
 
     >>> _respellings("▁the", False), _respellings("ĠcafÃ©", False)[0], _respellings("Ġcafé", False)[0]
     ([' the'], ' café', ' café')
@@ -94,7 +94,7 @@ def _respellings(search: str, is_found: bool) -> list[str]:
     piece = from_alphabet(search)
     if marked != search:
         return [marked, as_text(piece)] if is_fragment(piece) else [as_text(piece), marked]
-    # The other letters of the byte alphabet are everyday ones, such as `č`.
+    # The byte alphabet's other letters, such as `č`, also occur in ordinary text, so a literal match wins.
     return [] if is_found or len(search) == 1 or is_fragment(piece) else [as_text(piece)]
 
 
@@ -118,7 +118,7 @@ def _by_id(vocabulary: Vocabulary, search: str) -> tuple[Mask, str]:
         notes.append(f"{number} is read as one id. For a list, put a space after the comma.")
         return whole
 
-    if "[" not in search:  # In a pasted list, every comma parts two ids.
+    if "[" not in search:  # In a pasted list, every comma separates two ids.
         search = _GROUPED_NUMBER.sub(ungrouped, search)
     kept = _no_rows(vocabulary)
     for word in regex.findall(r"[^\s,;\[\]]+", regex.sub(r"\s*[-–]\s*", "-", search)):

@@ -1,4 +1,4 @@
-"""A vocabulary at a glance: its scripts, its lengths and its digits."""
+"""Summarise a vocabulary: its scripts, its entries' lengths and its numbers."""
 
 from collections import Counter
 
@@ -13,13 +13,13 @@ LONGEST_COUNTED = 20
 
 
 def script_counts(vocabulary: Vocabulary) -> dict[str, int]:
-    """The most frequent first."""
+    """Count the entries of each script, the most frequent script first."""
     counts = np.bincount(vocabulary.scripts)
     return {scripts.NAMES[number]: int(counts[number]) for number in np.argsort(-counts) if counts[number]}
 
 
 def length_counts(vocabulary: Vocabulary) -> list[int]:
-    """How many ordinary entries have each length from 1 on. The last count takes in all longer ones."""
+    """Count the ordinary entries of each length from 1 up. The last count includes all longer entries."""
     lengths = np.minimum(vocabulary.lengths[vocabulary.is_ordinary], LONGEST_COUNTED)
     return list(np.bincount(lengths, minlength=LONGEST_COUNTED + 1)[1:].tolist())
 
@@ -30,7 +30,7 @@ def longest(vocabulary: Vocabulary, count: int) -> Integers:
 
 
 def longest_words(vocabulary: Vocabulary, count: int) -> Integers:
-    """The longest entries are mostly runs of spaces or dashes. These have several different letters."""
+    """Return the longest entries that have several different letters, and so are not runs of spaces or dashes."""
     rows = np.flatnonzero(vocabulary.scripts > scripts.NONE)
     rows = rows[np.argsort(-vocabulary.lengths[rows], kind="stable")[: 2 * count]]
     varied = [row for row in rows.tolist() if len(set(vocabulary.texts.texts[row])) > 4]
@@ -38,7 +38,7 @@ def longest_words(vocabulary: Vocabulary, count: int) -> Integers:
 
 
 def number_counts(vocabulary: Vocabulary) -> dict[int, int]:
-    """By number of digits, how many different numbers have an entry of their own."""
+    """Count the different numbers that have an entry of their own, by their number of digits."""
     with_digit = vocabulary.texts.containing(*"0123456789") & vocabulary.is_ordinary
     texts = {(vocabulary.engine.meaning(id) or b"").lstrip(b" ") for id in vocabulary.ids[with_digit].tolist()}
     return dict(sorted(Counter(len(text) for text in texts if text.isdigit()).items()))

@@ -1,4 +1,4 @@
-"""Entries that a model may never have been trained on: those out of reach, and those that a corpus never uses."""
+"""Find entries that a model may never have seen: those that no text encodes to, or that a corpus never uses."""
 
 from contextlib import closing
 from functools import lru_cache
@@ -19,7 +19,7 @@ _OPENINGS = ("", "0", "q", "Q", "ж", "ω", "中", "\n", "§")
 
 
 def unreachable(vocabulary: Vocabulary) -> Mask:
-    """The text entries that their own text never encodes to: alone, or as the end of a word."""
+    """Return a mask of the text entries that their own text never encodes to, alone or at the end of a word."""
     return _unreachable(ref(vocabulary))
 
 
@@ -40,7 +40,7 @@ def _unreachable(reference: ReferenceType[Vocabulary]) -> Mask:
 
 
 def unused(tokenizer: Tokenizer, corpus: Corpus, progress: Progress = lambda share, name: None) -> Mask:
-    """The ordinary entries that no document of the corpus encodes to."""
+    """Return a mask of the ordinary entries that no document of the corpus encodes to."""
     vocabulary = Vocabulary.of(tokenizer)
     with closing(LocalPool(1, background=True)) as pool:
         tally = count_one(tokenizer.source, corpus, pool, lambda share, _: progress(share, corpus.name))

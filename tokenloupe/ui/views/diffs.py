@@ -1,4 +1,4 @@
-"""What a round trip changed, for drawing."""
+"""Describe what encoding and then decoding changed in a text, in the shape that the page draws."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -17,14 +17,14 @@ _CONTEXT, _LONGEST_CHANGE = 40, 300
 
 
 def diff(before: str, after: str, unknown: str = "") -> dict[str, Any]:
-    """Parts of `[same, removed, added]` text. Long stretches are shortened around a …
+    """Split the change into parts of `[same, removed, added]` text. A long stretch has its middle replaced by "…".
 
     >>> diff("a，b", "a,b")
     {'parts': [['a', '，', ','], ['b', '', '']], 'isPartial': False}
     """
-    # The letters of [UNK] must match nothing.
+    # Mask the unknown token, or the letters of "[UNK]" would be matched with the original text.
     masked = after.replace(unknown, "\uffff" * len(unknown)) if unknown and unknown not in before else after
-    realigned = (each for cluster in _clusters(before, masked) for each in _realigned(before, masked, cluster))
+    realigned = (change for cluster in _clusters(before, masked) for change in _realigned(before, masked, cluster))
     found = list(islice(realigned, MOST_CHANGES + 1))
     parts, position = [], 0
     for start, end, new_start, new_end in found[:MOST_CHANGES]:
@@ -37,7 +37,7 @@ def diff(before: str, after: str, unknown: str = "") -> dict[str, Any]:
 
 
 def _clusters(before: str, after: str) -> Iterator[Stretches]:
-    """Changes that are near each other, joined."""
+    """Yield the changes, joining those that are near each other."""
     cluster: Stretches | None = None
     for start, end, new_start, new_end in changes(before, after):
         if cluster and start - cluster[1] <= _NEAR and end - cluster[0] <= _LONGEST_CLUSTER:
@@ -51,7 +51,7 @@ def _clusters(before: str, after: str) -> Iterator[Stretches]:
 
 
 def _realigned(before: str, after: str, cluster: Stretches) -> Iterator[Stretches]:
-    """The fewest edits may keep a space and strike out the comma beside it. This keeps all that is visible first.
+    """Realign a cluster to keep visible characters first. The fewest edits might keep a space and drop a comma.
 
     >>> list(_realigned("a ,b", "a, b", (1, 3, 1, 3)))
     [(1, 2, 1, 1), (3, 3, 2, 3)]
@@ -70,5 +70,5 @@ def _realigned(before: str, after: str, cluster: Stretches) -> Iterator[Stretche
         start, new_start = at + 1, new_at + 1
 
 
-def _short(text: str, each_end: int) -> str:
-    return text if len(text) <= 3 * each_end else f"{text[:each_end]} … {text[-each_end:]}"
+def _short(text: str, end_length: int) -> str:
+    return text if len(text) <= 3 * end_length else f"{text[:end_length]} … {text[-end_length:]}"
