@@ -1,4 +1,4 @@
-"""The entry point of a Hugging Face Space. `python app.py` is `tokenloupe serve`."""
+"""The entry point of a Hugging Face Space. `python app.py` does the same as `tokenloupe serve`."""
 
 from tokenloupe.ui import build
 

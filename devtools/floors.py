@@ -1,4 +1,4 @@
-"""Try the oldest dependencies that `pyproject.toml` allows, against the pinned ones that the tests ran on."""
+"""Check that the oldest dependencies that `pyproject.toml` allows (its floors) give the pinned versions' results."""
 
 import json
 import os
@@ -29,23 +29,23 @@ COMMANDS = {
     "rapidfuzz": "leaderboard --search lama-4",
 }
 HARMONY = "encode -t gpt-oss --chat --file request.json"
-"""openai-harmony takes no vocabulary but OpenAI's, so this needs the mirror."""
+"""This command needs the mirror, because openai-harmony works only with OpenAI's vocabulary."""
 
 
 def check_versions(installed: list[dict[str, str]]) -> None:
-    """Each dependency has a floor, and that is what was installed. One that others rule out was never tried."""
-    versions = {canonicalize_name(each["name"]): Version(each["version"]) for each in installed}
+    """Check that every dependency was installed at its floor. A floor that cannot be installed would go untested."""
+    versions = {canonicalize_name(package["name"]): Version(package["version"]) for package in installed}
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     extras = project["optional-dependencies"]
     for wanted in map(Requirement, [*project["dependencies"], *extras["cluster"], *extras["mcp"]]):
         if not wanted.marker or wanted.marker.evaluate():
-            floors = [Version(each.version) for each in wanted.specifier if each.operator == ">="]
+            floors = [Version(bound.version) for bound in wanted.specifier if bound.operator == ">="]
             oldest = versions[canonicalize_name(wanted.name)]
             assert floors == [oldest], f"The oldest {wanted.name} that installs is {oldest}. Make that its floor."
 
 
 def compare_commands(python: Path, scratch: Path, environment: dict[str, str]) -> None:
-    """`python` has the oldest dependencies, and must print what this process's Python does."""
+    """Check that each command prints the same under `python`, which has the floors, as under this process's Python."""
     inputs = scratch / "inputs"
     _write_inputs(inputs)
     mirror = os.environ.get("TOKENLOUPE_MIRROR", "")

@@ -1,6 +1,6 @@
-"""Try the project as others get it: `python -m devtools.rehearse space wheel git`.
+"""Install and try the project in the ways that users get it: `python -m devtools.rehearse space wheel git`.
 
-Each starts from a clean environment and a copy of the tracked files, and ends with a browser that uses every tab.
+Each way starts from a clean environment and a copy of the tracked files, and ends with a browser that uses every tab.
 """
 
 import json
@@ -34,7 +34,7 @@ def tracked_files(scratch: Path) -> Path:
 
 
 def install(scratch: Path, *requirements: object) -> Path:
-    """Gives the folder of the new environment's programs."""
+    """Install the requirements in a new virtual environment, and return its `bin` folder."""
     # A Python in root's home is out of reach for any other user.
     python = "/usr/bin/python3" if IS_ROOT and Path(sys.base_prefix).is_relative_to(Path.home()) else sys.executable
     run(*UV, "venv", "--python", python, scratch / "env")
@@ -43,7 +43,7 @@ def install(scratch: Path, *requirements: object) -> Path:
 
 
 def bare_machine(scratch: Path) -> dict[str, str]:
-    """No mirror, no Hub, and an empty home."""
+    """Return the environment variables of a machine with no mirror, no Hub and an empty home."""
     (scratch / "home").mkdir(exist_ok=True)
     (scratch / "home").chmod(0o777)
     unset = dict.fromkeys(["TOKENLOUPE_HOME", "TOKENLOUPE_MIRROR", "XDG_DATA_HOME", "PYTHONDONTWRITEBYTECODE"], "")
@@ -83,6 +83,7 @@ def use_every_tab(url: str, characters: int) -> None:
 
 
 def space(scratch: Path) -> None:
+    """Try `app.py` as a Space runs it: with the pinned dependencies, and not as root."""
     copy = tracked_files(scratch)
     (version,) = re.findall(r"^sdk_version: (\S+)$", (copy / "README.md").read_text(), re.MULTILINE)
     programs = install(scratch, "-r", copy / "requirements.txt", f"gradio[oauth,mcp]=={version}")
@@ -93,7 +94,7 @@ def space(scratch: Path) -> None:
 
 
 def wheel(scratch: Path) -> None:
-    """With the oldest version of each dependency that `pyproject.toml` allows."""
+    """Build the wheel, and try it with the oldest version of each dependency that `pyproject.toml` allows."""
     run(*UV, "build", "--wheel", "--out-dir", scratch, tracked_files(scratch))
     (built,) = scratch.glob("*.whl")
     names = zipfile.ZipFile(built).namelist()
@@ -108,7 +109,7 @@ def wheel(scratch: Path) -> None:
 
 
 def git(scratch: Path) -> None:
-    """The last commit, installed by pip with the newest dependencies that fit."""
+    """Install the last commit with pip and the newest dependencies that fit, and try it."""
     programs = install(scratch, "pip")
     run(programs / "pip", "install", "--quiet", f"git+{ROOT.as_uri()}")
     _use_installed(scratch, programs)

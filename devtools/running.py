@@ -17,7 +17,8 @@ from playwright.sync_api import Browser, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 APP = [sys.executable, str(ROOT / "app.py")]
-# Timings and pictures want the browser that people use. The shell draws the same pages for a quarter less work.
+# Benchmarks and screenshots prefer the full browser that people use. Tests prefer the headless shell, which draws the
+# same pages with a quarter less work.
 WHOLE_BROWSER_FIRST = ("chromium", "google-chrome", "chromium-browser", "chromium-headless-shell")
 SHELL_FIRST = ("chromium-headless-shell", *WHOLE_BROWSER_FIRST)
 
@@ -35,7 +36,7 @@ def free_port() -> int:
 
 @contextmanager
 def serving(command: Sequence[str] = APP, environment: Mapping[str, str] = {}, **options: Any) -> Iterator[Served]:
-    """Runs the command until the block ends. `options` go to `Popen`."""
+    """Run a server's command on a free port until the block ends. `options` are passed to `Popen`."""
     port = free_port()
     address = {"GRADIO_SERVER_NAME": "127.0.0.1", "GRADIO_SERVER_PORT": str(port), "PYTHONUNBUFFERED": "1"}
     with tempfile.NamedTemporaryFile() as log:

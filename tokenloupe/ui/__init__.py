@@ -1,4 +1,8 @@
-"""The web app: `page.py` lays it out, `calls/` answers its calls, `server/` guards them, and `static/` draws."""
+"""The web app.
+
+`page.py` lays out the page, and the scripts in `static/` draw it in the browser. Those scripts call the functions in
+`calls/`, and `server/` checks and queues each call on its way there.
+"""
 
 from tokenizers_registry.system import no_garbage_collection
 

@@ -1,4 +1,4 @@
-"""What goes into the page's head: its styles, its settings, and the script that finds the server."""
+"""Write the page's HTML head, which holds its styles, its settings, and the script that finds the server."""
 
 import json
 from dataclasses import asdict
@@ -10,7 +10,7 @@ from .server.routes import STATIC
 from .server.workspace import IDLE_SECONDS
 
 FIRST_TOKENIZERS = ["llama-3", "mistral-v3"]
-"""They come in packages, so the first screen needs no download."""
+"""The tokenizers on the first screen. Both come in installed packages, so that screen needs no download."""
 
 
 def head(gateway: Gateway, theme_hash: str) -> str:
@@ -38,6 +38,6 @@ def head(gateway: Gateway, theme_hash: str) -> str:
 
 
 def starter(part: str) -> str:
-    """The `js_on_load` of a part of the page."""
+    """Return the JavaScript that imports and starts one part of the page, for Gradio's `js_on_load`."""
     folder = "document.getElementById('loupe-settings').dataset.static"
     return f"import({folder} + '{part}/index.js').then(it => it.start(element))"

@@ -1,4 +1,4 @@
-"""A notice's fixes in the page's terms: its fields in place of flags, and buttons where one click will do."""
+"""Word a notice for the page: name the page's fields instead of flags, and offer a button for a one-click fix."""
 
 from typing import Any
 
@@ -17,14 +17,14 @@ _CHOICES: dict[str, dict[Any, str]] = {
 
 
 def for_the_page(*parts: object) -> str:
-    """The parts of a `Notice`, as a visitor reads them."""
+    """Join the parts of a `Notice` into the text that a visitor reads."""
     notice = Notice(*parts)
     needs_owner = any(isinstance(fix, InEnvironment) for fix in notice.fixes)
     return f"{notice.worded(_worded)} {_SEE_SETTINGS}" if needs_owner else notice.worded(_worded)
 
 
 def buttons_for(notice: Notice) -> list[dict[str, Any]]:
-    """The fixes that one click can apply, as `Fix` in `static/lib/fixes.js`."""
+    """Return a button for each fix that one click can apply, in the shape of `Fix` in `static/lib/fixes.js`."""
     buttons: list[dict[str, Any]] = []
     for fix in notice.fixes:
         if isinstance(fix, UseTokenizer):

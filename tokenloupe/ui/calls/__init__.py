@@ -1,4 +1,4 @@
-"""The functions that the page calls: a module for each tab, and `library` for what all of them draw on.
+"""The functions that the page calls. Each tab has a module, and `library` holds the calls that all tabs share.
 
 Importing a module registers its calls.
 """

@@ -1,1 +1,1 @@
-"""What every call passes through, whichever tab makes it: visitors, limits, uploads and jobs."""
+"""The machinery behind every call from the page: routes, limits, queues, jobs, and each visitor's workspace."""

@@ -1,5 +1,7 @@
-"""What is refused before any route sees it: other sites' pages, visitors who have not logged in, oversized requests,
-and the parts of Gradio that serve files, take uploads or fetch URLs.
+"""Refuse unwanted requests before any route sees them.
+
+These are requests from other sites' pages or from visitors who have not logged in, requests that are too large, and
+requests to the parts of Gradio that serve files, take uploads or fetch URLs.
 """
 
 import json
@@ -24,11 +26,11 @@ _OPEN = re.compile(
 )
 MCP_PATHS = re.compile(r"/gradio_api/mcp(/|/http/?|/schema|/sse|/messages/?)?")
 _CALL, _UPLOAD = f"{PREFIX}/call/", f"{PREFIX}/upload"
-_OURS = (_CALL, _UPLOAD, f"{PREFIX}/plotly.js", *(f"{PREFIX}/static/{each.name}" for each in STATIC.iterdir()))
+_OURS = (_CALL, _UPLOAD, f"{PREFIX}/plotly.js", *(f"{PREFIX}/static/{path.name}" for path in STATIC.iterdir()))
 
 
 class Guard:
-    """Routes that the host added through `app_kwargs` are left alone."""
+    """Middleware that checks requests to this app and to Gradio. It ignores routes added through `app_kwargs`."""
 
     def __init__(self, app: ASGIApp, gateway: Gateway, is_foreign: Callable[[Request], bool]) -> None:
         self._app, self._gateway, self._is_foreign = app, gateway, is_foreign
@@ -37,7 +39,8 @@ class Guard:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
         if scope.get("root_path") == PREFIX and scope["path"].startswith(_OURS):
-            # A proxy has stripped a prefix that is spelled like ours, and the router would strip ours too.
+            # A proxy serves the app under "/loupe", and has stripped that prefix. Our own routes also begin with
+            # "/loupe", which the router would now strip by mistake, so put the proxy's prefix back.
             scope = {**scope, "path": PREFIX + scope["path"]}
         path = get_route_path(scope)
         if scope["type"] == "websocket":
@@ -65,7 +68,7 @@ class Guard:
             is_gradios and not (_OPEN.fullmatch(path) or MCP_PATHS.fullmatch(path))
         ) or "deep_link" in request.query_params:
             raise HTTPException(404, "Not found.")
-        # A public app may be embedded anywhere: a page reaches only the workspace whose key it holds.
+        # A public app may be embedded in any site, because a page reaches only the workspace whose key it holds.
         if (is_gradios or is_ours) and not self._gateway.limits.public and self._is_foreign(request):
             raise HTTPException(403, "This app answers only its own page, and the sites that its owner trusts.")
         if is_ours and not await request.app.is_authenticated(request):
@@ -90,6 +93,7 @@ class Guard:
 
 
 def _replaying(body: bytes, receive: Receive) -> Receive:
+    """Return a `receive` function that first delivers the body which the guard has already read."""
     messages = [{"type": "http.request", "body": body}]
 
     async def replay() -> Message:
@@ -99,7 +103,7 @@ def _replaying(body: bytes, receive: Receive) -> Receive:
 
 
 def _refuse_files(body: bytes) -> None:
-    """Gradio reads or downloads whatever in a request looks like a file, before any function sees it."""
+    """Refuse a body in which anything looks like a file. Gradio would read or download it before our code runs."""
 
     def checked(value: dict[str, Any]) -> dict[str, Any]:
         if value.keys() & {"path", "url", "meta"}:

@@ -1,6 +1,6 @@
-"""Long work, such as measuring and training. It queues, reports its progress and can be cancelled.
+"""Run long work, such as measuring and training, as jobs that queue, report progress and can be cancelled.
 
-A job runs on whether or not a page is watching: its visitor may be reloading, or offline.
+A job keeps running when no page is watching it, because its visitor may be reloading or offline.
 """
 
 import threading
@@ -36,15 +36,15 @@ class Job:
     made_from: MadeFrom
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     share: float | None = None
-    """None where the work reports no progress."""
+    """The fraction of the work that is done, or None if the work does not report it."""
     label: str = "waiting for its turn"
     result: object = None
-    """The work may set it early, to show what it has so far."""
+    """What the work returned. The work may also set this while it runs, to show a partial result."""
     corpora: list[str] = field(default_factory=list)
-    """The names of those that it reads."""
+    """The names of the corpora that the job reads."""
     problem: dict[str, Any] | None = None
     outdated: str = ""
-    """Why its result was withdrawn."""
+    """If the result was withdrawn because an upload changed, the sentence that says so."""
     is_cancelled: bool = False
     is_done: bool = False
     started_at: float | None = None
@@ -54,7 +54,7 @@ class Job:
         return time.monotonic() - self.started_at if self.started_at else 0
 
     def progress(self, share: float | None, label: str) -> None:
-        """Report, and raise if the work should stop."""
+        """Record the job's progress. Raise `StoppedError` if the job was cancelled or has run out of time."""
         self.share, self.label = share, label
         if self.is_cancelled:
             raise StoppedError("Cancelled.")
@@ -74,7 +74,7 @@ class Jobs:
         self._waiting: list[tuple[Job, Callable[[Job], object]]] = []
         self._running: list[Job] = []
         self.workers = 1 if limits.public else None
-        """How many processes a job may use. None is one for each core."""
+        """How many processes a job may use. None means one for each core."""
 
     def start(self, workspace: Workspace, work: Callable[[Job], object]) -> dict[str, str]:
         with self._lock:
@@ -106,15 +106,16 @@ class Jobs:
         with on_behalf_of(f"runs in {job.workspace.folder}" if self._limits.public else ""):
             _run(job, work)
         with self._lock:
-            self._running = [each for each in self._running if each is not job]
+            self._running = [other for other in self._running if other is not job]
         self._start_next()
 
     def forget(self, workspaces: Container[Workspace]) -> None:
-        """Drop their jobs, whose results may quote their text."""
+        """Drop the jobs of these workspaces, because a job's result may quote the visitor's text."""
         with self._lock:
             self._jobs = {id: job for id, job in self._jobs.items() if job.workspace not in workspaces}
 
     def state(self, workspace: Workspace, id: str, cancel: bool) -> dict[str, Any]:
+        """Return a job's progress and outcome for the page. With `cancel`, ask the job to stop first."""
         job = self._jobs.get(id)
         if job is None or job.workspace is not workspace:
             raise UnknownNameError(
@@ -140,7 +141,7 @@ class Jobs:
 
 
 def _stop(jobs: list[Job]) -> None:
-    """Cancel them, and wait a moment while they end their worker processes and their writing."""
+    """Cancel the jobs, and wait a few seconds for them to stop their worker processes and finish writing."""
     for job in jobs:
         job.is_cancelled = True
     deadline = time.monotonic() + _SECONDS_TO_STOP

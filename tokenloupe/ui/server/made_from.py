@@ -1,8 +1,8 @@
-"""What a result was made from, so that it does not outlive it.
+"""Track which uploads a job's result was made from, and withdraw the result when one of them changes.
 
-A visitor's own tokenizer or corpus can change under its name: it gets other options, or is removed and another takes
-its place. So each has a version. A job notes the versions of those that it opens through its `RequestContext`, and
-its result is withdrawn once one of them differs. `static/lib/made-from.js` is the page's side.
+A visitor's own tokenizer or corpus can change while keeping its name: it may get other options, or be replaced by
+another upload. So each one has a version. A job records the version of everything that it opens through its
+`RequestContext`, and compares them later. `static/lib/made-from.js` does the same in the browser.
 """
 
 import hashlib
@@ -21,7 +21,7 @@ _noting: ContextVar["MadeFrom | None"] = ContextVar("noting", default=None)
 
 
 def version_of(workspace: Workspace, kind: Kind, name: str) -> str | None:
-    """A hash that changes with the files and the options. None for what is built in, or gone."""
+    """Return a hash of a tokenizer's or corpus's files and options, or None if it is built in or was removed."""
     if kind == "tokenizer" and (kept := registry.find(name)):
         return hashlib.sha256(kept.source().key.encode()).hexdigest()
     try:
@@ -31,13 +31,15 @@ def version_of(workspace: Workspace, kind: Kind, name: str) -> str | None:
 
 
 class MadeFrom:
+    """The versions of the tokenizers and corpora that one job has opened."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._versions: dict[tuple[Kind, str], str | None] = {}
 
     @contextmanager
     def noting(self) -> Iterator[None]:
-        """Takes every `note` that this thread makes within the block."""
+        """Record here every call of `note` that this thread makes inside the block."""
         token = _noting.set(self)
         try:
             yield
@@ -45,7 +47,7 @@ class MadeFrom:
             _noting.reset(token)
 
     def change(self) -> str:
-        """A sentence on the first of them that is no longer as it was, or "" if all are."""
+        """Return a sentence that names the first input to have changed or gone, or "" if none has."""
         for (kind, name), version in list(self._versions.items()):
             if (present := version_of(self._workspace, kind, name)) != version:
                 return f"{quoted(name)} {'was removed' if present is None else 'has changed'} since this run."
@@ -53,6 +55,6 @@ class MadeFrom:
 
 
 def note(kind: Kind, name: str) -> None:
-    """Tell the running job, if there is one, that it reads this."""
+    """Record that the running job, if there is one, reads this tokenizer or corpus."""
     if made_from := _noting.get():
         made_from._versions.setdefault((kind, name), version_of(made_from._workspace, kind, name))

@@ -1,4 +1,4 @@
-"""The manual as web pages, so that the app can link to it wherever it runs."""
+"""Serve the manual as web pages, so that the app can link to it wherever it runs."""
 
 import html
 import re
@@ -43,8 +43,8 @@ def router() -> APIRouter:
         if name not in pages:
             return Response("No such page.", 404)
         contents = "".join(
-            f'<a href="{each}" aria-current="{"page" if each == name else "false"}">{html.escape(title)}</a>'
-            for each, title in titles.items()
+            f'<a href="{linked}" aria-current="{"page" if linked == name else "false"}">{html.escape(title)}</a>'
+            for linked, title in titles.items()
         )
         body = _rendered(pages[name].read_text(encoding="utf-8"))
         return HTMLResponse(_PAGE.format(title=html.escape(titles[name]), contents=contents, body=body))
@@ -53,7 +53,7 @@ def router() -> APIRouter:
 
 
 def _titles(readme: str, pages: Collection[str]) -> dict[str, str]:
-    """Each page's title, in the order of the README's table. One that the table lacks comes last.
+    """Return each page's title, in the order of the README's table. Pages that the table lacks come last.
 
     >>> _titles("See [it](docs/b.md).\\n| [Tour](docs/c.md) | Using it |", ["b.md", "c.md"])
     {'c.md': 'Tour', 'b.md': 'B'}
@@ -64,7 +64,7 @@ def _titles(readme: str, pages: Collection[str]) -> dict[str, str]:
 
 
 def _rendered(markdown: str) -> str:
-    """Headings get the ids that GitHub gives them. A link to a file outside the manual is left as text.
+    """Render Markdown as HTML, with GitHub's ids for headings. A link to a file outside the manual becomes text.
 
     >>> _rendered("## Is `it` so?\\nSee [this](../app.py).")
     '<h2 id="is-it-so">Is <code>it</code> so?</h2>\\n<p>See this.</p>\\n'

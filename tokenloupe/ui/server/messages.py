@@ -1,4 +1,4 @@
-"""From an error to what a visitor may read."""
+"""Turn an error into an HTTP status, and a message that is safe to show to a visitor."""
 
 import errno
 import logging
@@ -30,13 +30,13 @@ _WRONG_VALUES = {
     "string_too_long": "{value} is too long: the limit is {max_length:,} characters. Shorten it.",
     "string_unicode": "The text holds half of a character. Delete it, and type it again.",
     "string_type": "{value} is not text. Send a string.",
-    "list_type": "{value} is not a list. Send one.",
+    "list_type": "{value} is not a list. Send a JSON array.",
     "json_invalid": "The request is not JSON.",
 }
 
 
 def _is_full_disk(error: BaseException | None) -> bool:
-    """Whether a full disk caused the error, even where a library's failure hides that."""
+    """Return whether a full disk caused the error, even if a library wrapped it in an error of its own."""
     if error is None:
         return False
     return getattr(error, "errno", None) in {errno.ENOSPC, errno.EDQUOT} or _is_full_disk(error.__cause__)
@@ -49,13 +49,13 @@ def status_for(error: BaseException) -> int:
 
 
 def invalid_argument(errors: Sequence[Mapping[str, Any]]) -> str:
-    """The first of pydantic's findings, in plain words. What no visitor can have typed is the page's fault."""
+    """Word the first of pydantic's errors plainly. An error that typing cannot cause means the page is out of date."""
     first = errors[0]
     return _WRONG_VALUES.get(first["type"], OUT_OF_STEP).format(value=quoted(first["input"]), **first.get("ctx", {}))
 
 
 def message_for(error: BaseException) -> str:
-    """What the visitor reads. It names the page's fields in place of flags, and no folder of the server."""
+    """Return the message for a visitor. It names the page's fields instead of flags, and hides the server's folders."""
     if is_debugging():
         logging.getLogger("tokenloupe").error("A call failed.", exc_info=error)
     if _is_full_disk(error):
@@ -63,7 +63,7 @@ def message_for(error: BaseException) -> str:
             "The server's disk is full. Free some space there, or delete uploads that you do not need, and try again."
         )
     if not isinstance(error, UserError):
-        # An exception's own words may quote the visitor's text, so only its place is logged.
+        # An exception's message may quote the visitor's text, so only its type and traceback are logged.
         place = "".join(traceback.format_tb(error.__traceback__))
         logging.getLogger("tokenloupe").error("%s in\n%s", type(error).__name__, place)
         return "Something failed inside tokenloupe. Try again; the server's log says where it happened."
@@ -72,8 +72,8 @@ def message_for(error: BaseException) -> str:
 
 
 def failure_of(error: BaseException) -> dict[str, Any]:
-    """The error as `Failure` in `static/lib/fixes.js`. Only what may pass by itself is worth a Retry."""
+    """Describe the error as a `Failure` of `static/lib/fixes.js`. Only a temporary failure gets a Retry button."""
     notice = Notice(error if isinstance(error, UserError) else "")
-    may_pass = status_for(error) >= 429 or any(isinstance(fix, Retry) for fix in notice.fixes)
+    is_temporary = status_for(error) >= 429 or any(isinstance(fix, Retry) for fix in notice.fixes)
     details = getattr(error, "details", None)
-    return {"error": message_for(error), "fixes": buttons_for(notice), "retry": may_pass, "details": details}
+    return {"error": message_for(error), "fixes": buttons_for(notice), "retry": is_temporary, "details": details}

@@ -1,4 +1,4 @@
-"""The page's own routes. They skip Gradio's queue, which costs more than tokenizing a page of text."""
+"""Define the page's own routes. They skip Gradio's queue, which costs more than tokenizing a page of text."""
 
 import importlib.util
 import json
@@ -34,7 +34,10 @@ def _json(value: object, status: int = 200) -> Response:
 
 
 class _ExplainedRoute(APIRoute):
-    """Answers every failure with its status and `{"error": message}`, and leaves the host app's handlers alone."""
+    """A route that answers every failure with a status and `{"error": message}`.
+
+    Exception handlers could do the same, but they would replace those of an app that this one is mounted in.
+    """
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
@@ -56,7 +59,7 @@ class _ExplainedRoute(APIRoute):
 
 async def _visitor(x_visitor: Annotated[str, Header()] = "") -> str:
     if not 32 <= len(x_visitor) <= 64:
-        raise HTTPException(400, "This route serves the page. Programs use the routes that its footer lists.")
+        raise HTTPException(400, "This route is only for the app's page. For programs, see the API link in its footer.")
     return x_visitor
 
 
@@ -87,11 +90,11 @@ def router(gateway: Gateway) -> APIRouter:
         await staging.receive(gateway.context(visitor), batch, kind, name, content_length, request.stream())
         return _json({})
 
-    # Not a Mount, which finds nothing when a proxy strips the prefix.
+    # This is an ordinary route, because a Starlette `Mount` finds no file when a proxy strips the prefix.
     @routes.get("/static/{path:path}")
     async def static(request: Request, path: str) -> Response:
         response = await files.get_response(path, request.scope)
-        response.headers["cache-control"] = "no-cache"  # So that no browser runs an old script against a new server.
+        response.headers["cache-control"] = "no-cache"  # An old script must never run against a newer server.
         return response
 
     @routes.get("/plotly.js")

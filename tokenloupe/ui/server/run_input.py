@@ -1,4 +1,4 @@
-"""The text that a measuring or training run works on: built-in, uploaded or pasted."""
+"""Open the text that a measuring or training run works on, whether it is built in, uploaded or pasted."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -28,7 +28,7 @@ def opened(
     text: str,
     reading: Callable[[ReadOptions], ReadOptions] | None = None,
 ) -> Iterator[list[Corpus]]:
-    """The named corpora, or else the pasted text. That is on disk only while the block runs, and in no result."""
+    """Open the named corpora, or the pasted text if none is named. Pasted text is on disk only during the block."""
     with scratch_folder() as scratch:
         corpora = []
         job.corpora += names

@@ -1,4 +1,8 @@
-"""Files on their way in. The page sends those of one upload under a batch id, and then says what they are."""
+"""Receive uploaded files, and hold them until a call stores them.
+
+The page sends all the files of one upload under the same batch id. It then passes that id to a call such as
+`add_corpus`, which takes the files from here.
+"""
 
 import re
 import shutil
@@ -23,7 +27,7 @@ _UNSAFE = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|\ud800-\udfff]')
 async def receive(
     context: RequestContext, batch: str, kind: str, name: str, stated: int, chunks: AsyncIterator[bytes]
 ) -> None:
-    """Store one file. Any failure drops its whole batch. `stated` is its size, or 0 if the request does not say."""
+    """Save one file of a batch. Any failure drops the batch. `stated` is the size that the request gives, or 0."""
     folder = _folder(context, batch)
     limit = context.limits.corpus_bytes if kind == "corpus" else context.limits.tokenizer_bytes
     too_large = TooLargeError(f"With {quoted(name)} the upload passes the limit of {megabytes(limit)}. Upload less.")
@@ -48,16 +52,18 @@ def _make_room(context: RequestContext, folder: Path, name: str, size: int) -> P
     context.workspaces.check_room(context.workspace, size)
     drop_stale_batches(folder.parent)
     folder.mkdir(parents=True, exist_ok=True)
-    # The end of a long name is kept, because it tells the format.
+    # Keep the end of a long name, because the extension gives the format.
     target = folder / (_UNSAFE.sub("_", name).encode()[-150:].decode(errors="ignore").lstrip(". ") or "file")
     if target.exists() or len(list(folder.iterdir())) >= MOST_FILES:
-        raise UserError(f"An upload takes up to {MOST_FILES:,} files, each with a name of its own: {quoted(name)}.")
+        raise UserError(
+            f"Cannot add {quoted(name)}: an upload takes up to {MOST_FILES:,} files, all with different names."
+        )
     return target
 
 
 @contextmanager
 def staged(context: RequestContext, batch: str) -> Iterator[Path]:
-    """The batch's one file, or else a folder of its files. What the block leaves there is deleted."""
+    """Yield the batch's only file, or a folder of its files. Whatever the block does not move away is deleted."""
     folder = _folder(context, batch)
     try:
         files = sorted(folder.glob("*"))

@@ -1,7 +1,7 @@
 """Write a large answer a piece at a time.
 
 The tokens of a million characters make 40 MB of JSON. Built and written at once, they would take ten times that in
-memory, and keep the interpreter from every other visitor for seconds.
+memory, and hold Python's lock for seconds while every other visitor waits.
 """
 
 import json
@@ -17,11 +17,12 @@ _writing: RunVar[anyio.CapacityLimiter] = RunVar("writing")
 
 
 def is_lazy(answer: object) -> bool:
+    """Return whether an answer holds iterators, which only `json_pieces` can write."""
     return isinstance(answer, dict) and any(isinstance(value, Iterator) for value in answer.values())
 
 
 def json_pieces(value: object, ensure_ascii: bool = True) -> Iterator[str]:
-    """Joined, they are what `json.dumps` gives. An iterator is a list, if it is the value or directly in its objects.
+    """Yield the text of `json.dumps(value)` in pieces. An iterator is written as a list, unless it is inside a list.
 
     >>> "".join(json_pieces({"ids": iter([1, 2]), "text": "é", "none": []}))
     '{"ids": [1, 2], "text": "\\\\u00e9", "none": []}'
@@ -44,7 +45,10 @@ def json_pieces(value: object, ensure_ascii: bool = True) -> Iterator[str]:
 
 
 async def streamed(pieces: Iterable[str]) -> AsyncIterator[bytes]:
-    """Makes the pieces as they are sent. All answers take turns, so that many slow typing no more than one does."""
+    """Yield the pieces as chunks of bytes, making each chunk only when it is about to be sent.
+
+    All answers share one thread, so many large answers delay a keystroke no more than one does.
+    """
     if (limiter := _writing.get(None)) is None:
         _writing.set(limiter := anyio.CapacityLimiter(1))
     remaining = iter(pieces)

@@ -1,7 +1,6 @@
-"""What a visitor uploaded or trained, under names that may hold any character."""
+"""Store the tokenizers and corpora that a visitor uploaded or trained. Their names may hold any character."""
 
 import hashlib
-import itertools
 import json
 import shutil
 import threading
@@ -20,12 +19,12 @@ class Upload(NamedTuple):
     path: Path
     fields: dict[str, Any]
     content: str
-    """A hash of its files and fields."""
+    """A hash of the upload's files and fields."""
 
 
 class UploadStore:
     def __init__(self, folder: Path, required: Sequence[str] = ()) -> None:
-        """An entry that lacks any of the `required` groups of fields is damaged."""
+        """Open the store in a folder. An entry counts as damaged if its fields lack one of the `required` keys."""
         self._required = required
         self._entries: EntryStore[Upload] = EntryStore(folder, _folder_name, self._parse)
 
@@ -46,19 +45,18 @@ class UploadStore:
         )
 
     def put(self, name: str, path: Path, fields: dict[str, Any]) -> Upload:
-        """Move a file or folder in. If the name stands for something else already, a number is added to it."""
+        """Move a file or folder into the store. If a different upload has the name already, add a number to it."""
         content = _content(path, fields)
-        names = itertools.chain([name], (f"{name} ({number})" for number in itertools.count(2)))
+        candidate, number = name, 1
         with _lock:
-            while True:
-                if (free := next(names)) not in self._entries:
-                    with self._entries.adding(
-                        free, {"file": path.name, "fields": fields, "content": content}
-                    ) as folder:
-                        shutil.move(path, folder / path.name)
-                    return self.get(free)
-                if (upload := self._entries.get(free)) and upload.content == content:
+            while candidate in self._entries:
+                if (upload := self._entries.get(candidate)) and upload.content == content:
                     return upload
+                number += 1
+                candidate = f"{name} ({number})"
+            with self._entries.adding(candidate, {"file": path.name, "fields": fields, "content": content}) as folder:
+                shutil.move(path, folder / path.name)
+            return self.get(candidate)
 
     def update(self, name: str, fields: dict[str, Any]) -> None:
         path = self.get(name).path

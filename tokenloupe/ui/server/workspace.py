@@ -1,4 +1,7 @@
-"""Whose uploads and results are whose. Locally there is one workspace, and it is kept; a visitor's expires."""
+"""Keep each visitor's uploads and results in a workspace.
+
+Local mode has one permanent workspace, in the home folder. Public mode gives each visitor a temporary one.
+"""
 
 import hashlib
 import shutil
@@ -39,9 +42,9 @@ class Workspace:
         self.tokenizers = UploadStore(folder / "uploads" / "tokenizers", ["options", "facts"])
         self.corpora = UploadStore(folder / "uploads" / "corpora", ["reading"])
         self.unused: dict[tuple[str, str], Mask] = {}
-        """The last answer to which entries a corpus never uses, by tokenizer fingerprint and corpus name."""
+        """The entries that a corpus never uses, from the latest search, by tokenizer fingerprint and corpus name."""
         self.held_out_counts: dict[str, dict[tuple[str, str], tuple[TokenizerInfo, Result]]] = {}
-        """The catalog's counts on the last held-out text, by its key, so that training again on it ranks at once."""
+        """The catalog's counts on the latest held-out text, by that text's key. The next training run reuses them."""
         self.used_at = time.monotonic()
 
     @cached_property
@@ -56,13 +59,14 @@ class Workspaces:
         self._limits = limits
         self._home = home()
         self._by_visitor: dict[str, Workspace] = {}
-        # The owner's uploads arrive on the disk where they will stay; the temporary folder may be small.
+        # In local mode, uploads arrive on the disk where they will stay, because the temporary folder may be small.
         self._scratch_parent = None if limits.public else self._home / "uploads" / "staging"
         self._scratch: Path | None = None
         self._closing, self._lock = ExitStack(), threading.Lock()
 
     def of(self, visitor: str) -> Workspace:
-        # A visitor's id is their only key, so it appears in no path.
+        """Return a visitor's workspace, and mark it as used just now."""
+        # A visitor's id is their only password, so it is hashed before it goes into a path.
         name = hashlib.sha256(ascii(visitor).encode()).hexdigest()[:32] if self._limits.public else ""
         if name not in self._by_visitor:
             self._by_visitor[name] = Workspace(self._scratch_root() / name if name else self._home)
@@ -70,7 +74,7 @@ class Workspaces:
         return self._by_visitor[name]
 
     def staging(self, workspace: Workspace) -> Path:
-        """Where its files are while they arrive."""
+        """Return the folder that holds a workspace's files while they are being uploaded."""
         return workspace.folder / "staging" if self._limits.public else self._scratch_root()
 
     def _scratch_root(self) -> Path:
@@ -79,13 +83,13 @@ class Workspaces:
             return self._scratch
 
     def sweep(self) -> None:
-        """Delete what a killed server left."""
+        """Delete the temporary files that a killed server left behind."""
         sweep_scratch()
         sweep_scratch(staging := self._home / "uploads" / "staging")
         drop_stale_batches(staging)
 
     def expire(self, busy: Container[Workspace] = ()) -> list[Workspace]:
-        """Deletes the workspaces that have been idle for too long, and gives them."""
+        """Delete the workspaces that have been idle for too long, and return them."""
         expired = []
         for name, workspace in list(self._by_visitor.items()):
             if name and workspace not in busy and time.monotonic() - workspace.used_at >= IDLE_SECONDS:
@@ -99,6 +103,7 @@ class Workspaces:
         self._scratch, self._by_visitor = None, {}
 
     def check_room(self, workspace: Workspace, size: int) -> None:
+        """Raise `TooLargeError` if `size` more bytes would pass the visitor's quota or the server's."""
         if (quota := self._limits.workspace_bytes) is None:
             return
         if size_of(workspace.folder) + size > quota:
@@ -108,7 +113,7 @@ class Workspaces:
 
 
 def drop_stale_batches(staging: Path) -> None:
-    """Uploads that a page began and never finished."""
+    """Delete the uploads that a page began long ago and never finished."""
     for batch in staging.glob("[0-9a-f]" * 32):
         with suppress(OSError):
             if time.time() - batch.stat().st_mtime > IDLE_SECONDS:

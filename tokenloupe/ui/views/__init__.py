@@ -1,1 +1,1 @@
-"""Results in the shapes that the browser draws."""
+"""Convert results into the data that the browser's scripts draw."""

@@ -1,5 +1,5 @@
-"""What every tab draws on: the tokenizers and corpora to choose from, and the visitor's own."""
+"""The calls that all tabs share: listing tokenizers and corpora, and managing the visitor's uploads."""
 
-from . import downloads, own_corpora, own_versions
+from . import downloads, own_corpora
 from .choices import list_tokenizers
 from .own_tokenizers import store_tokenizer

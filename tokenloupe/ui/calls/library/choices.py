@@ -1,4 +1,4 @@
-"""What every tab draws on: the tokenizers and corpora to choose from, and the progress of jobs."""
+"""List the tokenizers and corpora that a visitor can choose from, and report the progress of jobs."""
 
 from typing import Annotated, Any
 
@@ -9,6 +9,7 @@ from tokenizers_registry.sources import entry_for, known, parse_hub_id, registry
 from ....corpora import corpus_entries, is_downloaded, presets
 from ...server.context import LONGEST_NAME, RequestContext
 from ...server.declaring import call
+from ...server.made_from import Kind, version_of
 
 
 @call()
@@ -44,8 +45,8 @@ def list_corpora(context: RequestContext) -> dict[str, Any]:
         for name in own
     ]
     corpora += [
-        {"name": each.name, "title": each.title, "at_hand": is_downloaded(each), "shipped": bool(each.info.key)}
-        for each in corpus_entries().values()
+        {"name": entry.name, "title": entry.title, "at_hand": is_downloaded(entry), "shipped": bool(entry.info.key)}
+        for entry in corpus_entries().values()
     ]
     return {"corpora": corpora, "presets": presets()}
 
@@ -56,7 +57,11 @@ def search_names(
     typed: Annotated[str, Field(max_length=LONGEST_NAME)],
     names: Annotated[dict[str, list[str]], Field(max_length=5000)],
 ) -> dict[str, Any]:
-    """A picker's matches. `names` has what else each may be found by. `stands_for` is what `typed` resolves to."""
+    """Find the names that match what was typed into a picker.
+
+    `names` maps each name to the other words that it may be found by, such as its models. In the answer, `stands_for`
+    is the tokenizer that the typed text names exactly, if there is one.
+    """
     entry, found, is_hub_id = entry_for(typed, context.limits.access), search(typed, names), bool(parse_hub_id(typed))
     return {
         "found": found,
@@ -65,6 +70,17 @@ def search_names(
         "is_hub_id": is_hub_id,
         "why_missing": "" if entry or found or is_hub_id else why_missing(typed),
     }
+
+
+@call()
+def list_versions(context: RequestContext) -> list[dict[str, str | None]]:
+    """List the versions of the visitor's own tokenizers and corpora, so that the page can see when one changes."""
+    workspace = context.workspace
+    own: list[tuple[Kind, str]] = [
+        *(("tokenizer", tokenizer.name) for tokenizer in [*workspace.tokenizers.items(), *context.kept()]),
+        *(("corpus", corpus.name) for corpus in workspace.corpora.items()),
+    ]
+    return [{"kind": kind, "name": name, "version": version_of(workspace, kind, name)} for kind, name in own]
 
 
 @call()

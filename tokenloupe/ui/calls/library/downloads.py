@@ -1,4 +1,4 @@
-"""Fetch the rest of the catalog."""
+"""Download the catalog's tokenizers that this machine does not have yet."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from ...server.messages import message_for
 
 @call()
 def start_downloading(context: RequestContext) -> dict[str, str]:
-    """Start a job that downloads each tried entry that is missing. One that fails does not stop the others."""
+    """Start a job that downloads the missing tokenizers, except untested ones. One failure does not stop the rest."""
 
     def work(job: Job) -> dict[str, Any]:
         missing = [entry for entry in catalog.entries().values() if entry.is_tried and not entry.local_path()]

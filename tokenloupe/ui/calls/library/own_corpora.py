@@ -1,4 +1,4 @@
-"""The visitor's own corpora: upload one, or delete it."""
+"""Add and delete the corpora that a visitor uploads."""
 
 from dataclasses import replace
 
@@ -17,12 +17,12 @@ _MOST_COLUMNS = 100
 
 @call("loading")
 def add_corpus(context: RequestContext, batch: str, reading: ReadOptions | None = None) -> dict[str, str]:
-    """Keep an upload. Its name says how it is read, so that one file read in two ways is two corpora."""
+    """Store an uploaded corpus. Its name includes how it is read, so one file read in two ways gives two corpora."""
     options = replace(reading or ReadOptions(), chat=None)
     with staged(context, batch) as path:
         if len(options.columns) > _MOST_COLUMNS:
             raise UserError(f"The limit is {_MOST_COLUMNS} columns. Choose fewer.")
-        name = first_few(sorted(each.name for each in path.iterdir()), 1) if path.is_dir() else path.name
+        name = first_few(sorted(file.name for file in path.iterdir()), 1) if path.is_dir() else path.name
         corpus, contents = open_upload(CorpusSource(name, path, options), context.limits.corpus_bytes)
         summary = for_the_page(corpus.summary(contents.documents, contents.skipped))
         name = UPLOAD + name + (f" ({corpus.label})" if corpus.label else "")
@@ -33,7 +33,7 @@ def add_corpus(context: RequestContext, batch: str, reading: ReadOptions | None 
 
 @call("bulk")
 def remove_corpus(context: RequestContext, name: str) -> None:
-    """Delete an upload and its results, which quote words of it. A run on it would store them again, so it stops."""
+    """Delete an uploaded corpus and its results. Any run that reads it is stopped, or it would store results again."""
     context.jobs.cancel_reading(context.workspace, name)
     context.workspace.corpora.remove(name)
     context.workspace.results.store.erase_corpus(name)

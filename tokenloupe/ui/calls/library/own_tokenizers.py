@@ -1,4 +1,4 @@
-"""The visitor's own tokenizers: upload one, change its options, keep it or remove it."""
+"""Manage a visitor's own tokenizers: add one, change its options, keep it in the registry, or remove it."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +17,7 @@ from ...server.staging import staged
 from ...wording import for_the_page
 
 Typed = dict[str, str]
-"""Options as their fields hold them."""
+"""A tokenizer's options as they were typed into the page's fields, with every value still a string."""
 
 
 @call()
@@ -28,7 +28,7 @@ def list_options(context: RequestContext) -> dict[str, Any]:
 
 @call("loading")
 def add_tokenizer(context: RequestContext, batch: str, options: Typed | None = None) -> dict[str, str]:
-    """A refusal tells the files' `format`, so that the page can offer its options."""
+    """Store an uploaded tokenizer. If it fails to load, the error names its format, so the page can offer options."""
     with staged(context, batch) as path:
         name = path.name if path.is_file() else ""
         if is_zip(path):
@@ -54,30 +54,30 @@ def _fields(tokenizer: Tokenizer) -> dict[str, Any]:
 
 
 def store_tokenizer(context: RequestContext, name: str, tokenizer: Tokenizer) -> str:
-    """Move its files into the visitor's workspace, and give the name that it has there."""
+    """Move a tokenizer's files into the visitor's workspace, and return the name that it has there."""
     return context.workspace.tokenizers.put(name, tokenizer.source.path, _fields(tokenizer)).name
 
 
 @call()
 def options_in_use(context: RequestContext, tokenizer: TokenizerName) -> dict[str, Any]:
-    """`values` has the defaults too."""
+    """Return a tokenizer's format, its notices, and the values of its options, including the defaults."""
     loaded = context.tokenizer(tokenizer)
     return {"format": loaded.format, "values": loaded.settings, "notices": [*map(for_the_page, loaded.notices)]}
 
 
 @call("loading")
 def change_options(context: RequestContext, name: str, options: Typed) -> None:
-    """Change an upload's options. If its files cannot be read with the new ones, it keeps the old."""
+    """Change an upload's options. If its files cannot be read with the new options, nothing changes."""
     uploads = context.workspace.tokenizers
     uploads.update(name, _fields(_loaded(uploads.get(name).path, options)))
-    context.workspace.results.store.forget("tokenizers", name)  # Its row would show the old options' counts.
+    context.workspace.results.store.forget("tokenizers", name)  # Its counts were made with the old options.
 
 
 @call("loading")
 def keep_tokenizer(context: RequestContext, tokenizer: TokenizerName, name: str) -> dict[str, str]:
     """Move an upload into the registry, with its results and its training report."""
     if context.limits.public:
-        raise UserError("A public server keeps no tokenizers. Run tokenloupe on your own machine for that.")
+        raise UserError("A public server keeps no tokenizers. To keep this one, run tokenloupe on your own machine.")
     upload, store = context.workspace.tokenizers.get(tokenizer), context.workspace.results.store
     kept = keep(name.strip(), context.tokenizer(tokenizer))
     stored_report.carry_over(upload.path, kept.source.path)
@@ -89,7 +89,7 @@ def keep_tokenizer(context: RequestContext, tokenizer: TokenizerName, name: str)
 
 @call()
 def remove_tokenizer(context: RequestContext, name: str) -> None:
-    """An upload, a trained or kept tokenizer, or the leaderboard's row for one from the Hub."""
+    """Delete an uploaded, trained or kept tokenizer. For one from the Hub, only its leaderboard row is removed."""
     if name.startswith((UPLOAD, TRAINED)):
         context.workspace.tokenizers.remove(name)
     elif any(entry.name == name for entry in context.kept()):
