@@ -55,9 +55,15 @@ def test_a_llama_named_by_its_model_has_its_hub_template(model):
         {"messages": built_in, "builtin_tools": ["brave_search"]},
         {"messages": CHAT[:2], "tools": []},
     ]
-    for request in [*ASKED, *WITH_TOOLS, *others, *bfcl_requests()[::20]]:
+
+    def publishers_ids(request):
         expected = rendered(reference_template(LLAMAS[model]), bos_token="<|begin_of_text|>", **request)
-        assert laid_out(load(model), request).ids == publisher("llama-3").encode(expected, False)
+        return publisher("llama-3").encode(expected, False)
+
+    for request in [*ASKED, *WITH_TOOLS, *others, *bfcl_requests()[::20]]:
+        # Llama 3.2's prompt holds today's date, and midnight may fall between any two of these three renderings.
+        before, ours = publishers_ids(request), laid_out(load(model), request).ids
+        assert ours == before or ours == publishers_ids(request)
 
 
 @pytest.mark.parametrize("name", ["llama-3", "llama-4"])

@@ -13,6 +13,7 @@ from fastapi.testclient import TestClient
 
 from devtools.running import ROOT, serving
 from tests.needs import EXAMPLES
+from tests.waiting import until
 from tokenizers_registry.system import scratch_folder
 from tokenloupe.ui.server import limits
 from tokenloupe.ui.server.gateway import Gateway
@@ -45,8 +46,7 @@ def test_a_start_sweeps_what_a_kill_left_and_a_stop_leaves_nothing(bare_environm
             assert list(temporary.rglob("private.txt"))
             assert not list(temporary.rglob("left.txt"))
             started = visitor.call("start_training", corpora=[], text="private\n" * 99, algorithm="bpe", vocab_size=300)
-            while visitor.call("job_state", **started)["label"] in {"waiting for its turn", "starting"}:
-                pass
+            until(lambda: visitor.call("job_state", **started)["label"] not in {"waiting for its turn", "starting"})
             server = psutil.Process(app.pid)
             server.terminate()
             server.wait(60)

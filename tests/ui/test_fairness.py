@@ -5,6 +5,7 @@ import io
 import json
 import threading
 import zipfile
+from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -14,7 +15,9 @@ from fastapi.testclient import TestClient
 
 from tests.needs import EXAMPLES
 from tests.registry.texts import ENDLESS_TEMPLATE
+from tests.waiting import until
 from tokenizers_registry import UserError, load
+from tokenizers_registry.chat import template as templates
 from tokenloupe import export
 from tokenloupe.ui import mount
 from tokenloupe.ui.server import declaring, limits, tickets
@@ -38,29 +41,30 @@ def with_template(visitor, template):
     return visitor.add("tokenizer", "model.zip", packed.getvalue())["name"]
 
 
-def test_an_endless_template_holds_up_no_other_visitor(public_app):
-    slow, other = Visitor(public_app.url), Visitor(public_app.url)
-    endless, sound = with_template(slow, ENDLESS_TEMPLATE), with_template(other, "{{ messages[0].content }}")
-
-    def others_chats():
-        return [other.post("pane", tokenizer=name, input=CHAT).status_code for name in (sound, "llama-3")]
-
-    assert others_chats() == [200, 200]
-    with ThreadPoolExecutor(2) as threads:
-        stuck = [threads.submit(slow.call, "pane", tokenizer=endless, input=CHAT) for _ in range(2)]
-        answered = 0
-        while not any(each.done() for each in stuck):
-            assert others_chats() == [200, 200]
-            answered += 1
-            threading.Event().wait(0.05)
-        assert answered > 3  # Behind the endless ones, one round would have lasted until they were stopped.
-        assert all("endless loop" in each.result()["error"] for each in stuck)
+def test_an_endless_template_holds_up_no_other_visitor(home, monkeypatch):
+    # The template's deadline is put out of reach, and the test ends it instead. So no result depends on speed.
+    monkeypatch.setattr(templates, "SECONDS", 280)
+    monkeypatch.setattr(templates._workers, "_own", workers := OrderedDict())
+    with TestClient(mount(FastAPI(), "/app", public=True), "http://testserver/app") as client:
+        slow, other = Visitor(client=client), Visitor(client=client)
+        endless, sound = with_template(slow, ENDLESS_TEMPLATE), with_template(other, "{{ messages[0].content }}")
+        with ThreadPoolExecutor(2) as threads:
+            stuck = [threads.submit(slow.call, "pane", tokenizer=endless, input=CHAT) for _ in range(2)]
+            try:
+                until(lambda: workers)
+                for name in (sound, "llama-3"):
+                    assert other.post("pane", tokenizer=name, input=CHAT).status_code == 200
+                assert not any(call.done() for call in stuck)
+            finally:
+                for worker in list(workers.values()):
+                    worker.retire()
+        assert all("endless loop" in call.result()["error"] for call in stuck)
 
 
 def test_a_visitor_cannot_fill_a_lane():
     async def run():
         lane, release = Queue(Room(2, 1)), threading.Event()
-        stuck = [asyncio.create_task(lane.run("one", release.wait)) for _ in range(3)]
+        stuck = [asyncio.create_task(lane.run("one", lambda: release.wait(120))) for _ in range(3)]
         await asyncio.sleep(0)
         try:
             with pytest.raises(limits.BusyError, match="your requests"):
@@ -79,7 +83,7 @@ def test_a_visitor_has_one_run_at_a_time(monkeypatch, tmp_path, memory, order):
     monkeypatch.setenv("TOKENLOUPE_MEMORY", memory)
     jobs, one, other = Jobs(limits.PUBLIC), Workspace(tmp_path / "a"), Workspace(tmp_path / "b")
     release, ran, ended = threading.Event(), [], threading.Semaphore(0)
-    jobs.start(one, lambda job: release.wait())
+    jobs.start(one, lambda job: release.wait(120))
     for workspace, name in ((one, "second"), (other, "other")):
         jobs.start(workspace, lambda job, name=name: (ran.append(name), ended.release()))
     did_not_wait = order[0] == "other" and ended.acquire(timeout=30)
@@ -157,8 +161,7 @@ def test_no_text_stays_after_a_call_and_an_unfetched_answer_expires(home, monkey
         assert not app.routes[-1].app.state_holder.session_data
 
         late = start()
-        while not any(each.messages.qsize() > 2 for each in list(tickets._held.values())):
-            threading.Event().wait(0.01)
+        until(lambda: any(held.messages.qsize() > 2 for held in list(tickets._held.values())))
         monkeypatch.setattr(tickets, "KEPT_SECONDS", 0)
         client.portal.call(tickets.expire)
         assert not tickets._held

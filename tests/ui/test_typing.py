@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests import needs
 from tests.registry.publishers import publisher
 from tests.registry.texts import HARD
+from tests.waiting import until
 
 from .pages import expect_count, expect_text, in_one_process, pane, segments, set_text
 from .visitor import Visitor
@@ -72,6 +73,11 @@ def page(visit):
     return opened
 
 
+def wait_until_held(page, held, count):
+    """Wait until so many requests are held. Playwright runs route handlers only while the test waits in it."""
+    until(lambda: len(held) >= count, pause=lambda seconds: page.wait_for_timeout(1000 * seconds))
+
+
 @pytest.mark.parametrize("name", ["llama-4", "mistral-v3", "tokenizer.json", "wordpiece/vocab.txt"])
 def test_any_edits_give_a_fresh_tokenization(page, app, name):
     if (path := needs.EXAMPLES / name).is_file():
@@ -121,8 +127,8 @@ def test_the_start_of_a_long_paste_is_drawn_first_and_has_no_count(visit):
     assert first == [segment.text for segment in needs.tokenizer("llama-3").tokenize(text).segments[: len(first)]]
     assert len(first) > 100
 
-    while len(held) < 2:
-        page.wait_for_timeout(50)
+    wait_until_held(page, held, 2)
+    page.route("**/call/pane", lambda route: route.continue_())  # Any later request must not be held for ever.
     for route in held:
         route.continue_()
     for name in ("llama-3", "mistral-v3"):
@@ -152,17 +158,19 @@ def test_an_opening_has_the_tokens_of_the_whole_text_or_is_not_drawn(page):
 
 
 def test_a_late_opening_is_not_drawn_for_another_input(visit):
-    page, held = visit("?t=llama-3"), []
+    page, held, panes = visit("?t=llama-3"), [], []
     expect(page.locator("[data-pane] [data-count]")).to_be_visible()
     page.route("**/call/excerpts", lambda route: held.append(route))
-    with page.expect_request("**/call/excerpts"):
-        set_text(page, SAMPLE * 30)
+    page.route("**/call/pane", lambda route: panes.append(route))
+    set_text(page, SAMPLE * 30)
+    wait_until_held(page, held, 1)
     set_text(page, "a short text")
-    page.route("**/call/pane", lambda route: held.append(route))
-    with page.expect_request("**/call/pane"):
-        held[0].continue_()
+    held[0].continue_()
+    wait_until_held(page, panes, 1)
     assert page.get_by_text("Counting the rest").count() == 0
-    page.unroute_all()
+    page.route("**/call/pane", lambda route: route.continue_())
+    for route in panes:
+        route.continue_()
     expect_text(page, "llama-3", "a short text")
 
 

@@ -2,11 +2,11 @@
 
 import json
 import threading
-import time
 from dataclasses import replace
 
 import pytest
 
+from tests.waiting import until
 from tokenizers_registry import UserError
 from tokenloupe.ui.server import limits, workspace
 from tokenloupe.ui.server.jobs import Jobs
@@ -59,17 +59,15 @@ def test_public_jobs_queue_and_stop_at_the_time_limit():
     jobs, mine, may_go = Jobs(mode), Workspaces(mode).of("one"), threading.Event()
 
     def endless(job):
-        may_go.wait()
-        while True:
-            job.progress(0, "")
+        may_go.wait(120)
+        until(lambda: job.progress(0, ""))  # This returns None, until it raises at the time limit.
 
     first, second = (jobs.start(mine, endless)["job"] for _ in range(2))
     with pytest.raises(UserError, match="2 runs at a time"):
         jobs.start(mine, endless)
     assert jobs.state(mine, second, cancel=False)["label"] == "waiting for its turn"
     may_go.set()
-    while not jobs.state(mine, second, cancel=False)["done"]:
-        time.sleep(0.02)
+    until(lambda: jobs.state(mine, second, cancel=False)["done"])
     assert "limit of 0.2 seconds" in jobs.state(mine, first, cancel=False)["problem"]["error"]
 
 
