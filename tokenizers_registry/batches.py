@@ -15,8 +15,6 @@ Lists = list[list[int]]
 
 _LEAST, _MOST = 50_000, 16_000_000
 """Characters. Fewer repeat too little to gain from it, and more are taken in halves to keep memory flat."""
-_CHARACTERS_AN_ID = 10
-"""Building the fast counter takes about as long as encoding this much for each entry of the vocabulary."""
 _CHARACTERS_A_WORD = 4
 """Encoding a word by itself costs about as much as this many more characters."""
 
@@ -43,7 +41,7 @@ class BatchEncoder:
     def _plain(self, texts: list[str]) -> Lists:
         lists: list[list[int] | None] = [None] * len(texts)
         # The fast counter serves one thread, and the others do not wait for it.
-        if texts and self._characters > _CHARACTERS_AN_ID * self._engine.size and self._lock.acquire(blocking=False):
+        if texts and FastCounter.pays_off(self._engine, self._characters) and self._lock.acquire(blocking=False):
             try:
                 lists = self._fast.encode_each(texts) if self._fast else lists
             except DisagreementError:

@@ -10,7 +10,7 @@ import sentencepiece
 import transformers
 
 import tokenloupe
-from tokenizers_registry import batches
+from tokenizers_registry.engines.fast_counter import counter
 from tokenloupe import UserError, load
 from tokenloupe.cli import app
 from tokenloupe.corpora import open_corpus
@@ -35,7 +35,7 @@ def test_every_command_has_its_function():
 def test_a_batch_is_what_the_publisher_gives(texts, many, fast, monkeypatch):
     from llama_models.llama3.tokenizer import Tokenizer
 
-    monkeypatch.setattr(batches, "_CHARACTERS_AN_ID", 0 if fast else math.inf)
+    monkeypatch.setattr(counter, "_CHARACTERS_PER_ID", 0 if fast else math.inf)
     texts = texts if many else ODD
     llama = Tokenizer.get_instance()
     for plain, allowed in ((False, "all"), (True, set())):

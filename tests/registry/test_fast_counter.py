@@ -12,11 +12,14 @@ import tiktoken
 import tokenizers
 
 from tokenizers_registry import load
-from tokenizers_registry.engines import DisagreementError, FastCounter
+from tokenizers_registry.engines import DisagreementError, FastCounter, count_tokens, counting
 from tokenizers_registry.engines.fast_counter import counter, recipes
 from tokenizers_registry.engines.patterns import for_tokenizers
 from tokenizers_registry.text import Joined
 from tokenizers_registry.text.pieces import to_alphabet
+
+from .. import needs
+from .publishers import publisher
 
 pytest.importorskip("gigatoken")
 
@@ -123,3 +126,23 @@ def test_it_is_built_afresh_to_keep_memory_flat(tmp_path, monkeypatch):
     first, built = fast.count(Joined(["a text of some length"])), fast._tokenizer
     assert fast.count(Joined(["a text of some length"])).frequencies.tolist() == first.frequencies.tolist()
     assert fast._tokenizer is not built
+
+
+@pytest.mark.parametrize("name", ["gpt2", "roberta", "qwen3", "deepseek-v3"])
+def test_a_long_text_is_counted_in_passages_as_the_publisher_counts_it(name, monkeypatch):
+    engine = needs.tokenizer(name).engine
+    monkeypatch.setattr(counter, "_CHARACTERS_PER_ID", 0)
+    monkeypatch.setattr(counting, "_PASSAGE", 7)
+    monkeypatch.setattr(engine, "encode_in_parts", None)  # Counting on the engine alone would fail.
+    prose = "\n".join(path.read_text(encoding="utf-8") for path in sorted(needs.SAMPLE.glob("*.txt")))
+    refused = "a<think>b <mask> <|endoftext|>\x1e \U0001fae9 cafe\u0301 1234567,\r\n\r\n  it's"
+    for text in (prose + refused * 5 + prose[:500], "\x1e"):
+        assert count_tokens(engine, text) == (len(publisher(name).encode(text, True)), 0)
+
+
+def test_a_long_text_is_counted_again_on_the_engine_after_a_disagreement(monkeypatch):
+    monkeypatch.setattr(counter, "_CHARACTERS_PER_ID", 0)
+    encode = FastCounter._encode
+    monkeypatch.setattr(FastCounter, "_encode", lambda self, joined: encode(self, joined)[1:])
+    text = "The morning train was late again. " * 200
+    assert count_tokens(needs.tokenizer("gpt2").engine, text).tokens == len(publisher("gpt2").encode(text, True))

@@ -70,16 +70,14 @@ def test_metas_own_chunks_are_the_parts():
 
 @pytest.mark.parametrize("text", ["\u0958,", "a=\u0338", "\u1100\u1161,", "\U0001e4d0,", "\u0d4e ", "a'"])
 def test_no_place_is_proposed_where_normalizing_or_a_unicode_version_could_matter(text):
-    with mock.patch.multiple(places, PART=1):
-        assert list(places.part_edges(f"{text}b,", lambda *_: True)) == [0, len(text) + 1, len(text) + 2]
+    assert list(places.part_edges(f"{text}b,", lambda *_: True, 1)) == [0, len(text) + 1, len(text) + 2]
 
 
 def assert_words_end_at_the_places(split):
     @settings(max_examples=30)
     @given(dense)
     def holds(text):
-        with mock.patch.multiple(places, PART=1):
-            edges = list(places.part_edges(text, places.ends_word))
+        edges = list(places.part_edges(text, places.ends_word, 1))
         for edge in edges:
             assert split(text[:edge]) + split(text[edge:]) == split(text)
 

@@ -1,4 +1,5 @@
 """One module for each library that does the encoding. Nothing outside this package asks which one is in use."""
 
 from .base import Batch, Engine, EngineError, Facts, Slot
+from .counting import TokenCount, count_tokens
 from .fast_counter import DisagreementError, FastCounter

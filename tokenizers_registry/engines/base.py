@@ -15,7 +15,7 @@ from ..text.offsets import Spans, bounds, from_bytes, integers
 from ..text.pieces import Kind, is_fragment
 from ..text.tables import Integers, Table
 from ..text.words import gather
-from .places import part_edges
+from . import places
 
 MAX_ID = 5_000_000
 SEPARATOR = "\ufdd0"
@@ -118,6 +118,8 @@ class Engine(ABC):
     """The length beyond which that no longer holds."""
     lone_characters = ""
     """A regex for the characters that are words by themselves, in the same sense."""
+    counts_slowly = False
+    """Whether its library is so slow that one long text is worth building the fast counter for."""
     may_hang = False
     """It runs a regex of unknown origin, or has settings that could take any time or memory."""
 
@@ -138,7 +140,7 @@ class Engine(ABC):
 
     def encode_in_parts(self, text: str) -> Iterator[Integers]:
         """The ids of a plain text, some at a time, so that a long one takes little memory."""
-        for start, end in pairwise(part_edges(text, self.splits_between)):
+        for start, end in pairwise(places.part_edges(text, self.splits_between, places.PART)):
             # A later part begins with the character before it, so that it is not taken for the start of a text.
             lead = text[start - 1 : start]
             yield self.encode(lead + text[start:end], True)[len(self.encode(lead, True)) if lead else 0 :]

@@ -19,9 +19,9 @@ from itertools import islice
 import regex
 
 PART = 2**19
-"""The least characters in a part."""
+"""An engine is given a long text in parts of at least this many characters."""
 _MOST_TRIED = 1000
-"""After so many refused places the part grows by `PART`, so that an engine which refuses all costs little time."""
+"""After this many refused places, the search skips ahead, so that an engine which refuses all costs little time."""
 
 WHITE_SPACE = " \t\r\n"
 _FOLLOWS = WHITE_SPACE + r"""!"#$%\&()*+,\-./:;?@\[\\\]^_`{\|}\~，。、"""
@@ -30,18 +30,21 @@ _LETTER = r"[[\p{L}&&\p{NFC_QC=Y}]--\p{GCB=Prepend}]"
 _PLACE = rf"{_LETTER}[0-9{_FOLLOWS}]|[0-9][A-Za-z{_FOLLOWS}]|[!-~][{WHITE_SPACE}]"
 
 
-def part_edges(text: str, splits_between: Callable[[str, str], bool]) -> Iterator[int]:
-    """0, each place at which to split, and the text's length. A text with no safe place stays whole."""
+def part_edges(text: str, splits_between: Callable[[str, str], bool], size: int) -> Iterator[int]:
+    """Yield the edges of parts of at least `size` characters, from 0 to the text's length.
+
+    A text with no safe place stays whole.
+    """
     yield 0
-    splits, start = cache(splits_between), PART
+    splits, start = cache(splits_between), size
     while start < len(text):
-        proposed = regex.finditer(_PLACE, text, regex.V1, start - 1, start + PART, overlapped=True)
+        proposed = regex.finditer(_PLACE, text, regex.V1, start - 1, start + size, overlapped=True)
         for pair in islice(proposed, _MOST_TRIED):
             if _has_one_class(pair[0][0]) and splits(*pair[0]):
                 start = pair.start() + 1
                 yield start
                 break
-        start += PART
+        start += size
     yield len(text)
 
 

@@ -35,8 +35,8 @@ def read(file: TokenizerFile, options: Options) -> Contents:
             raise file.error(f"line {number} must be a special token and an id from {len(pieces)} on: {quoted(line)}.")
         special_tokens[match[1]] = int(match[2])
 
-    # Without the entries that the merges never arrive at, tiktoken merges exactly as minbpe does.
-    # The argument is in `engines/hugging_face/as_ranks.py`.
+    # minbpe merges only listed pairs, whereas tiktoken merges any two neighbours that spell an entry. The two agree on
+    # every entry whose own bytes encode to it (see `engines/fast_counter/recipes.py`), so tiktoken gets only those.
     reachable = {id for id, piece in enumerate(pieces) if _encoded(piece, merges) == [id]}
     own_pattern = lines[1].rstrip()  # As minbpe does.
     pattern = pattern_of(options["pattern"]) if "pattern" in options else own_pattern

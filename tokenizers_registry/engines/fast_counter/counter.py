@@ -21,6 +21,8 @@ from .recipe import Recipe
 
 CHARACTERS_PER_BUILD = 48_000_000
 """gigatoken remembers every word for good, so it is built afresh to keep memory flat: this takes about 200 MB."""
+_CHARACTERS_PER_ID = 10
+"""Building a fast counter takes about as long as encoding this many characters for each id of the vocabulary."""
 _DISAGREEMENT = "gigatoken gave other tokens than the tokenizer's own engine."
 _FIRST_SAMPLE, _LATER_SAMPLES = 20_000, 1_000
 """Characters that are checked against the engine, in the first batch and in each later one."""
@@ -70,6 +72,11 @@ class FastCounter:
         except (ImportError, RuntimeError):  # It does not run on this machine, or refuses the vocabulary.
             return None
 
+    @staticmethod
+    def pays_off(engine: Engine, characters: int) -> bool:
+        """Tell whether encoding this many characters on the engine would take longer than building its fast counter."""
+        return characters > _CHARACTERS_PER_ID * engine.size
+
     def normalize(self, text: str) -> str:
         # No Unicode version changes a text that a later one finds normalized, and this check is quick.
         normalize = self._recipe.normalize
@@ -90,6 +97,16 @@ class FastCounter:
         own, edges = Batch.split_at(ids, self._tokenizer.vocab_size - 1)
         lists = iter(Batch(own if self._recipe.ids is None else self._recipe.ids[own], edges).lists())
         return [None if each else next(lists) for each in is_unsafe.tolist()]
+
+    def lengths(self, texts: list[str]) -> Integers:
+        """Return each text's number of tokens. The engine encodes those that are refused. No text may be empty."""
+        ids, is_unsafe, _ = self._encode_safe(Joined(texts))
+        lengths = np.zeros(len(texts), np.int32)
+        if not is_unsafe.all():
+            lengths[~is_unsafe] = np.diff(Batch.split_at(ids, self._tokenizer.vocab_size - 1).edges)
+        if is_unsafe.any():
+            lengths[is_unsafe] = np.diff(self._engine.encode_many(_picked(texts, is_unsafe)).edges)
+        return lengths
 
     def _encode_safe(self, joined: Joined) -> tuple[Integers, Mask, Mask]:
         """`_encode` of the texts that it is trusted with; which texts are left out; and which NFC changes."""

@@ -13,7 +13,6 @@ from ...text.tables import Integers
 from ...text.words import distinct_words
 from ..base import MAX_ID, SEPARATOR, Batch, Engine, LoadError, Locality, Slot, library_call, library_load
 from ..sharing import loaded_with_same_tables
-from .as_ranks import RankTable
 from .locator import Locator
 from .pipeline import BULK, Pipeline, encodings
 from .replayer import Replayer
@@ -23,6 +22,8 @@ _TEXTS_PER_GROUP = 100
 
 
 class HuggingFaceEngine(Engine):
+    counts_slowly = True
+
     def __init__(self, tokenizer: Any, unknown_id: int | None = None) -> None:
         """Takes the tokenizer over. Unigram does not tell its `unknown_id`, so the caller must."""
         # A file may store padding, truncation and dropout. None of them is tokenization.
@@ -90,8 +91,6 @@ class HuggingFaceEngine(Engine):
         return self._splitter.splits_between(before, after)
 
     def encode(self, text: str, plain: bool) -> Integers:
-        if len(text) >= BULK and self._rank_table and not self._rank_table.unsafe([text], plain).any():
-            return self._rank_table.encode(text)
         if len(text) >= BULK and self.pipeline.splits_by_words(text, plain):
             words = distinct_words([text])
             return Batch.of(self.encode_lists(words.distinct, plain)).picked(words.order).ids
@@ -99,10 +98,6 @@ class HuggingFaceEngine(Engine):
 
     def encode_many(self, texts: list[str]) -> Batch:
         is_bulk = sum(map(len, texts)) >= BULK
-        if is_bulk and self._rank_table:
-            unsafe = np.flatnonzero(self._rank_table.unsafe(texts, plain=True))
-            own = Batch.of(self.encode_lists([texts[index] for index in unsafe.tolist()]))
-            return _with_replaced(self._rank_table.encode_many(texts), unsafe, own)
         # Unless words are independent, a stage may treat the start of a text apart.
         if is_bulk and self.words_are_independent and (batch := self._encode_separated(texts)):
             return batch
@@ -166,10 +161,6 @@ class HuggingFaceEngine(Engine):
         return self._replayer.replay(word)
 
     @cached_property
-    def _rank_table(self) -> RankTable | None:
-        return RankTable.if_exact(self.pipeline)
-
-    @cached_property
     def _locator(self) -> Locator:
         return Locator(self, self.pipeline)
 
@@ -202,10 +193,3 @@ def _layout(tokenizer: Any, sequences: int, add_special: bool) -> list[Slot]:
         Slot(type_id, sequence=id - placeholders["a"]) if id in placeholders.values() else Slot(type_id, id)
         for id, type_id in zip(encoding.ids, encoding.type_ids, strict=True)
     ]
-
-
-def _with_replaced(batch: Batch, indices: Integers, replacements: Batch) -> Batch:
-    order = np.arange(len(batch.edges) - 1)
-    order[indices] = len(order) + np.arange(len(indices))
-    edges = np.concatenate([batch.edges, batch.edges[-1] + replacements.edges[1:]])
-    return Batch(np.concatenate([batch.ids, replacements.ids]), edges).picked(order) if len(indices) else batch

@@ -65,5 +65,9 @@ class Splitter:
             return False
         if self._normalizers - {"NFC"} and any(token.normalized for token in tokens):
             return True
-        spellings = {each for token in tokens for each in (token.content, unicodedata.normalize("NFC", token.content))}
-        return touches_token(spellings, before, after)
+        return touches_token(self._added_spellings, before, after)
+
+    @cached_property
+    def _added_spellings(self) -> set[str]:
+        spellings = {token.content for token in self._pipeline.added.values()}
+        return spellings | {unicodedata.normalize("NFC", spelling) for spelling in spellings}
