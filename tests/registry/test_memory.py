@@ -13,7 +13,7 @@ from tokenizers_registry import UserError, load
 from tokenizers_registry.engines.hugging_face import HuggingFaceEngine
 from tokenizers_registry.engines.ranks import RankEngine
 from tokenizers_registry.system import Worker, WorkerForEachCaller, close_idle_workers, on_behalf_of, usable_memory
-from tokenizers_registry.system.memory import cgroup_limits
+from tokenizers_registry.system.cgroups import memory_limits
 
 GB = 2**30
 
@@ -34,7 +34,7 @@ def test_a_containers_limit_is_found(tmp_path, listing, files, least):
     for name, content in (files | ({"proc/self/cgroup": listing} if listing else {})).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(content)
-    assert min(cgroup_limits(tmp_path), default=None) == least
+    assert min(memory_limits(tmp_path), default=None) == least
 
 
 def test_the_setting_overrides_the_machine(monkeypatch):

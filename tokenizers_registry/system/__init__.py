@@ -1,6 +1,7 @@
 """What touches the machine: folders, downloads and worker processes."""
 
 from .callers import WorkerForEachCaller, check_time_left, close_idle_workers, on_behalf_of
+from .cgroups import cpu_quotas
 from .downloads import Chunks, download, download_path, find_downloaded, megabytes, sha256_of
 from .entries import EntryStore
 from .locations import atomic_write, home, size_of

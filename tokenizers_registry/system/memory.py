@@ -6,11 +6,12 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
 from ..errors import UserError, quoted
+from .cgroups import memory_limits
 
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) *([MGT])i?B?", re.IGNORECASE)
 
@@ -28,27 +29,7 @@ def usable_memory() -> int:
 def _memory_of_the_machine() -> int:
     import psutil
 
-    return int(min([psutil.virtual_memory().total, *cgroup_limits(Path("/"))]))
-
-
-def cgroup_limits(root: Path) -> Iterator[int]:
-    """The memory limits of this process's control group and of those above it, in either version of Linux's layout.
-
-    A container may be told its group's path on the host, yet see that group as the top. So every level is tried.
-    """
-    listing = root / "proc/self/cgroup"
-    for line in listing.read_text().splitlines() if listing.exists() else []:
-        _, controllers, path = line.split(":", 2)
-        if controllers and "memory" not in controllers.split(","):
-            continue
-        group, names = (
-            Path(path.lstrip("/")),
-            ["memory.limit_in_bytes"] if controllers else ["memory.max", "memory.high"],
-        )
-        for level in (group, *group.parents):
-            for name in names:
-                with suppress(OSError, ValueError):  # No limit is a missing file, or the word "max".
-                    yield int((root / "sys/fs/cgroup" / controllers / level / name).read_text())
+    return int(min([psutil.virtual_memory().total, *memory_limits(Path("/"))]))
 
 
 def resident_bytes() -> int:

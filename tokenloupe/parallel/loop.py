@@ -1,4 +1,4 @@
-"""The one loop over shards. A `ShardJob` says what a worker does with each, and adds up what comes back."""
+"""The loop that hands shards to workers. A `ShardJob` says what to do with a shard, and adds up the outcomes."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -11,7 +11,7 @@ from .shards import Shard, total_size
 
 T = TypeVar("T")
 Progress = Callable[[float, str], None]
-"""Called several times a second with the share that is done and what is in work. It may raise to stop the run."""
+"""Called several times a second with the share that is done and the current job's label. It may raise to stop."""
 
 
 class ShardJob(Generic[T]):
@@ -21,19 +21,19 @@ class ShardJob(Generic[T]):
         self.corpus, self.label = corpus, corpus.name
 
     def tasks(self) -> Iterator[tuple[Shard, Callable[[], T] | None]]:
-        """Each shard with the call that a worker makes for it, or None if it needs no work."""
+        """Yield each shard with the call that a worker makes for it, or with None if the shard needs no work."""
         raise NotImplementedError
 
     def add(self, shard: Shard, outcome: Pending[T]) -> None:
-        """Take in a finished call. They arrive in the order of `tasks`."""
+        """Take in the outcome of one shard's call. Outcomes arrive in the order of `tasks`."""
         raise NotImplementedError
 
     def finish(self) -> None:
-        """Runs after the last `add`."""
+        """Complete the job. This is called once, after the last `add`."""
 
 
 def run_jobs(jobs: Sequence[ShardJob[T]], pool: LocalPool | ClusterPool, progress: Progress) -> None:
-    """Only so many shards are read ahead that every worker stays busy, so memory stays flat."""
+    """Run the jobs on the pool, reading just enough shards ahead to keep every worker busy."""
     total, done = total_size([job.corpus for job in jobs]) or 1, 0
     steps: deque[Callable[[], None]] = deque()
 

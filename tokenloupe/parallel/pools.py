@@ -1,28 +1,30 @@
-"""Where shards are counted: in processes on this machine, or on a Dask cluster."""
+"""The two kinds of worker pool: processes on this machine, and a Dask cluster."""
 
+import math
 import os
 import queue
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from tokenizers_registry.errors import UserError, as_user_error
 from tokenizers_registry.notices import Argument, InTerminal, Notice, Retry
-from tokenizers_registry.system import Worker
+from tokenizers_registry.system import Worker, cpu_quotas
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 # Each worker has a core to itself, so the libraries' own threads would only compete.
 _ONE_THREAD = {"TOKENIZERS_PARALLELISM": "false", "RAYON_NUM_THREADS": "1"}
-# By default glibc hands a shard's arrays back to the system, and faults in the next shard's in small pages.
+# Make glibc reuse one shard's memory for the next, instead of returning it and asking for it again page by page.
 _MALLOC_SETTINGS = ("hugetlb=1", f"mmap_threshold={2**25}", f"trim_threshold={2**26}")
 _REUSED_MEMORY = {"GLIBC_TUNABLES": ":".join(f"glibc.malloc.{setting}" for setting in _MALLOC_SETTINGS)}
 _KILLED = Notice(
     "A worker was killed, most likely for lack of memory.",
     Retry("Run it again to resume."),
-    InTerminal("Fewer workers need less."),
+    InTerminal("A smaller number of workers needs less memory."),
 )
 
 
@@ -33,7 +35,7 @@ class Pending(Protocol[T_co]):
 
 
 def finished(pending: Pending[T], tick: Callable[[], None]) -> Pending[T]:
-    """Wait until it has a result or an error, and call `tick` several times a second. That may raise to stop."""
+    """Wait for a call to end, calling `tick` several times a second. `tick` may raise to stop the wait."""
     while True:
         tick()
         with suppress(TimeoutError):
@@ -42,18 +44,23 @@ def finished(pending: Pending[T], tick: Callable[[], None]) -> Pending[T]:
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Return how many cores this process can keep busy, given its CPU affinity and its container's quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return math.ceil(min([cores, *cpu_quotas(Path("/"))]))
 
 
 class LocalPool:
     def __init__(self, size: int, background: bool = False, killed: str = _KILLED, threaded: bool = False) -> None:
-        """`killed` is the message for a worker that dies. A `threaded` one lets its libraries use every core."""
+        """Make a pool of `size` processes. `killed` is the error message for one that dies.
+
+        In a `threaded` pool, the libraries in each worker may use every core.
+        """
         if size < 1:
             raise UserError(f"There cannot be {size} workers.", Argument("Give 1 or more with {}.", "workers"))
         self.size = size
         environment = {} if threaded else _ONE_THREAD | _REUSED_MEMORY
         self._workers = [Worker(killed, background=background, environment=environment) for _ in range(size)]
-        # Last in, first out: little work stays on few processes, and the others are never started.
+        # Reuse the latest idle worker first, so that a small job never starts the other processes.
         self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
         for worker in self._workers:
             self._idle.put(worker)
@@ -76,7 +83,7 @@ class LocalPool:
 
 
 class ClusterPool:
-    """If a worker dies, Dask runs its shards again on another."""
+    """A pool on a Dask cluster. If a worker dies, Dask runs its shards again on another."""
 
     def __init__(self, address: str) -> None:
         try:
@@ -96,7 +103,7 @@ class ClusterPool:
         self.size = sum(self._client.nthreads().values())
 
     def submit(self, function: Callable[..., T], *arguments: Any) -> Pending[T]:
-        # Bound beforehand, so that Dask does not search the arguments for tasks of its own.
+        # Bind the arguments first, so that Dask does not search the arguments for tasks of its own.
         future: Pending[T] = self._client.submit(partial(function, *arguments), pure=False)
         return future
 

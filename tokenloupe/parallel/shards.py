@@ -1,4 +1,4 @@
-"""Split a corpus into shards whose counts add up. They depend on the corpus alone, never on the number of workers."""
+"""Split a corpus into shards whose counts add up. The split never depends on the number of workers."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -16,17 +16,17 @@ T = TypeVar("T")
 
 
 class Shard(NamedTuple):
-    """Files for a worker to read, or documents that were read for it."""
+    """One worker's part of a corpus: either files for it to read, or documents that were read for it."""
 
     size: int
     """About how many bytes it holds, for showing progress."""
     files: tuple[CorpusFile, ...] = ()
     documents: tuple[Any, ...] = ()
     skipped: Mapping[str, int] = {}
-    """What was left out in reading `documents`."""
+    """How many values of each kind were skipped in reading `documents`."""
 
     def batches(self, skipped: Counter[str] | None = None) -> Iterator[list[str]]:
-        """Its documents, so few at a time that memory stays flat. `skipped` counts what is left out."""
+        """Yield the shard's documents in batches of bounded size, and add what is left out to `skipped`."""
         if skipped is not None:
             skipped.update(self.skipped)
         documents = chain(self.documents, *(readers.documents(file, skipped) for file in self.files))
@@ -45,7 +45,10 @@ def total_size(corpora: Iterable[Corpus]) -> int:
 
 
 def plan_name(on_cluster: bool) -> str:
-    """Names the way of splitting, so that a checkpoint is resumed only under the same. Change it with `shards_of`."""
+    """Name the way of splitting, so that a checkpoint is resumed only with the same shards.
+
+    Change these names whenever `shards_of` starts to split differently.
+    """
     return f"cluster-{CLUSTER_SHARD_BYTES}" if on_cluster else f"local-{SHARD_BYTES}"
 
 
@@ -65,7 +68,11 @@ def shards_of(
     read_here: Callable[[CorpusFile, int], Iterator[Shard]] = _documents_read_here,
     shard_bytes: int | None = None,
 ) -> Iterator[Shard]:
-    """A large file that can only be read from its start is read by `read_here`, so that every core can count it."""
+    """Yield a corpus's shards, putting small files together and splitting large ones.
+
+    A large file that can only be read from its start is read in this process by `read_here`, so that every core can
+    still count a part of it.
+    """
     limit = shard_bytes or (CLUSTER_SHARD_BYTES if on_cluster else SHARD_BYTES)
     small: list[CorpusFile] = []
     small_size = 0
@@ -100,6 +107,7 @@ def _of_large_file(
 
 
 def batched(items: Iterable[T], limit: int, size_of: Callable[[T], int]) -> Iterator[list[T]]:
+    """Group items into lists, ending each list as soon as its sizes add up to `limit`."""
     batch: list[T] = []
     size = 0
     for item in items:
