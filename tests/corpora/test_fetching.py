@@ -2,15 +2,13 @@
 
 import hashlib
 import io
-import json
 import lzma
 import tarfile
 
 import pytest
 
-from tests.servers import COMMIT, file_server
-from tokenizers_registry import DownloadError, UserError
-from tokenloupe.corpora import CorpusEntry, open_corpus
+from tokenizers_registry import DownloadError
+from tokenloupe.corpora import CorpusEntry
 from tokenloupe.corpora.corpus import open_built_in
 
 
@@ -50,24 +48,3 @@ def test_flores_joins_dev_and_devtest(home, server):
     server.files["/a"] = packed.getvalue()
     corpus = open_built_in(entry(server, archive="corpora/toy.tar.gz", file="corpora/toy/a.txt"))
     assert list(corpus.documents()) == ["first", "second"]
-
-
-def test_files_of_a_hub_data_set_come_from_one_commit(home, monkeypatch):
-    files = {
-        "data/train-0.jsonl": b'{"text": "one"}\n',
-        "data/train-1.jsonl": b'{"text": "two"}\n',
-        "data/test.jsonl": b"{}",
-    }
-    listing = {"id": "org/set", "sha": COMMIT, "siblings": [{"rfilename": name} for name in [*files, "README.md"]]}
-    with file_server() as hub:
-        monkeypatch.setenv("HF_ENDPOINT", hub.url)
-        hub.files["/api/datasets/org/set/revision/v1"] = json.dumps(listing).encode()
-        hub.files |= {f"/datasets/org/set/resolve/{COMMIT}/{name}": data for name, data in files.items()}
-        corpus = open_corpus("hf://datasets/org/set@v1/data/train-*")
-        assert (list(corpus.documents()), COMMIT[:12] in corpus.notices[0]) == (["one", "two"], True)
-        assert not any("test" in path for path, _ in hub.seen)
-        with pytest.raises(UserError, match=r"no file that matches '\*\.csv'\. Its files: data/train-0"):
-            open_corpus("hf://datasets/org/set@v1/*.csv")
-
-        hub.files["/api/datasets/org/set/revision/v1"] = (503, {})
-        assert open_corpus("hf://datasets/org/set@v1/data/train-*").key == corpus.key

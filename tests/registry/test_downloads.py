@@ -19,9 +19,9 @@ import trustme
 from huggingface_hub import constants
 
 from tests.needs import EXAMPLES, ROOT
-from tests.servers import COMMIT, file_server, publish, whole
+from tests.servers import COMMIT, PAGE, file_server, publish, whole
 from tokenizers_registry import DownloadError, load
-from tokenizers_registry.sources import Access, catalog, resolve
+from tokenizers_registry.sources import Access, catalog, hub_client, resolve
 from tokenizers_registry.sources.hub_client import Repository
 from tokenizers_registry.system import download, download_path, find_downloaded, request
 
@@ -29,6 +29,7 @@ TOKENIZER = (EXAMPLES / "tokenizer.json").read_bytes()
 LOGIN_PAGE = b"<!DOCTYPE html>\n<html>Sign in to the Wi-Fi</html>"
 TEMPLATE = b"{{ messages[0].content }}"
 LISTING = "/api/models/org/model/revision/main"
+TREE = f"/api/models/org/model/tree/{COMMIT}"
 FILE = f"/org/model/resolve/{COMMIT}/tokenizer.json"
 OWNER, VISITOR = Access(), Access(paths=False, owner=False)
 
@@ -65,7 +66,7 @@ def in_standard_cache(files):
 def test_only_tokenizer_files_come_from_the_hub(hub):
     publish(hub, "org/model", {"tokenizer.json": TOKENIZER, "model.safetensors": b"x", "code.py": b"x"}, "v2")
     assert load("org/model@v2").name == "org/model@v2"
-    assert {path.rsplit("/", 1)[1] for path, _ in hub.seen} == {"v2", "tokenizer.json"}
+    assert {path for path, _ in hub.seen if "/resolve/" in path} == {FILE}
 
 
 @pytest.mark.parametrize(
@@ -165,10 +166,11 @@ def test_the_standard_cache_serves_offline(hub, monkeypatch, how):
 
 def test_a_part_in_the_standard_cache_is_completed_online(hub):
     in_standard_cache({"tokenizer.json": TOKENIZER})
-    publish(hub, "org/model", {"tokenizer.json": b"{}", "chat_template.jinja": b"{{ messages }}"})
+    on_the_hub = b"{}".rjust(len(TOKENIZER))
+    publish(hub, "org/model", {"tokenizer.json": on_the_hub, "chat_template.jinja": b"{{ messages }}"})
     folder = resolve("org/model", {}).path
     assert sorted(path.name for path in folder.iterdir()) == ["chat_template.jinja", "tokenizer.json"]
-    assert (fetched(), fetched(access=VISITOR)) == (TOKENIZER, b"{}")
+    assert (fetched(), fetched(access=VISITOR)) == (TOKENIZER, on_the_hub)
 
 
 @pytest.mark.parametrize(
@@ -188,6 +190,7 @@ def test_a_bad_reply_from_the_hub_is_not_kept(hub, reply, cause):
     with pytest.raises(DownloadError, match=cause):
         fetched()
     assert not downloads()
+    assert not list(Path(constants.HF_HUB_CACHE).glob("*/blobs/*"))
     hub.files[FILE] = TOKENIZER
     assert fetched() == TOKENIZER
 
@@ -315,6 +318,92 @@ def test_a_hub_file_over_the_limit_is_refused_before_it_is_sent(hub):
     hub.files[FILE] = lambda asked: TOKENIZER if asked.command == "HEAD" else (404, {})
     with pytest.raises(DownloadError, match="limit"):
         fetched(access=Access(max_bytes=100))
+
+
+def test_a_tokenizer_beyond_the_first_page_is_found(hub, monkeypatch):
+    shards = {f"model-{number}.safetensors": b"x" for number in range(2 * PAGE)}
+    publish(hub, "org/model", {**shards, "tokenizer.json": TOKENIZER})
+    assert fetched() == TOKENIZER
+    monkeypatch.setattr(hub_client, "MAX_LISTED_FOR_VISITORS", PAGE)
+    with pytest.raises(DownloadError, match=f"more files than the limit of {PAGE}"):
+        fetched(access=VISITOR)
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [("hang", "did not answer within 0.1"), ((404, {}), "does not list its files"), (LOGIN_PAGE, "not the Hub's")],
+)
+def test_a_failed_listing_is_explained(hub, monkeypatch, reply, cause):
+    def shorten_the_timeout(asked, summary=hub.files[LISTING]):
+        monkeypatch.setenv("TOKENLOUPE_TIMEOUT", "0.1" if reply == "hang" else "30")
+        return summary
+
+    hub.files |= {LISTING: shorten_the_timeout, TREE: reply}
+    with pytest.raises(DownloadError, match=cause):
+        fetched()
+
+
+def test_many_vocabularies_do_not_crowd_out_the_config(hub):
+    many = {f"a{number}.model": b"x" for number in range(20)}
+    publish(hub, "org/model", {**many, "tokenizer_config.json": b"{}"})
+    assert (resolve("org/model", {}).path / "tokenizer_config.json").is_file()
+
+
+@pytest.mark.parametrize("template", [b"", b"<!-- chat -->{{ messages }}"])
+def test_an_odd_template_is_no_broken_download(hub, monkeypatch, template):
+    publish(hub, "org/model", {"tokenizer.json": TOKENIZER, "chat_template.jinja": template})
+    fetched()
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    assert (resolve("org/model", {}).path / "chat_template.jinja").read_bytes() == template
+
+
+@pytest.mark.parametrize("refused", ["tokenizer.json", "chat_template.jinja"])
+def test_an_interrupted_tokenizer_is_never_used_and_resumes(hub, monkeypatch, refused):
+    files = {"tokenizer.json": TOKENIZER, "tokenizer_config.json": b"{}", "chat_template.jinja": TEMPLATE}
+    spec = f"org/model@{COMMIT}"
+    publish(hub, "org/model", files, COMMIT)
+    hub.files[f"/org/model/resolve/{COMMIT}/{refused}"] = 429, {"Retry-After": 300}
+    with pytest.raises(DownloadError, match="429"):
+        fetched(spec)
+    with monkeypatch.context() as offline, pytest.raises(DownloadError, match="downloads are off"):
+        offline.setenv("HF_HUB_OFFLINE", "1")
+        fetched(spec)
+    hub.seen.clear()
+    publish(hub, "org/model", files, COMMIT)
+    assert fetched(spec) == TOKENIZER
+    assert not any("tokenizer_config" in path for path, _ in hub.seen)
+
+
+def test_a_part_in_the_standard_cache_is_not_used_when_the_rest_is_refused(hub):
+    in_standard_cache({"tokenizer.json": TOKENIZER})
+    publish(hub, "org/model", {"tokenizer.json": TOKENIZER, "added_tokens.json": (429, {"Retry-After": 300})})
+    with pytest.raises(DownloadError, match="429"):
+        fetched()
+
+
+def test_a_damaged_file_in_the_standard_cache_is_replaced():
+    in_standard_cache({"tokenizer.json": TOKENIZER[:99]})
+    assert fetched() == TOKENIZER
+
+
+def test_only_the_owner_writes_to_the_standard_cache(hub):
+    assert fetched(access=VISITOR) == TOKENIZER
+    assert not Path(constants.HF_HUB_CACHE).exists()
+    fetched()
+    shared = huggingface_hub.hf_hub_download("org/model", "tokenizer.json", revision=COMMIT, local_files_only=True)
+    assert Path(shared).read_bytes() == TOKENIZER
+
+
+def test_a_standard_cache_that_cannot_be_written_is_no_obstacle(monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(EXAMPLES / "tokenizer.json" / "cache"))
+    assert fetched() == TOKENIZER
+
+
+def test_the_limit_holds_for_a_file_of_unknown_size(hub):
+    publish(hub, "org/model", {"tokenizer.json": whole(TOKENIZER)})
+    with pytest.raises(DownloadError, match="limit"):
+        fetched(access=Access(paths=False, owner=False, max_bytes=100))
+    assert not downloads()
 
 
 def test_a_located_file_can_be_requested(hub, monkeypatch):

@@ -1,15 +1,18 @@
 """The ways in which people name a GGUF file, the Hub's refusals, and a model's template for tools."""
 
+import json
 import time
 
 import pytest
 
 from tests.gguf_format.test_hub import serve
 from tests.gguf_format.writing import tiny, write
-from tests.servers import COMMIT, publish
+from tests.servers import COMMIT, publish, whole
 from tokenizers_registry import DownloadError, add, load
+from tokenizers_registry.sources import resolve
 from tokenizers_registry.sources.gguf_header import read_header
 from tokenizers_registry.system import home
+from tokenloupe.checking.model import check_model
 
 from .models import CHAT
 
@@ -66,6 +69,41 @@ def test_a_refusal_by_the_cdn_names_the_cdn(hub):
     for spec in ("org/name:Q4_K_M", "org/other"):
         with pytest.raises(DownloadError, match=r"on to localhost, which refused it \(403\)"):
             load(spec)
+
+
+def publish_a_model_with_too_few_embeddings(models, hub):
+    files = {path.name: path.read_bytes() for path in models.save(spare_rows=-1).iterdir()}
+    publish(hub, "org/model", files)
+    return files
+
+
+def faults():
+    return [finding.kind for finding in check_model(load("org/model")).findings]
+
+
+@pytest.mark.parametrize("is_size_listed", [True, False])
+def test_a_config_of_unknown_size_is_read(models, mock_hub, is_size_listed):
+    files = publish_a_model_with_too_few_embeddings(models, mock_hub)
+    status, headers, body = whole(files["config.json"])
+    del headers["Content-Length"]
+    if is_size_listed:
+        mock_hub.files[f"/org/model/resolve/{COMMIT}/config.json"] = status, headers, body
+    else:
+        publish(mock_hub, "org/model", files | {"config.json": (status, headers, body)})
+    assert "ids_beyond_embeddings" in faults()
+
+
+def test_a_config_that_a_release_saved_as_empty_is_fetched_again(models, mock_hub):
+    publish_a_model_with_too_few_embeddings(models, mock_hub)
+    (configs := resolve("org/model", {}).path / "model").mkdir()
+    (configs / "config.json").touch()
+    assert "ids_beyond_embeddings" in faults()
+
+
+def test_a_config_that_is_too_large_is_reported(models, mock_hub):
+    files = publish_a_model_with_too_few_embeddings(models, mock_hub)
+    publish(mock_hub, "org/model", files | {"config.json": json.dumps({"notes": "x" * 2**22}).encode()})
+    assert "config.json was not downloaded" in " ".join(check_model(load("org/model")).unchecked)
 
 
 def test_the_template_for_tools_is_fetched_and_kept(models, mock_hub):

@@ -1,9 +1,8 @@
-"""From a SPEC to files: the catalog, the user's registry, models' names, the Hub and archives."""
+"""Find the files that a SPEC names: in the catalog, in the user's registry, on the Hub, or in a folder or zip."""
 
 from . import catalog, registry
 from .access import Access
 from .archive import is_zip, unpack
-from .hub_client import Repository
 from .hub_dataset import DATASET_PREFIX, fetch_dataset
 from .hub_id import HUB_ID, parse_hub_id
 from .model_files import ModelFiles

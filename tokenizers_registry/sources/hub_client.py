@@ -1,18 +1,22 @@
-"""Every call of `huggingface_hub`, which is imported only when the Hub is really asked."""
+"""List and download a Hub repository's files with `huggingface_hub`, and explain its failures to the user.
+
+This is the only module that calls the library. It is slow to import, so each function imports it when needed.
+"""
 
 import os
 import re
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 from urllib.parse import urlsplit
 
 from ..errors import DownloadError
-from ..notices import InEnvironment, Notice, Retry
-from ..system.downloads import broke_off, damage
+from ..notices import InEnvironment, InTerminal, Notice, Retry
+from ..system.downloads import broke_off, damage, download_path, megabytes
 from ..system.network import (
     SIGN_IN,
     RefusedError,
@@ -23,25 +27,28 @@ from ..system.network import (
     request,
     timeout,
 )
+from ..system.scratch import scratch_folder
 from .access import OWNER, Access
 
 T = TypeVar("T")
 COMMIT = re.compile(r"[0-9a-f]{40}")
+MAX_LISTED_FOR_VISITORS = 20_000
 
 _NOT_THE_HUB = Notice("The reply was not the Hub's.", SIGN_IN, InEnvironment("Otherwise check HF_ENDPOINT."))
+_NO_LIMIT = InTerminal("The command line has no limit.")
 
 
 class HubUnavailableError(DownloadError):
-    """The Hub gave no verdict on the repository, so a copy from earlier will do."""
+    """The Hub is busy, blocked or out of reach. The repository may well exist, so an earlier download may be used."""
 
 
 class MissingFileError(DownloadError):
-    """The repository is there, and the file is not."""
+    """The repository exists, but does not have the file."""
 
 
 @dataclass(frozen=True)
 class RemoteFile:
-    """A file on the Hub. `url` and `headers` suit `system.request`."""
+    """A file on the Hub that can be read in parts, which `huggingface_hub` cannot do without downloading it all."""
 
     url: str
     headers: dict[str, str]
@@ -50,14 +57,14 @@ class RemoteFile:
     explain: Callable[[RefusedError], DownloadError]
 
     def read(self, start: int, end: int) -> Iterator[bytes]:
-        """A stretch of the file, in chunks, by a range request. It stops early if the file does."""
+        """Yield the bytes from `start` to `end` in chunks, or fewer if the file ends before that."""
         with closing(self.read_on(start, end)) as chunks:
             while start < end and (chunk := next(chunks, None)) is not None:
                 yield chunk[: end - start]
                 start += len(chunk)
 
     def read_on(self, start: int, end: int) -> Generator[bytes, None, None]:
-        """As `read`, but from a mirror that ignores ranges it goes on to the end of the file."""
+        """Request a range of bytes, and yield them. If the server ignores ranges, go on to the end of the file."""
         try:
             with request(self.url, {**self.headers, "Range": f"bytes={start}-{end - 1}"}) as reply:
                 position = start if reply.status_code == 206 else 0
@@ -74,14 +81,26 @@ def is_offline() -> bool:
 
 
 def standard_cache() -> Path:
-    """Where transformers and other tools keep their downloads."""
+    """Return the folder in which `huggingface_hub` keeps downloads, for transformers and `datasets` too."""
     from huggingface_hub import constants
 
-    return Path(constants.HF_HUB_CACHE)
+    return Path(constants.HF_HUB_CACHE).expanduser().absolute()
+
+
+def standard_folder(repo: str, repo_type: str = "model") -> Path:
+    """Return the repository's folder in the standard cache."""
+    return standard_cache() / f"{repo_type}s--{repo.replace('/', '--')}"
+
+
+def _owners_cache() -> Path:
+    """Return the standard cache, or a cache in the home if the standard one is read-only."""
+    with suppress(OSError):
+        standard_cache().mkdir(parents=True, exist_ok=True)
+    return standard_cache() if os.access(standard_cache(), os.W_OK) else download_path("hub-cache")
 
 
 class Repository:
-    """One revision of a repository. A failure is a `DownloadError` that names the cause and the fix."""
+    """One revision of a Hub repository. A failure raises a `DownloadError` that names the cause and the fix."""
 
     def __init__(
         self,
@@ -91,7 +110,7 @@ class Repository:
         patient: bool = True,
         repo_type: Literal["model", "dataset"] = "model",
     ) -> None:
-        """`patient` waits a moment for a busy Hub, which is not worth it for a caller that has a copy."""
+        """With `patient`, a request is repeated while the Hub is busy. A caller that has a copy need not wait."""
         self.repo = repo
         self._type = repo_type
         self.revision = revision or "main"
@@ -101,64 +120,128 @@ class Repository:
         # None leaves the choice to the library, which honours HF_HUB_DISABLE_IMPLICIT_TOKEN.
         self._token: bool | None = None if access.owner else False
 
-    def list_files(self) -> tuple[str, list[str]]:
-        """The revision's commit, and the paths of its files."""
+    @cached_property
+    def commit(self) -> str:
+        """Ask the Hub which commit the revision stands for now."""
         from huggingface_hub import HfApi
 
-        api = HfApi(self._endpoint)
-        info: Any = self._ask(
-            lambda: api.repo_info(
-                self.repo, revision=self.revision, repo_type=self._type, timeout=timeout(), token=self._token
-            )
-        )
-        return self._commit(info.sha), [sibling.rfilename for sibling in info.siblings or []]
+        ask = partial(HfApi(self._endpoint).repo_info, self.repo, revision=self.revision, repo_type=self._type)
+        return self._checked_commit(self._ask(lambda: ask(timeout=timeout(), token=self._token).sha))
+
+    @cached_property
+    def files(self) -> dict[str, int | None]:
+        """List all the files of the commit, as a mapping from path to size. Some mirrors give no size."""
+        from huggingface_hub.utils import paginate
+
+        url = f"{self._endpoint}/api/{self._type}s/{self.repo}/tree/{self.commit}"
+        limit = None if self._access.owner else MAX_LISTED_FOR_VISITORS
+
+        def list_tree() -> dict[str, int | None]:
+            # `HfApi.list_repo_tree` makes this same call, but without a timeout, so it can wait for ever.
+            tree = paginate(url, {"recursive": True, "expand": False}, self._headers(), timeout())
+            files = {entry["path"]: entry.get("size") for entry in islice(tree, limit) if entry["type"] == "file"}
+            if any(tree):
+                raise DownloadError(f"{self.repo} has more files than the limit of {limit:,}.", _NO_LIMIT)
+            return files
+
+        return self._ask(list_tree, is_listing=True)
+
+    @property
+    def is_listed(self) -> bool:
+        """Tell whether `files` has been fetched."""
+        return "files" in vars(self)
+
+    def standard_snapshot(self) -> Path | None:
+        """Without asking the Hub, return the revision's folder in the standard cache. It may lack any file."""
+        folder = standard_folder(self.repo, self._type)
+        ref = folder / "refs" / self.revision
+        commit = ref.read_text().strip() if ref.is_file() else self.revision
+        return folder / "snapshots" / commit if COMMIT.fullmatch(commit) else None
+
+    def saved_listing(self, commit: str) -> list[str]:
+        """Return the paths of all the commit's files if `hf download` or the like has saved them, or else none."""
+        from huggingface_hub import errors, get_cached_repo_tree
+
+        try:
+            return [file.path for file in get_cached_repo_tree(self.repo, repo_type=self._type, revision=commit)]
+        except (errors.CachedRepoTreeNotFoundError, errors.HFValidationError):
+            return []
 
     def locate(self, name: str, commit: str | None = None) -> RemoteFile:
-        """Look a file up without downloading it."""
+        """Look up a file's commit and size, without downloading it."""
         from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
         def url(revision: str) -> str:
             return hf_hub_url(self.repo, name, repo_type=self._type, revision=revision, endpoint=self._endpoint)
 
         found = self._ask(lambda: get_hf_file_metadata(url(commit or self.revision), self._token, timeout()), name)
-        commit = self._commit(found.commit_hash)
+        commit = self._checked_commit(found.commit_hash)
         return RemoteFile(url(commit), self._headers(), commit, found.size, partial(self._explain, name=name))
 
-    def download(self, name: str, commit: str, folder: Path) -> Path:
-        """Put a file into `folder`, from the standard cache if it is there.
+    @contextmanager
+    def downloaded(self, names: Iterable[str]) -> Iterator[dict[str, Path]]:
+        """Download some of the listed files, and yield the path of each by its name.
 
-        Call `locate` first: it fails within seconds, where this keeps trying for minutes.
+        The owner's files stay in the library's cache, so a download that failed half-way resumes with the next file.
+        A visitor's go to a cache that is deleted after the block, because the standard one may hold private files.
         """
-        from huggingface_hub import constants, hf_hub_download
+        sizes = {name: self.files[name] for name in names}
+        self._check_limit(size or 0 for size in sizes.values())
+        with nullcontext(None) if self._access.owner else scratch_folder() as cache:
+            paths: dict[str, Path] = {}
+            for name, size in sizes.items():
+                paths[name] = self.download(name, self.commit, partial(_size_problem, size), cache)
+                self._check_limit(path.stat().st_size for path in paths.values())
+            yield paths
 
+    def download(
+        self, name: str, commit: str, problem_of: Callable[[Path], str | None], cache: Path | None = None
+    ) -> Path:
+        """Return the path of a file in the library's cache, after downloading it if it is missing or damaged there.
+
+        `problem_of` says what is wrong with a copy, or returns None. `cache` takes the place of the owner's cache.
+        """
+        from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
+
+        target = cache or _owners_cache()
+        for folder in (cache or standard_cache(), target):
+            cached = try_to_load_from_cache(self.repo, name, folder, commit, self._type)
+            if isinstance(cached, str) and not problem_of(Path(cached)):
+                return Path(cached)
+
+        self.locate(name, commit)  # This fails within seconds, where the library would keep trying for minutes.
         if os.environ.get("TOKENLOUPE_TIMEOUT"):
-            constants.HF_HUB_DOWNLOAD_TIMEOUT = timeout()  # type: ignore[assignment]  # It takes no argument for this.
+            constants.HF_HUB_DOWNLOAD_TIMEOUT = timeout()  # type: ignore[assignment]  # No argument sets this.
+        fetch = partial(
+            hf_hub_download,
+            self.repo,
+            name,
+            repo_type=self._type,
+            revision=commit,
+            cache_dir=target,
+            endpoint=self._endpoint,
+            force_download=isinstance(cached, str),
+        )
+        path = Path(self._ask(lambda: str(fetch(token=self._token)), name))
+        if problem := problem_of(path):
+            path.resolve().unlink()  # Otherwise other programs would find the bad file in the cache.
+            path.unlink(missing_ok=True)
+            raise HubUnavailableError(f"{self.repo} could not be downloaded.", problem)
+        return path
 
-        def fetch() -> Path:
-            path = Path(
-                hf_hub_download(
-                    self.repo,
-                    name,
-                    repo_type=self._type,
-                    revision=commit,
-                    local_dir=folder,
-                    endpoint=self._endpoint,
-                    token=self._token,
-                    force_download=not self._access.owner,  # That keeps visitors out of the standard cache.
-                )
+    def _check_limit(self, sizes: Iterable[int]) -> None:
+        if (limit := self._access.max_bytes) is not None and sum(sizes) > limit:
+            raise DownloadError(
+                f"The tokenizer files of {self.repo} are larger than the limit of {megabytes(limit)}.", _NO_LIMIT
             )
-            if problem := damage(path):
-                raise UnreachableError(problem)
-            return path
 
-        return self._ask(fetch, name)
-
-    def _commit(self, commit: str | None) -> str:
+    def _checked_commit(self, commit: str | None) -> str:
         if not (isinstance(commit, str) and COMMIT.fullmatch(commit)):
             raise HubUnavailableError(f"{self.repo} could not be downloaded.", _NOT_THE_HUB)
         return commit
 
-    def _ask(self, call: Callable[[], T], name: str = "") -> T:
+    def _ask(self, call: Callable[[], T], name: str = "", is_listing: bool = False) -> T:
+        """Run a call of the library, which concerns the file `name` if one is given, and explain any failure."""
         if is_offline():
             raise HubUnavailableError(
                 f"{self.repo} is not downloaded, and downloads are off.",
@@ -171,6 +254,9 @@ class Repository:
         except RefusedError as error:
             if error.status == 401 and self._is_the_hubs(error) and "authorization" in self._headers():
                 return self._ask_without_token(call, name)
+            if is_listing and error.status == 404:
+                fix = InEnvironment("Check that HF_ENDPOINT names a complete mirror of the Hub.")
+                raise HubUnavailableError(f"The server has {self.repo}, but does not list its files.", fix) from error
             raise self._explain(error, name) from error
 
     def _headers(self) -> dict[str, str]:
@@ -179,7 +265,7 @@ class Repository:
         return build_hf_headers(token=self._token)
 
     def _ask_without_token(self, call: Callable[[], T], name: str) -> T:
-        """The Hub refuses an expired token even for a public repository."""
+        """Repeat a call without the token, because the Hub refuses an expired one even for a public repository."""
         self._token = False
         try:
             return self._ask(call, name)
@@ -187,6 +273,7 @@ class Repository:
             raise type(error)(error, "The Hub refused your token, which may have expired.") from error
 
     def _try(self, call: Callable[[], T], name: str) -> T:
+        """Run a call of the library once, and turn its many kinds of exception into ours."""
         from huggingface_hub import errors, get_session
 
         with proxy_checked():
@@ -206,10 +293,11 @@ class Repository:
             raise UnreachableError(f"{str(error).rstrip('.')}.", Retry("")) from error
 
     def _is_the_hubs(self, error: RefusedError) -> bool:
-        """Large files come from other hosts, to which the Hub redirects."""
+        """Tell whether the Hub itself refused, and not one of the hosts to which it redirects for large files."""
         return error.host == urlsplit(self._endpoint).hostname
 
     def _explain(self, error: RefusedError, name: str) -> DownloadError:
+        """Return the error to show for an HTTP error status."""
         repo, code = self.repo, error.headers.get("x-error-code")
         token_fix = "set HF_TOKEN" if self._access.owner else "run tokenloupe on your own machine with HF_TOKEN set"
         if not (code or error.is_temporary or self._is_the_hubs(error)):
@@ -243,3 +331,10 @@ class Repository:
                 Retry(""),
             )
         return HubUnavailableError(f"{repo} could not be downloaded.", error)
+
+
+def _size_problem(listed_size: int | None, path: Path) -> str | None:
+    """Say what went wrong if a file does not have its listed size. Any content of the right size is accepted."""
+    if listed_size is None:
+        return damage(path) if path.suffix == ".json" else None
+    return None if path.stat().st_size == listed_size else damage(path) or broke_off(path.name)

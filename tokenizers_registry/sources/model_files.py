@@ -1,16 +1,17 @@
-"""The files of the model that a tokenizer belongs to: its configs and weights, in a folder or on the Hub.
+"""Read the configs and weights of the model that a tokenizer belongs to, from a folder or from the Hub.
 
-None of them shapes the tokens, so they are read only when asked for, and are in no fingerprint.
+These files do not change the tokens, so they are read only when asked for, and are part of no fingerprint.
 """
 
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from ..system.downloads import download_path, sha256_of
-from ..system.locations import atomic_write
+from ..errors import DownloadError
+from ..system.downloads import download_path, megabytes, sha256_of
 from . import catalog, hub, registry
-from .hub_client import RemoteFile, Repository
+from .hub_client import RemoteFile, Repository, standard_folder
+from .hub_copies import keep
 from .source import MODEL_CONFIGS, Source
 from .tokenizer_file import TokenizerFile
 
@@ -19,18 +20,20 @@ _LARGEST_CONFIG = 4 * 2**20
 
 
 class ModelFiles:
+    """The files of one tokenizer's model, by name."""
+
     def __init__(self, source: Source) -> None:
         self._source = source
         self.folder = source.path if source.path.is_dir() else source.path.parent
-        """Where the tokenizer's own files are."""
+        """The folder with the tokenizer's own files."""
         self._is_downloaded = bool(source.hub_id) and self.folder.is_relative_to(download_path(""))
         self.hub_id = source.hub_id if self._is_downloaded or source.built_in else None
-        """The repository that has the rest. None if `folder` is all that there is."""
+        """The repository that has the model's other files, or None if they can only be in `folder`."""
         self._located: dict[str, RemoteFile] = {}
 
     @property
     def is_whole(self) -> bool:
-        """Whether a file that is not found is one that the model lacks, and not one that was left out of a copy."""
+        """Tell whether all the model's files can be seen. If not, a missing file says nothing about the model."""
         source = self._source
         if source.built_in or (source.stored and registry.find(source.name)):
             return False
@@ -38,10 +41,10 @@ class ModelFiles:
             return self._is_downloaded
         config = self.folder / "tokenizer_config.json"
         pins = {entry.files.get(config.name) for entry in catalog.entries().values()}
-        return not (config.is_file() and sha256_of(config) in pins)  # Such a folder is a part of a repository.
+        return not (config.is_file() and sha256_of(config) in pins)  # A catalog entry's files were copied here.
 
     def config(self, name: str) -> TokenizerFile | None:
-        """One of `MODEL_CONFIGS`. For a catalog entry, the Hub is not asked."""
+        """Return one of `MODEL_CONFIGS`, or None if the model lacks it. A catalog entry's is never looked up."""
         if self._source.built_in:
             return None
         path = (self._fetched_configs if self.hub_id else self.folder) / name
@@ -49,32 +52,36 @@ class ModelFiles:
 
     @cached_property
     def _fetched_configs(self) -> Path:
-        """They are kept in a folder of their own, where they cannot change how the tokenizer is read."""
+        """Download the configs into a subfolder, where they cannot change how the tokenizer is read, and return it."""
         folder = self.folder / "model"
-        if not folder.is_dir():
-            names = [name for name in MODEL_CONFIGS if name in self.names and self.size(name) <= _LARGEST_CONFIG]
-            try:
-                with atomic_write(folder) as scratch:
-                    scratch.mkdir()
-                    for name in names:
-                        (scratch / name).write_bytes(b"".join(self.read(name, 0, self.size(name))))
-            except OSError:
-                if not folder.is_dir():  # Otherwise another process was quicker.
-                    raise
-        return folder
+        # Releases before 0.3 saved an empty file when the Hub did not announce a config's size.
+        if folder.is_dir() and all(path.stat().st_size for path in folder.glob("*.json")):
+            return folder
+        names = {str(self._subfolder / name): name for name in MODEL_CONFIGS if name in self.names}
+        for path, name in names.items():
+            if (self._repository.files[path] or 0) > _LARGEST_CONFIG:
+                raise DownloadError(f"{name} was not downloaded, because it is over {megabytes(_LARGEST_CONFIG)}.")
+        with self._repository.downloaded(names) as files:
+            return keep({names[path]: file for path, file in files.items()}, folder)
 
     @cached_property
     def names(self) -> list[str]:
+        """List the files that lie beside the tokenizer's."""
         if not self.hub_id:
             return [] if self._source.built_in else sorted(path.name for path in self.folder.iterdir())
-        return sorted(path.name for path in map(PurePosixPath, self._listing[1]) if path.parent == self._subfolder)
+        paths = map(PurePosixPath, self._repository.files)
+        return sorted(path.name for path in paths if path.parent == self._subfolder)
 
     def size(self, name: str) -> int:
-        path = self.local_copy(name)
-        return path.stat().st_size if path else self._locate(name).size or 0
+        """Return the size of a file in bytes."""
+        if path := self.local_copy(name):
+            return path.stat().st_size
+        if (size := self._repository.files.get(str(self._subfolder / name)) or self._locate(name).size) is None:
+            raise DownloadError(f"The Hub does not give the size of {name}. Download the model, and give its folder.")
+        return size
 
     def read(self, name: str, start: int, end: int) -> Iterator[bytes]:
-        """A stretch of a file, in chunks. It stops early if the file does."""
+        """Yield a file's bytes from `start` to `end` in chunks, or fewer if the file ends before that."""
         if not (path := self.local_copy(name)):
             yield from self._locate(name).read(start, end)
             return
@@ -84,15 +91,15 @@ class ModelFiles:
                 yield chunk
 
     def local_copy(self, name: str) -> Path | None:
-        """The file, if reading it takes no download. transformers may have put it in the standard cache."""
+        """Return the file's path if it needs no download. transformers may have put it in the standard cache."""
         if not self.hub_id:
             return self.folder / name
-        path = hub.standard_folder(self.hub_id.repo) / "snapshots" / self._listing[0] / self._subfolder / name
+        path = standard_folder(self.hub_id.repo) / "snapshots" / self._repository.commit / self._subfolder / name
         return path if self._source.access.owner and path.is_file() else None
 
     def _locate(self, name: str) -> RemoteFile:
         if name not in self._located:
-            self._located[name] = self._repository.locate(str(self._subfolder / name), self._listing[0])
+            self._located[name] = self._repository.locate(str(self._subfolder / name), self._repository.commit)
         return self._located[name]
 
     @cached_property
@@ -103,7 +110,3 @@ class ModelFiles:
     def _repository(self) -> Repository:
         assert self.hub_id
         return Repository(self.hub_id.repo, self.hub_id.revision, self._source.access)
-
-    @cached_property
-    def _listing(self) -> tuple[str, list[str]]:
-        return self._repository.list_files()

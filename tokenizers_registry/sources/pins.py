@@ -1,4 +1,4 @@
-"""A catalog entry's files: found or downloaded, and checked against their hashes."""
+"""Find or download a catalog entry's files, and check them against the hashes that the catalog pins."""
 
 import hashlib
 import importlib.util
@@ -6,15 +6,15 @@ import os
 import shutil
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from ..errors import DownloadError, UserError
 from ..notices import InEnvironment, InTerminal
 from ..system.downloads import damage, download, download_path, find_downloaded, sha256_of
 from ..system.locations import atomic_write, mirrored
-from . import hub
-from .hub_client import COMMIT, MissingFileError, Repository
+from .hub_client import COMMIT, MissingFileError, Repository, standard_folder
+from .hub_copies import cache_folder, keep
 from .source import is_tokenizer_file
 
 _LARGEST_FILE = 100 * 2**20
@@ -22,7 +22,7 @@ _LARGEST_FILE = 100 * 2**20
 
 @dataclass(frozen=True)
 class PinnedFile:
-    """One file, which a package ships or else `url` serves."""
+    """A tokenizer that is one file, which comes with an installed package or is downloaded from `url`."""
 
     name: str
     file: str
@@ -31,6 +31,7 @@ class PinnedFile:
     package: str = ""
 
     def find(self) -> Path | None:
+        """Return the file's path if it is on this machine. Its hash is not checked."""
         if self.package:
             spec = importlib.util.find_spec(self.package)
             return Path(spec.origin).parent / self.file if spec and spec.origin else None
@@ -39,6 +40,7 @@ class PinnedFile:
         return find_downloaded(self.file) or (tiktoken_copy if tiktoken_copy and tiktoken_copy.is_file() else None)
 
     def fetch(self) -> Path:
+        """Return the path of a copy with the pinned hash, after downloading it if necessary."""
         path = self.find()
         if path and _matches(path, self.sha256):
             return path
@@ -52,6 +54,7 @@ class PinnedFile:
             raise DownloadError(f"{self.name} could not be downloaded.", error, _by_hand(self.name)) from error
 
     def supply(self, given: Path) -> None:
+        """Find the pinned file in the user's file or folder, and keep it as if it had been downloaded."""
         if self.package:
             raise UserError(f"{self.name} is a built-in tokenizer, and needs no files. Choose another name.")
         if not (path := _by_hash(given).get(self.sha256)):
@@ -62,14 +65,14 @@ class PinnedFile:
 
 @dataclass(frozen=True)
 class PinnedRepository:
-    """Some files of a Hub commit. The folder that is handed out holds no other, which could change the tokenizer."""
+    """A tokenizer that is some files of a Hub commit. Other files could change its ids, so they are kept apart."""
 
     name: str
     repo: str
     revision: str
-    """A commit, or a branch where none is known. A branch's files may have changed, and are then taken as they are."""
+    """A commit, or a branch if no commit is known. A branch's files are accepted even if they have changed."""
     files: Mapping[str, str]
-    """The SHA-256 of each. An empty one leaves a file pinned by the commit alone."""
+    """The SHA-256 of each file, by name. A file with an empty hash is pinned by the commit alone."""
     optional: Collection[str] = ()
 
     @property
@@ -78,20 +81,22 @@ class PinnedRepository:
 
     @property
     def _own_folder(self) -> Path:
-        return hub.cache_folder(self.repo) / "pinned" / self.revision
+        return cache_folder(self.repo) / "pinned" / self.revision
 
     def find(self) -> Path | None:
-        """A folder that has the files, perhaps among others."""
+        """Return a folder on this machine that has the files, perhaps among others."""
         if self._has_needed(self._own_folder):
             return self._own_folder
         if (mirror := mirrored(f"hub/{self.repo}")) and self._has_needed(mirror):
             return mirror
-        for folder in hub.snapshots(self.repo):
-            if self._present(folder).keys() == self.files.keys() and not self.differing(folder):
-                return folder
+        for cache_of in (cache_folder, standard_folder):
+            for folder in sorted(cache_of(self.repo).glob("snapshots/[!.]*")):
+                if self._present(folder).keys() == self.files.keys() and not self.differing(folder):
+                    return folder
         return None
 
     def fetch(self) -> Path:
+        """Return a folder with the pinned files and no other tokenizer files, after downloading them if necessary."""
         folder = self.find()
         refused = self._refused(folder) if folder else []
         if folder is None or (refused and folder == self._own_folder):
@@ -102,6 +107,7 @@ class PinnedRepository:
         return self._keep(self._present(folder)) if others else folder
 
     def supply(self, given: Path) -> None:
+        """Find the pinned files in the user's file or folder, and keep them as if they had been downloaded."""
         by_hash = _by_hash(given)
         found = {name: by_hash[pin] for name, pin in self.files.items() if pin in by_hash}
         if missing := [name for name in self.files if name not in found and name not in self.optional]:
@@ -115,39 +121,40 @@ class PinnedRepository:
         return all(name in self.optional or (folder / name).is_file() for name in self.files)
 
     def differing(self, folder: Path) -> list[str]:
-        """The folder's files that do not have their pinned hash."""
+        """Return the names of the folder's files that do not have their pinned hash."""
         return [name for name, path in self._present(folder).items() if not _matches(path, self.files[name])]
 
     def _refused(self, folder: Path) -> list[str]:
-        return [name for name in self.differing(folder) if not self._may_change or damage(folder / name)]
+        return [name for name, path in self._present(folder).items() if self._problem(name, path)]
+
+    def _problem(self, name: str, path: Path) -> str | None:
+        """Say why the file at `path` cannot be used as the pinned file `name`, or return None if it can."""
+        if _matches(path, self.files[name]):
+            return None
+        if self._may_change:
+            return damage(path)
+        return (
+            f"Its {name} is not the file that the catalog pins for {self.name}: its SHA-256 differs. "
+            f"Try another network, or give the Hub id {self.repo} to use the file as it is."
+        )
 
     def _keep(self, files: Mapping[str, Path]) -> Path:
-        """The main file comes last, so that no other process takes a part for the whole."""
-        for name, path in reversed(list(files.items())):
-            with atomic_write(self._own_folder / name) as scratch:
-                shutil.copyfile(path, scratch)
+        """Copy the files into the entry's own folder, and delete any damaged optional file that is left there."""
+        keep(files, self._own_folder)
         for name in self._refused(self._own_folder):
             (self._own_folder / name).unlink()
         return self._own_folder
 
     def _download(self) -> Path:
-        import tempfile
-
-        remote = Repository(self.repo, self.revision)
-        with tempfile.TemporaryDirectory() as scratch:
-            for name, pin in self.files.items():
-                try:
-                    path = remote.download(name, remote.locate(name).commit, Path(scratch))
-                except DownloadError as error:
-                    if name in self.optional and isinstance(error, MissingFileError):
-                        continue
+        remote, files = Repository(self.repo, self.revision), {}
+        for name in reversed(list(self.files)):  # The main file comes last, for the same reason as in `hub.py`.
+            try:
+                commit = remote.locate(name).commit if self._may_change else self.revision
+                files[name] = remote.download(name, commit, partial(self._problem, name))
+            except DownloadError as error:
+                if not (name in self.optional and isinstance(error, MissingFileError)):
                     raise DownloadError(error, _by_hand(self.name)) from error
-                if not (self._may_change or _matches(path, pin)):
-                    raise DownloadError(
-                        f"{name} of {self.repo} is not the file that the catalog pins for {self.name}: its SHA-256 "
-                        f"differs. Try another network, or give the Hub id {self.repo} to take it as it is."
-                    )
-            return self._keep(self._present(Path(scratch)))
+        return self._keep(files)
 
 
 def _matches(path: Path, sha256: str) -> bool:
@@ -156,11 +163,15 @@ def _matches(path: Path, sha256: str) -> bool:
 
 @cache
 def _remembered_hash(path: Path, changed_at: int, size: int) -> str:
+    """Hash a file once. The time and the size are arguments so that a changed file is hashed again."""
     return sha256_of(path)
 
 
 def _by_hash(given: Path) -> dict[str, Path]:
-    """The files in a folder, or a file and the tokenizer's files beside it, whatever a browser has named them."""
+    """Map SHA-256 to path, for the files in a folder, or for a file and the tokenizer files beside it.
+
+    The files are found by hash because a browser may have renamed them.
+    """
     beside = (path for path in given.parent.iterdir() if is_tokenizer_file(path.name))
     paths = given.iterdir() if given.is_dir() else [given, *beside]
     return {sha256_of(path): path for path in paths if path.is_file() and path.stat().st_size < _LARGEST_FILE}
@@ -180,5 +191,5 @@ def _wrong_copy(name: str, file: str, where: str) -> DownloadError:
 def _not_its_files(name: str, given: Path, wanted: str) -> UserError:
     return UserError(
         f"{name} is a built-in tokenizer, and nothing in {given.name} has the SHA-256 of its {wanted}. "
-        "Give that very file, or keep this tokenizer under another name."
+        "Give exactly that file, or keep this tokenizer under another name."
     )

@@ -52,8 +52,8 @@ def find_corpus(
     if upload_named and (upload := upload_named(name)):
         return upload
     if not upload_named and name.startswith(DATASET_PREFIX):
-        fetched = fetch_dataset(name)
-        return CorpusSource(name, fetched, options, f"{name} is read at commit {fetched.name[:12]}.")
+        dataset = fetch_dataset(name)
+        return CorpusSource(name, dataset.folder, options, dataset.notice)
     if not upload_named and name and os.path.exists(path := os.path.expanduser(name)):
         return CorpusSource(name, Path(path).absolute(), options)
     unknown = f"There is no corpus {quoted(name, 200)}."
