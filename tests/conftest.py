@@ -10,6 +10,10 @@ from tests.needs import SCRATCH, WHOLE_GRID, find_mirror, fresh_home, hide_downl
 from tests.servers import file_server
 
 os.environ["TOKENLOUPE_HOME"] = str(fresh_home(SCRATCH / "home"))
+# Downloads also go to the Hub library's cache, which must not be the developer's own.
+os.environ["HF_HOME"] = str(SCRATCH / "hub" / ".library")
+os.environ.pop("HF_HUB_CACHE", None)
+constants.HF_HUB_CACHE = str(SCRATCH / "hub" / ".library" / "hub")
 if mirror := find_mirror():
     os.environ["TOKENLOUPE_MIRROR"] = str(mirror)
 for name in ("TOKENLOUPE_PUBLIC", "SPACE_ID"):
