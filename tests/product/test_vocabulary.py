@@ -112,7 +112,7 @@ def test_blocked_ids():
 @pytest.mark.parametrize(
     ("query", "cause"),
     [
-        (Query("(", "regex"), "not a regex"),
+        (Query("(", "regex"), "regex is not valid"),
         (Query("((a{999}){999}){999}", "regex"), "was stopped|can be run"),
         (Query(r"(.*)(.*)(.*)(.*)(.*)(.*)\6\5\4\3\2\1[^\s\S]", "regex"), "was stopped"),
         (Query("x", "id"), "not an id"),
