@@ -50,7 +50,7 @@ def test_it_opens_on_words_and_searches_as_people_type(visit):
     expect(ids(page)).to_have_text(["1917"])
     page.locator('.vocabulary [data-part="by"]').select_option("regex")
     search.fill("^ world(")
-    expect(page.get_by_role("alert")).to_contain_text("not a regex")
+    expect(page.get_by_role("alert")).to_contain_text("regex is not valid")
     search.fill("^ world$")
     expect(ids(page)).to_have_text(["1917"])
     button(page, "Copy link").click()
