@@ -1,27 +1,28 @@
-"""The folders whose files an agent may name."""
+"""Keep an agent within the folders that the user allowed it to read."""
 
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from tokenizers_registry import Tokenizer, UserError
+from tokenizers_registry import UserError
 from tokenizers_registry.errors import quoted
-from tokenizers_registry.loading import loaded
 from tokenizers_registry.notices import in_words
-from tokenizers_registry.sources import Access, known, resolve
+from tokenizers_registry.sources import Access, Source, known, resolve
 
-from ..counting import default_tokenizer
+from ..api.arguments import Name, Names, default_tokenizer, listed
+from ..api.caller import Caller
+from ..counting import Listing
 
 _NAMES_ONLY = Access(paths=False)
 
 
 class AllowedFolders:
-    """A path is judged by where it leads, with every link followed. A relative one starts from the first folder."""
+    """The folders that an agent may read. A path is judged by where it leads once every link is followed."""
 
     def __init__(self, given: Sequence[Path]) -> None:
         here = Path.cwd()
         # Desktop clients start servers at the top of the disk, which nobody means to offer.
-        self.folders = [each.expanduser().resolve() for each in given] or ([] if here == here.parent else [here])
+        self.folders = [folder.expanduser().resolve() for folder in given] or ([] if here == here.parent else [here])
         for folder in self.folders:
             if not folder.is_dir():
                 raise UserError(f"There is no folder {quoted(folder, 200)}. Give the folders that agents may read.")
@@ -35,36 +36,49 @@ class AllowedFolders:
     def holds(self, path: Path) -> bool:
         return any(map(Path(os.path.realpath(path)).is_relative_to, self.folders))
 
-    def path(self, name: str) -> Path:
-        """A file or folder that is allowed. The refusal of any other does not tell whether it exists."""
-        path = self._located(name)
-        if "\0" in name or not self.holds(path):
-            raise UserError(f"{quoted(name, 200)} leads outside the allowed folders. {self}")
-        if not (os.path.isfile(path) or os.path.isdir(path)):
-            raise UserError(f"There is no file or folder {quoted(name, 200)}. {self}")
-        return path
-
     def shortened(self, message: str) -> str:
-        """With each path as the agent would give it."""
+        """Rewrite the paths in a message as the agent would give them, relative to the first folder."""
         return message.replace(os.path.join(self.base, ""), "") if self.base != self.base.parent else message
 
-    def tokenizer(self, spec: str) -> Tokenizer:
-        """A tokenizer's files are read too, so they must be allowed, unless they are the owner's default."""
-        if not spec:
-            return loaded.get(resolve(default_tokenizer(), {}))
+
+class Agent(Caller):
+    """Runs a command for an agent, which may read only the files in the allowed folders."""
+
+    def __init__(self, allowed: AllowedFolders) -> None:
+        super().__init__()
+        self._allowed = allowed
+
+    def path(self, name: Name) -> Path:
+        """Find an allowed file or folder. The refusal of any other does not reveal whether it exists."""
+        path = self._located(name := os.fspath(name))
+        if "\0" in name or not self._allowed.holds(path):
+            raise UserError(f"{quoted(name, 200)} leads outside the allowed folders. {self._allowed}")
+        if not (os.path.isfile(path) or os.path.isdir(path)):
+            raise UserError(f"There is no file or folder {quoted(name, 200)}. {self._allowed}")
+        return path
+
+    def listing(self, paths: Names, exclude: Sequence[str]) -> Listing:
+        return Listing(list(map(self.path, listed(paths))), exclude, self._allowed.base, self._allowed.holds)
+
+    def shown_path(self, path: str) -> str:
+        return self._allowed.shortened(os.path.join(path, "")).rstrip(os.sep) or "."
+
+    def _find(self, spec: Name) -> Source:
+        """Find a tokenizer. Its files must be in the allowed folders too, unless it is the owner's default."""
+        if (spec := os.fspath(spec)) == default_tokenizer():
+            return resolve(spec, {})
         is_path = spec.startswith((".", "~")) or os.path.isabs(spec) or ".." in Path(spec).parts
         if not is_path and (spec.lower() in known() or not os.path.lexists(self._located(spec))):
-            return loaded.get(resolve(spec, {}, _NAMES_ONLY))
+            return resolve(spec, {}, _NAMES_ONLY)
         path = self.path(spec)
-        folder = path if path.is_dir() else path.parent
-        # Side files are found by their names, in the folder and in those just below it.
-        nearby = [*folder.glob("*"), *folder.glob("*/*")] if path.is_dir() else folder.glob("*")
-        if outward := next((each for each in nearby if os.path.isfile(each) and not self.holds(each)), None):
+        # Side files are found by their names, in the tokenizer's folder and in those just below it.
+        nearby = [*path.glob("*"), *path.glob("*/*")] if path.is_dir() else path.parent.glob("*")
+        if outward := next((file for file in nearby if os.path.isfile(file) and not self._allowed.holds(file)), None):
             raise UserError(
                 f"{outward} leads outside the allowed folders, and could be read with the tokenizer. "
-                "Keep the tokenizer under a name with `tokenloupe add`, and give that."
+                "Keep the tokenizer under a name with `tokenloupe add`, and give that name."
             )
-        return loaded.get(resolve(path, {}))
+        return resolve(path, {})
 
     def _located(self, name: str) -> Path:
-        return self.base / os.path.expanduser(name.replace("\0", ""))
+        return self._allowed.base / os.path.expanduser(name.replace("\0", ""))

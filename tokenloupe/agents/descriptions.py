@@ -1,13 +1,9 @@
-"""What an agent reads of each tool and each argument, over standard input or HTTP."""
+"""The words that describe each MCP tool, each HTTP route and their arguments."""
 
-import inspect
-from collections.abc import Callable, Collection
-from typing import Any, TypeVar
+from collections.abc import Collection
 
-Tool = TypeVar("Tool", bound=Callable[..., Any])
-
-TOOLS = {
-    "count": "Count the tokens of a text or a chat request, with a row for each tokenizer. Heed a row's notices.",
+_TOOLS = {
+    "count": "Count the tokens of a text or a chat request, with a row for each tokenizer. Read each row's notices.",
     "cut": "Shorten a text or a chat request until it has at most n tokens.",
     "tokenize": "Cut a text into tokens, to see their ids and pieces. For their number alone, use count.",
     "decode": "Turn token ids back into text.",
@@ -21,24 +17,24 @@ _ARGUMENTS = {
     "tokenizers": "Up to 16 tokenizers or models, such as gpt-4o, llama-3 or qwen3, or Hub ids.",
     "chat": "The input is the JSON of a request. Work on the prompt that the model is given for it.",
     "finished": "With chat, the conversation ends with its reply, so no prompt for one is added.",
-    "paths": "In place of text, files or folders, which you need not read first. A folder gives what git lists in it.",
-    "path": "In place of text, a file.",
+    "paths": "Files or folders to count in place of text. A folder stands for the files that git lists in it.",
+    "path": "A file to cut in place of text.",
     "exclude": "With paths, patterns of what to leave out, as in a .gitignore, such as *.lock or tests/.",
     "depth": "With paths, also give the subtotal of each folder, down to so many levels.",
-    "limit": "The most items in each list of the answer. Without it, as many as keep the answer short.",
+    "limit": "The most items in each list of the answer. By default, lists are shortened to keep the answer small.",
     "offset": "How many tokens to pass over before the first that is listed.",
-    "n": "The most tokens to keep. The answer holds all of them.",
+    "n": "The most tokens to keep, such as 8000 or 8k. The answer holds all of them.",
     "tail": "Keep the end of the text, not its start.",
     "ids": "The token ids.",
     "first": "The earlier prompt, or with chat the JSON of a request.",
-    "second": "The later one. Without it, each turn of the first conversation is compared with the next.",
+    "second": "The later prompt. Without it, each turn of the first conversation is compared with the next.",
     "corpora": "Built-in corpora, such as flores/tha_Thai or code/python. Without them, web text in four languages.",
     "measure": "What to rank by, such as b_tokens/g_bytes, char/token, relative or premium.",
     "search": "Keep the tokenizers whose name, models or organization match.",
     "baseline": "The tokenizer or model that the measure relative and a mix are divided by. Without it, o200k_base.",
-    "weights": "One for each corpus, such as [70, 30], to rank by the cost of that mix.",
+    "weights": "A weight for each corpus, such as [70, 30], to rank by the tokens of a text mixed in those shares.",
     "kind": "Keep the tokenizers of chat, base or encoder models.",
-    # Where a name means more in one tool:
+    # These arguments have a more specific meaning in one tool.
     "count.chat": "The input is the JSON of a request. Count the model's prompt, and what each of its tools costs.",
     "cut.chat": "The input is a request's JSON. Drop its oldest turns; its system prompt, tools and last turn stay.",
     "leaderboard.tokenizers": "Keep these tokenizers or models alone.",
@@ -47,17 +43,14 @@ _ARGUMENTS = {
 
 def summary(tool: str, arguments: Collection[str]) -> str:
     takes_files = "path" in arguments or "paths" in arguments
-    return TOOLS[tool] + (" Give a file by its path, and not by its text." if takes_files else "")
+    return _TOOLS[tool] + (" Give a file by its path, and not by its text." if takes_files else "")
 
 
 def about(tool: str, argument: str) -> str:
     return _ARGUMENTS.get(f"{tool}.{argument}") or _ARGUMENTS[argument]
 
 
-def described(function: Tool) -> Tool:
-    """Give a function that is named after a tool the docstring from which Gradio describes it."""
-    tool = function.__name__
-    arguments = inspect.signature(function).parameters
+def docstring(tool: str, arguments: Collection[str]) -> str:
+    """Write the docstring from which Gradio documents an HTTP route."""
     lines = (f"    {name}: {about(tool, name)}" for name in arguments)
-    function.__doc__ = "\n".join([summary(tool, arguments), "", "Args:", *lines])
-    return function
+    return "\n".join([summary(tool, arguments), "", "Args:", *lines])

@@ -1,7 +1,8 @@
-"""From what a caller passes to tokenizers and corpora. What was assumed comes as warnings."""
+"""The kinds of argument that several commands take, and how each is read."""
 
 import inspect
 import os
+import re
 import traceback
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,12 +25,36 @@ if TYPE_CHECKING:
 Name = str | os.PathLike[str]
 Names = Name | Sequence[Name]
 Records = Iterable[Any]
+TokenCount = int | str
+"""A number of tokens. As text, it may be written like `8k`."""
+
+_WHOLE_NUMBER = re.compile(r"-?\d+|\d{1,3}(?:[,_]\d{3})+")
+_SHORT_NUMBER = re.compile(r"(\d+(?:\.\d{1,3})?) ?([km])")
+
+
+def default_tokenizer() -> str:
+    """Return the tokenizer that every interface uses when none is named."""
+    return os.environ.get("TOKENLOUPE_TOKENIZER") or "o200k_base"
+
+
+def token_count(size: TokenCount) -> int:
+    """Read a number of tokens as people write it. `k` stands for a thousand, and `M` for a million.
+
+    >>> [token_count(size) for size in (8192, "8,192", "8k", "1.5M")]
+    [8192, 8192, 8000, 1500000]
+    """
+    text = str(size).strip().lower()
+    if len(text) < 20 and _WHOLE_NUMBER.fullmatch(text):
+        return int(text.replace(",", ""))
+    if len(text) < 20 and (short := _SHORT_NUMBER.fullmatch(text)):
+        return round(float(short[1]) * (1000 if short[2] == "k" else 1_000_000))
+    from tokenizers_registry.errors import UserError, quoted
+
+    raise UserError(f"{quoted(size)} is not a number of tokens. Write it like 8192, 8k or 1.5M.")
 
 
 def tokenizer_of(spec: "Spec | None") -> "Tokenizer":
     from tokenizers_registry import load
-
-    from ..counting import default_tokenizer
 
     return load(default_tokenizer() if spec is None else spec)
 

@@ -1,18 +1,27 @@
-"""`count` and `cut`."""
+"""The commands `count` and `cut`."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any
 
-from .arguments import Names, listed, specs_of, tokenizer_of, warn_of
+from .arguments import Names, TokenCount, default_tokenizer, listed, specs_of, token_count
+from .caller import Caller
+from .command import command
 
 if TYPE_CHECKING:
+    from ..counting import Counts, Cut
     from .arguments import Spec, Specs
 
 Input = str | Sequence[Mapping[str, Any]] | Mapping[str, Any]
-"""A text, or a request."""
+"""A text, or a request to a model."""
 
 
+def _rows(counts: "Counts") -> list[dict[str, Any]]:
+    return counts.rows()
+
+
+@command(for_python=_rows)
 def count(
+    caller: Caller,
     text: Input | None = None,
     tokenizers: "Specs | None" = None,
     *,
@@ -21,95 +30,89 @@ def count(
     depth: int | None = None,
     chat: bool = False,
     finished: bool = False,
-) -> list[dict[str, Any]]:
-    """Count the tokens of a text or of files. Gives `{tokenizer, tokens, files: [{path, tokens}]}` for each tokenizer.
+) -> "Counts":
+    """Count the tokens of a text or of files.
 
-    Text that spells a special token counts as ordinary text, which to `Tokenizer.count` is that one token.
-    What was skipped or assumed comes as warnings.
-    With `chat`, it also gives `parts` and `tool_costs`. If only some tokenizers refuse, their rows have an `error`.
+    Returns a row `{tokenizer, tokens, files: [{path, tokens}]}` for each tokenizer. With `chat`, a row also has `parts`
+    and `tool_costs`. If only some of the tokenizers fail, their rows have an `error` in place of a count.
+    Text that spells a special token counts as ordinary text, although `Tokenizer.count` counts it as that one token.
 
     Args:
-        text: Taken as it is. With `chat`, what `Tokenizer.tokenize_chat` takes.
-        tokenizers: As for `measure`. By default, `TOKENLOUPE_TOKENIZER` or else `o200k_base`.
-        paths: In place of `text`, files or folders. Each file is counted whole. A folder gives what git lists in it.
-        exclude: With `paths`, patterns of what to leave out, as in a `.gitignore`.
-        depth: With `paths`, also give `folders: [{path, tokens, files}]`, the subtotals down to so many levels.
-        chat: The text, or each file, is a request, and is counted as the model's prompt.
-        finished: With `chat`, add no prompt for a reply.
+        text: The text to count. With `chat`, a request in any form that `Tokenizer.tokenize_chat` takes.
+        tokenizers: One or more, each a `Tokenizer` or anything that `load` takes. The default is the value of
+            `TOKENLOUPE_TOKENIZER`, or else `o200k_base`.
+        paths: Files or folders to count in place of `text`. A folder stands for the files that git lists in it.
+        exclude: Patterns of the files to leave out of `paths`, written as in a `.gitignore`.
+        depth: Also return `folders: [{path, tokens, files}]`, the subtotals down to this many levels.
+        chat: The text, or each file, is a request. Count the prompt that the model would be given.
+        finished: With `chat`, the conversation ends with its reply, so do not add the prompt for another.
 
     >>> count("hello world", "llama-3")
     [{'tokenizer': 'llama-3', 'tokens': 2, 'files': []}]
     """
-    from pathlib import Path
-
     from tokenizers_registry import UserError
+    from tokenizers_registry.notices import Notice
 
-    from ..counting import Counting, Levels, Listing
+    from ..counting import Counting, Counts, Levels, check_finished
 
-    if (text is None) != bool(paths):
-        raise UserError("Give either a text or paths to count.")
+    if paths and text is not None:
+        raise UserError("Both a text and files were given. Give one of them.")
+    if not paths and text is None:
+        raise UserError("There is nothing to count. Give a text, or files or folders.")
     if exclude and not paths:
-        raise UserError("`exclude` applies to files, and a text was given. Give `paths`.")
-    named = list(map(Path, listed(paths or ())))
-    levels = Levels.of(named, depth)
-    specs = [None] if tokenizers is None else specs_of(tokenizers)
-    counting = Counting(list(map(tokenizer_of, specs)), chat, finished, detailed=True)
-    counts = counting.files(Listing(named, listed(exclude or ()))) if paths else counting.text(text)
-    warn_of([*counting.notices, *(str(each.refusal) for each in counts if each.refusal)])
-    return [each.to_dict(levels) for each in counts]
+        raise UserError("Only files can be excluded, and a text was given. Give a folder, or exclude nothing.")
+    check_finished(chat, finished)
+    listing = caller.listing(paths, listed(exclude or ())) if paths else None
+    levels = Levels.of(listing.paths if listing else [], depth)
+    specs = [default_tokenizer()] if tokenizers is None else specs_of(tokenizers)
+    loaded = caller.tokenizers_or_errors(specs)
+    counting = Counting(list(map(str, specs)), loaded, chat, finished, caller.wants_details)
+    if listing:
+        counting.add_files(listing, caller.progress)
+    else:
+        counting.add_text(text)
+    for counted in counting.counts:
+        caller.notify(*counted.notices, Notice(counted.refusal))
+    caller.notify(*counting.notices)
+    return Counts(counting.counts, counting.notices, levels)
 
 
-@overload
+def _what_is_kept(cut: "Cut") -> Any:
+    return cut.kept
+
+
+@command(for_python=_what_is_kept)
 def cut(
-    text: str,
-    n: int,
-    tokenizer: "Spec | None" = None,
-    *,
-    tail: bool = False,
-    chat: bool = False,
-    finished: bool = False,
-) -> str: ...
-@overload
-def cut(
-    text: Input, n: int, tokenizer: "Spec | None" = None, *, tail: bool = False, chat: bool, finished: bool = False
-) -> Any: ...
-def cut(
+    caller: Caller,
     text: Input,
-    n: int,
+    n: TokenCount,
     tokenizer: "Spec | None" = None,
     *,
     tail: bool = False,
     chat: bool = False,
     finished: bool = False,
-) -> Any:
-    """The longest start of a text, in whole segments, that `count` finds to be at most `n` tokens.
+) -> "Cut":
+    """Return the longest start of a text that has at most `n` tokens. No character or emoji is broken.
 
     Args:
-        text: Taken as it is. With `chat`, what `Tokenizer.tokenize_chat` takes.
-        n: The most tokens to keep.
+        text: The text to shorten. With `chat`, a request in any form that `Tokenizer.tokenize_chat` takes.
+        n: The most tokens to keep, such as 8000 or "8k".
         tokenizer: As for `count`.
-        tail: Keep the end of the text, not its start. A request keeps its end either way.
-        chat: Give the request back, in the same shape, without as few of its oldest turns as makes its prompt fit.
+        tail: Keep the end of the text instead of its start. A request always keeps its end.
+        chat: Drop the request's oldest turns until its prompt fits, and return it in the shape that it had.
             A warning says what was dropped. If the system prompt, the tools and the last turn are too large by
-            themselves, it raises `UserError`.
-        finished: With `chat`, add no prompt for a reply.
+            themselves, this raises `UserError`.
+        finished: With `chat`, the conversation ends with its reply, so do not add the prompt for another.
 
     >>> cut("The morning train was late", 3, "llama-3")
     'The morning train'
     >>> cut("The morning train was late", 2, "llama-3", tail=True)
     ' was late'
     """
-    from tokenizers_registry import UserError
-    from tokenizers_registry.notices import Argument
+    from ..counting import check_finished, cut_request, cut_text
 
-    from ..counting import fit, longest_part
-
-    loaded = tokenizer_of(tokenizer)
-    if not chat:
-        if finished or not isinstance(text, str):
-            raise UserError("Only a text can be cut to its start or end.", Argument("For a request, {}.", "chat", True))
-        return longest_part(loaded, text, n, tail).text
-    fitted = fit(loaded, text, n, finished)
-    notices = [*fitted.notices, *([fitted.summary] if fitted.dropped else [])]
-    warn_of(notice for notice in notices if notice not in loaded.notices)
-    return fitted.request
+    check_finished(chat, finished)
+    limit, loaded = token_count(n), caller.tokenizer(tokenizer)
+    result = cut_request(loaded, text, limit, finished) if chat else cut_text(loaded, text, limit, tail)
+    caller.notify(*result.notices)
+    return result

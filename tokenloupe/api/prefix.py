@@ -1,15 +1,18 @@
-"""`prefix`."""
+"""The command `prefix`."""
 
 from typing import TYPE_CHECKING, Any
 
-from .arguments import tokenizer_of, warn_of
+from .caller import Caller
+from .command import command, unchanged
 
 if TYPE_CHECKING:
     from .arguments import Spec
     from .counting import Input
 
 
+@command(for_python=unchanged)
 def prefix(
+    caller: Caller,
     first: "Input",
     second: "Input | None" = None,
     tokenizer: "Spec | None" = None,
@@ -18,17 +21,18 @@ def prefix(
     finished: bool = False,
     plain_special: bool = False,
 ) -> dict[str, Any]:
-    """Find where two prompts' tokens part. Gives `{first, second, shared, share, ok, verdict, parting}`.
+    """Find why a prefix cache misses: how many tokens two prompts start with in common, and where they begin to differ.
 
-    With one conversation, it gives `turns` in place of `parting`: each prompt and its reply against the next prompt.
+    Returns `{first, second, shared, share, ok, verdict, parting}`. Given only one conversation, it compares each prompt
+    and its reply with the next prompt, and returns `turns` in place of `parting`.
 
     Args:
-        first: The earlier prompt's text. With `chat`, what `Tokenizer.tokenize_chat` takes.
-        second: The later one's.
+        first: The earlier prompt's text. With `chat`, a request in any form that `Tokenizer.tokenize_chat` takes.
+        second: The later prompt, in the same form.
         tokenizer: As for `count`.
-        chat: They are requests, and are compared as the model's prompts.
-        finished: With `chat`, the first ends with its reply, so that no other is prompted.
-        plain_special: Keep text that spells a special token ordinary.
+        chat: Both are requests. Compare the prompts that the model would be given.
+        finished: With `chat`, the first request ends with its reply, so do not add the prompt for another.
+        plain_special: Treat text that spells a special token as ordinary text.
 
     >>> prefix("Today is 1 May. Be brief.", "Today is 2 May. Be brief.", "llama-3")["parting"]["cause"]
     'date'
@@ -36,6 +40,6 @@ def prefix(
     from ..prefix_cache import prefix_of
 
     prompts = [first] if second is None else [first, second]
-    report = prefix_of(tokenizer_of(tokenizer), prompts, chat=chat, finished=finished, plain_special=plain_special)
-    warn_of(report.get("notices", ()))
+    report = prefix_of(caller.tokenizer(tokenizer), prompts, chat, finished, plain_special, caller.progress)
+    caller.notify(*report.get("notices", ()))
     return report

@@ -1,77 +1,107 @@
-"""`encode`, `decode`, `explain`, `vocab` and `overlap`. For many calls, `load` a tokenizer and use its methods."""
+"""The commands `encode`, `decode`, `explain`, `vocab` and `overlap`."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from .arguments import tokenizer_of, warn_of
+from .caller import Caller
+from .command import command, unchanged
 
 if TYPE_CHECKING:
+    from tokenizers_registry import Tokenization
+
     from .arguments import Spec
 
 
-def encode(text: Any, tokenizer: "Spec | None" = None, *, chat: bool = False, **options: Any) -> list[int]:
-    """The ids of a text.
+@command(for_python=unchanged)
+def encode(
+    caller: Caller, /, text: Any, tokenizer: "Spec | None" = None, *, chat: bool = False, **options: Any
+) -> list[int]:
+    """Return the ids of a text's tokens. For many texts, it is quicker to `load` a tokenizer and use its methods.
 
     Args:
-        text: Taken as it is. Text that spells a special token becomes that token.
+        text: The text to encode. Text that spells a special token becomes that token.
         tokenizer: As for `count`.
-        chat: The text is a request, and the ids are the model's prompt.
-        **options: Those of `Tokenizer.encode`, or with `chat` those of `Tokenizer.tokenize_chat`.
+        chat: The text is a request. Return the ids of the prompt that the model would be given.
+        **options: The options of `Tokenizer.encode`, or with `chat` those of `Tokenizer.tokenize_chat`.
 
     >>> encode("hello world", "llama-3", add_special=True)
     [128000, 15339, 1917]
     """
-    loaded = tokenizer_of(tokenizer)
-    if not chat:
-        return loaded.encode(text, **options)
-    prompt = loaded.tokenize_chat(text, **options)
-    warn_of(notice for notice in prompt.notices if notice not in loaded.notices)
-    return prompt.ids
+    if chat:
+        return tokenize.run(caller, text, tokenizer, chat=True, **options).result.ids
+    return caller.tokenizer(tokenizer).encode(text, **options)
 
 
-def decode(ids: Iterable[int], tokenizer: "Spec | None" = None, **options: Any) -> str:
-    """The text for ids. With `skip_special=True`, special tokens are left out.
+@command(for_python=unchanged)
+def tokenize(
+    caller: Caller, /, text: Any, tokenizer: "Spec | None" = None, *, chat: bool = False, **options: Any
+) -> "Tokenization":
+    """Encode a text, and also find where each token lies in it, which takes longer than finding the ids."""
+    from ..counting import check_finished
+
+    loaded = caller.tokenizer(tokenizer)
+    if chat:
+        result = loaded.tokenize_chat(text, **options)
+    else:
+        check_finished(chat, options.pop("finished", False))
+        result = loaded.tokenize(text, **options)
+    caller.notify(*(notice for notice in result.notices if notice not in loaded.notices))
+    return result
+
+
+@command(for_python=unchanged)
+def decode(caller: Caller, /, ids: Iterable[int] | str, tokenizer: "Spec | None" = None, **options: Any) -> str:
+    """Turn ids back into text. With `skip_special=True`, special tokens are left out.
 
     >>> decode([128000, 15339, 1917], "llama-3", skip_special=True)
     'hello world'
     """
-    return tokenizer_of(tokenizer).decode(ids, **options)
+    from tokenizers_registry.text import parse_ids
+
+    numbers = parse_ids(ids) if isinstance(ids, str) else ids
+    return caller.tokenizer(tokenizer).decode(numbers, **options)
 
 
-def explain(text: str, tokenizer: "Spec | None" = None, *, plain_special: bool = False) -> dict[str, Any]:
-    """How each word became its tokens, step by step. Gives the dict that `explain --json` prints.
+@command(for_python=unchanged)
+def explain(
+    caller: Caller, text: str, tokenizer: "Spec | None" = None, *, plain_special: bool = False
+) -> dict[str, Any]:
+    """Show step by step how each word became its tokens. Returns the dict that `explain --json` prints.
 
     >>> explain("Unhappily", "llama-3")["words"][0]["steps"][-1]["pieces"]
     ['Un', 'h', 'app', 'ily']
     """
-    return tokenizer_of(tokenizer).explain(text, plain_special=plain_special)
+    return caller.tokenizer(tokenizer).explain(text, plain_special=plain_special)
 
 
+@command(for_python=unchanged)
 def vocab(
-    tokenizer: "Spec", search: str = "", *, by: str = "text", script: str = "", kind: str = ""
+    caller: Caller, tokenizer: "Spec", search: str = "", *, by: str = "text", script: str = "", kind: str = ""
 ) -> list[dict[str, Any]]:
-    """A vocabulary's entries, each as `{id, piece, kind, script, blocked}`.
+    """List a vocabulary's entries, each as `{id, piece, kind, script, blocked}`.
 
     Args:
-        tokenizer: A `Tokenizer`, or what `load` takes.
-        search: Keep the entries that hold this.
-        by: How `search` is read: as `text`, `id`, `bytes` or `regex`.
-        script: Keep one script, such as `Latin` or `Han`.
-        kind: Keep `text`, `bytes`, `unknown` or `special`.
+        tokenizer: A `Tokenizer`, or anything that `load` takes.
+        search: Keep only the entries that contain this.
+        by: Whether `search` is a `text`, an `id`, `bytes` or a `regex`.
+        script: Keep only the entries of one script, such as `Latin` or `Han`.
+        kind: Keep only the entries of one kind: `text`, `bytes`, `unknown` or `special`.
 
     >>> [entry["id"] for entry in vocab("llama-3", "eot_id")]
     [128009]
     """
     from ..vocabulary import Query, Vocabulary, find
 
-    vocabulary = Vocabulary.of(tokenizer_of(tokenizer))
+    vocabulary = Vocabulary.of(caller.tokenizer(tokenizer))
     ids, note = find(vocabulary, Query(str(search), by, script, kind))
-    warn_of([note] if note else [])
+    caller.notify(note)
     return vocabulary.entries(ids)
 
 
-def overlap(first: "Spec", second: "Spec") -> dict[str, int]:
-    """How many entries two vocabularies share, by the bytes that they stand for, and how many each has alone."""
+@command(for_python=unchanged)
+def overlap(caller: Caller, first: "Spec", second: "Spec") -> dict[str, int]:
+    """Count the entries that two vocabularies share, and those that only one has. Entries are compared by bytes."""
     from ..vocabulary import Vocabulary
 
-    return Vocabulary.of(tokenizer_of(first)).overlap(Vocabulary.of(tokenizer_of(second)))
+    one, other = map(Vocabulary.of, caller.tokenizers([first, second]))
+    return one.overlap(other)

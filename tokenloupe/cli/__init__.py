@@ -99,6 +99,6 @@ def main() -> None:
     warnings.showwarning = lambda message, *_, **__: warn(message)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")  # type: ignore[union-attr]
-    with failures_reported(status=1):
+    with failures_reported(status=2):
         # On Windows, Typer would expand `*`, `~` and `$` in every argument, the text to tokenize included.
         app(prog_name="tokenloupe", windows_expand_args=False)

@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..api import counting
+from .failures import BAD_INPUT, VERDICT
 from .input import read_input
-from .options import Json, OptionalSpecs, Settings, tokenizers_of
-from .output import print_json, print_table, progress_bar, visible, warn
+from .options import Json, OptionalSpecs, Settings, tokens_option
+from .output import print_json, print_table, visible, warn
+from .terminal import Terminal
 
 if TYPE_CHECKING:
     from ..counting import Count, Levels
@@ -30,7 +33,7 @@ def count(
         list[str] | None, typer.Option(metavar="GLOB", help="Leave out what matches, as in a .gitignore. May repeat.")
     ] = None,
     depth: Annotated[int | None, typer.Option(metavar="N", min=0, help="Add up by folder, down to N levels.")] = None,
-    budget: Annotated[int | None, typer.Option(metavar="N", min=0, help="End with status 1 above N tokens.")] = None,
+    budget: Annotated[int | None, tokens_option(help="End with status 1 if a count is above N, such as 8k.")] = None,
     settings: Settings = None,
     as_json: Json = False,
 ) -> None:
@@ -44,100 +47,81 @@ def count(
       tokenloupe count . --depth 1 --exclude '*.lock' --exclude tests/
       tokenloupe count -t qwen3 --chat request.json
     """
-    from tokenizers_registry import UserError
-
-    from ..counting import Counting, Levels, Listing, default_tokenizer
-
-    if paths and text is not None:
-        raise UserError("Both files and --text were given. Give one of them.")
-    if not paths and text is None and sys.stdin.isatty():
-        raise UserError("There is no input. Give a file, a folder or --text, or pipe it in.")
     paths = [] if paths is None or paths == [Path("-")] else paths
-    if exclude and not paths:
-        raise UserError("--exclude applies to files, and none was given. Give a folder, such as a dot for this one.")
-    levels = Levels.of(paths, depth)
+    if not paths and text is None:
+        text = read_input(None, missing="Give a file, a folder or --text, or pipe it in.")
     is_listed = bool(paths and (len(paths) > 1 or paths[0].is_dir()))
-    detailed = as_json or (sys.stdout.isatty() and not is_listed)
-    counting = Counting(tokenizers_of(specs or [default_tokenizer()], settings), chat, finished, detailed)
-    if paths:
-        with progress_bar() if is_listed else nullcontext(lambda *_: None) as progress:
-            counts = counting.files(Listing(paths, exclude or ()), progress)
-    else:
-        counts = counting.text(read_input(text))
-    for notice in counting.notices:
-        warn(notice)
-    if counting.saw_request:
-        warn("A request was counted as plain JSON. To count the prompt that a model gets, add --chat.")
-    counted = [each for each in counts if not each.refusal]
+    terminal = Terminal(settings)
+    terminal.wants_details = as_json or (sys.stdout.isatty() and not is_listed)
+    with terminal.showing_progress() if is_listed else nullcontext():
+        result, _ = counting.count.run(
+            terminal, text, specs, paths=paths, exclude=exclude or (), depth=depth, chat=chat, finished=finished
+        )
+    answered = [count for count in result.counts if not count.refusal]
+    with_names = len(result.counts) > 1
     if as_json:
-        print_json([each.to_dict(levels) for each in counts])
+        print_json(result.rows())
     elif is_listed:
-        _print_files(counted, len(counts) > 1, levels)
+        _print_files(answered, with_names, result.levels)
     else:
-        _print_totals(counted, len(counts) > 1)
-        _print_parts(counted)
-        _print_tool_costs(counted)
-    over = [each for each in counted if budget is not None and each.tokens > budget]
-    for each in counts:
-        if each.refusal:
-            warn("Error:", each.refusal)
-        elif each in over:
-            warn(f"Over the budget of {budget:,}: {each.tokens:,} tokens under {each.tokenizer.asked_for}.")
-    if over or len(counted) < len(counts):
-        raise typer.Exit(1)
+        _print_totals(answered, with_names)
+        _print_parts(answered)
+        _print_tool_costs(answered)
+    over = [count for count in answered if budget is not None and count.tokens > budget]
+    for count in over:
+        warn(f"Over the budget of {budget:,}: {count.tokens:,} tokens under {count.name}.")
+    raise typer.Exit(BAD_INPUT if len(answered) < len(result.counts) else VERDICT if over else 0)
 
 
 def _print_totals(counts: list["Count"], with_names: bool) -> None:
     if sys.stdout.isatty():
-        width = max(len(f"{each.tokens:,}") for each in counts)
+        width = max(len(f"{count.tokens:,}") for count in counts)
         lines = [
-            f"{each.tokens:{width},} token{'' if each.tokens == 1 else 's'}  {visible(each.tokenizer.asked_for)}"
-            + (" (an estimate)" if each.only_details.get("estimate") else "")
-            for each in counts
+            f"{count.tokens:{width},} token{'' if count.tokens == 1 else 's'}  {visible(count.name)}"
+            + (" (an estimate)" if count.only_details.get("estimate") else "")
+            for count in counts
         ]
     else:
-        lines = [
-            f"{each.tokens}\t{visible(each.tokenizer.asked_for)}" if with_names else str(each.tokens) for each in counts
-        ]
+        lines = [f"{count.tokens}\t{visible(count.name)}" if with_names else str(count.tokens) for count in counts]
     print("\n".join(lines))
 
 
 def _print_parts(counts: list["Count"]) -> None:
     columns: list[Counter[str]] = [Counter() for _ in counts]
-    for column, each in zip(columns, counts, strict=True):
-        for part in each.only_details.get("parts", ()):
+    for column, count in zip(columns, counts, strict=True):
+        for part in count.only_details.get("parts", ()):
             column[part["kind"].replace("_", " ")] += part["tokens"]
     kinds = dict.fromkeys(kind for column in columns for kind in column)
     _print_costs(counts, "part", [(kind, [column[kind] for column in columns]) for kind in kinds])
 
 
 def _print_tool_costs(counts: list["Count"]) -> None:
-    tables = [sorted(each.only_details.get("tool_costs", ()), key=itemgetter("name")) for each in counts]
+    tables = [sorted(count.only_details.get("tool_costs", ()), key=itemgetter("name")) for count in counts]
     rows = [(row[0]["name"], [cost["tokens"] for cost in row]) for row in zip(*tables, strict=True)]
     _print_costs(counts, "tool", rows)
 
 
 def _print_costs(counts: list["Count"], what: str, rows: Sequence[tuple[str, Sequence[int | None]]]) -> None:
-    """A column for each tokenizer, and the largest row under the first one first."""
+    """Print a table with a column for each tokenizer, sorted by the first column, the largest row first."""
     if rows:
         print()
         lines = [
             [*("-" if tokens is None else f"{tokens:,}" for tokens in costs), name]
             for name, costs in sorted(rows, key=lambda row: -(row[1][0] or 0))
         ]
-        titles = [each.tokenizer.asked_for for each in counts] if counts[1:] else ["tokens"]
+        titles = [count.name for count in counts] if counts[1:] else ["tokens"]
         print_table([*titles, what], lines, numeric=range(len(counts)))
 
 
 def _print_files(counts: list["Count"], with_names: bool, levels: "Levels | None") -> None:
     """Print the counts as `du` does: numbers, then the path, and the total last."""
-    tables = (levels.rows(each.files) if levels else each.to_dict()["files"] for each in counts)
+    tables = (levels.rows(count.files) if levels else count.to_dict()["files"] for count in counts)
     columns = [{row["path"]: row["tokens"] for row in table} for table in tables]
     rows = [([column[path] for column in columns], path) for path in columns[0]]
-    rows.append(([each.tokens for each in counts], "total"))
+    rows.append(([count.tokens for count in counts], "total"))
     style = "," if sys.stdout.isatty() else ""
     lines = [[*(format(number, style) for number in numbers), path] for numbers, path in rows]
     if with_names or sys.stdout.isatty():
-        print_table([*(each.tokenizer.asked_for for each in counts), "path"], lines, numeric=range(len(counts)))
+        print_table([*(count.name for count in counts), "path"], lines, numeric=range(len(counts)))
     else:
         print("\n".join("\t".join(map(visible, line)) for line in lines))

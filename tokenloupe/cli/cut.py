@@ -1,20 +1,19 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
+from ..api import counting
 from .input import read_input
-from .options import Json, OptionalSpec, Settings, tokenizer_of
-from .output import print_json, print_text, warn
-
-if TYPE_CHECKING:
-    from tokenizers_registry import Tokenizer
+from .options import Json, OptionalSpec, Settings, tokens_option
+from .output import print_json, print_text
+from .terminal import Terminal
 
 
 def cut(
-    limit: Annotated[int, typer.Option("-n", "--tokens", metavar="N", min=0, help="The most tokens to keep.")],
+    limit: Annotated[int, tokens_option("-n", "--tokens", help="The most tokens to keep, such as 8k.")],
     text: Annotated[
         str | None, typer.Argument(help="The text, or with --chat its file. Without it, --file or standard input.")
     ] = None,
@@ -28,7 +27,7 @@ def cut(
 ) -> None:
     """Print the longest start, or end, of a text that fits in N tokens. No character is broken.
 
-    With --chat, print the request without as few of its oldest turns as makes its prompt fit.
+    With --chat, drop the request's oldest turns until its prompt fits, and print the request.
 
     \b
     Examples:
@@ -37,46 +36,12 @@ def cut(
       tokenloupe cut -t llama-3 -n 3 "The morning train was late"
       tokenloupe cut -t qwen3 -n 8000 --chat request.json
     """
-    from tokenizers_registry import UserError
-
-    from ..counting import default_tokenizer
-
-    if finished and not chat:
-        raise UserError("Only a conversation can be --finished. Add --chat.")
     if chat and text and file is None and os.path.isfile(text) and not text.startswith(("[", "{")):
-        file, text = Path(text), None  # As in `count --chat request.json`. A request's JSON starts otherwise.
+        file, text = Path(text), None  # A file may be named as in `count --chat request.json`. JSON starts otherwise.
     text = read_input(text, file)
-    tokenizer = tokenizer_of(default_tokenizer() if spec is None else spec, settings)
-    result = _cut_request(tokenizer, text, limit, finished) if chat else _cut_text(tokenizer, text, limit, tail)
+    result, _ = counting.cut.run(Terminal(settings), text, limit, spec, tail=tail, chat=chat, finished=finished)
     if as_json:
-        print_json(result)
+        print_json(result.to_dict())
     else:
-        ends_line = chat and result["text"].endswith("\n")
-        print_text(result["text"], end="\n" if sys.stdout.isatty() and not ends_line else "")
-
-
-def _cut_text(tokenizer: "Tokenizer", text: str, limit: int, tail: bool) -> dict[str, Any]:
-    from tokenizers_registry.chat import is_request
-    from tokenizers_registry.text import well_formed
-
-    from ..counting import longest_part
-
-    notices: list[str] = []
-    text = well_formed(text, notices)
-    if is_request(text):
-        notices.append("A request was cut as plain JSON. To drop its oldest turns instead, add --chat.")
-    for notice in notices:
-        warn(notice)
-    return longest_part(tokenizer, text, limit, tail)._asdict()
-
-
-def _cut_request(tokenizer: "Tokenizer", text: str, limit: int, finished: bool) -> dict[str, Any]:
-    from ..counting import fit
-
-    fitted = fit(tokenizer, text, limit, finished)
-    for notice in fitted.notices:
-        if notice not in tokenizer.notices:
-            warn(notice)
-    if fitted.dropped:
-        warn(fitted.summary)
-    return fitted.to_dict()
+        ends_line = chat and result.kept.endswith("\n")
+        print_text(result.kept, end="\n" if sys.stdout.isatty() and not ends_line else "")

@@ -2,14 +2,16 @@ from typing import Annotated
 
 import typer
 
+from ..api import tokens
 from .input import read_input
-from .options import Json, Settings, Spec, tokenizer_of
+from .options import Json, OptionalSpec, Settings
 from .output import print_json, print_text
+from .terminal import Terminal
 
 
 def decode(
-    spec: Spec,
-    ids: Annotated[list[str] | None, typer.Argument(help="The ids. Without them, standard input.")] = None,
+    ids: Annotated[list[str] | None, typer.Argument(help="The ids. By default, standard input is read.")] = None,
+    spec: OptionalSpec = None,
     settings: Settings = None,
     as_json: Json = False,
 ) -> None:
@@ -20,10 +22,7 @@ def decode(
       tokenloupe decode -t llama-3 15339 1917
       tokenloupe decode -t llama-3 "[15339, 1917]"
     """
-    from tokenizers_registry.text import parse_ids
-
-    numbers = parse_ids(read_input(" ".join(ids) if ids else None))
-    text = tokenizer_of(spec, settings).decode(numbers)
+    text, _ = tokens.decode.run(Terminal(settings), read_input(" ".join(ids) if ids else None), spec)
     if as_json:
         print_json({"text": text})
     else:

@@ -7,25 +7,31 @@ import typer
 
 from tokenizers_registry.notices import counted
 
+from ..api import tokens
+from ..api.arguments import default_tokenizer
+from .failures import BAD_INPUT
 from .input import read_input
-from .options import Json, PlainSpecial, Settings, Specs, tokenizers_of
+from .options import Json, OptionalSpecs, PlainSpecial, Settings, tokens_option
 from .output import print_json, uses_colour, visible, warn
+from .terminal import Terminal
 
 if TYPE_CHECKING:
     from tokenizers_registry import Part, Tokenization, Tokenizer, UserError
 
 _BACKGROUNDS = (153, 223, 157, 218, 183, 159)
-_STRATEGIES = "longest_first, only_first, only_second or longest_from_back."
+_STRATEGIES = "Which tokens to drop: longest_first, only_first, only_second or longest_from_back."
 
 
 def encode(
-    specs: Specs,
-    text: Annotated[str | None, typer.Argument(help="The text. Without it, --file or standard input.")] = None,
+    text: Annotated[str | None, typer.Argument(help="The text. By default, --file or standard input is read.")] = None,
+    specs: OptionalSpecs = None,
     file: Annotated[Path | None, typer.Option(metavar="PATH", help="Read the text from a file.")] = None,
-    pair: Annotated[str | None, typer.Option(metavar="TEXT", help="A second sequence.")] = None,
+    pair: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="A second text, such as a question's passage.")
+    ] = None,
     add_special: Annotated[bool, typer.Option("--add-special", help="Add the model's special tokens.")] = False,
     plain_special: PlainSpecial = False,
-    max_length: Annotated[int | None, typer.Option(metavar="N", help="Cut to N tokens, special ones included.")] = None,
+    max_length: Annotated[int | None, tokens_option(help="Keep at most N tokens, special ones included.")] = None,
     truncation: Annotated[str, typer.Option(metavar="STRATEGY", help=_STRATEGIES)] = "longest_first",
     chat: Annotated[bool, typer.Option("--chat", help="The input is JSON: messages, or a request with tools.")] = False,
     finished: Annotated[bool, typer.Option("--finished", help="With --chat: prompt no reply, as in training.")] = False,
@@ -48,43 +54,38 @@ def encode(
     from ..counting import raise_if_all_refused
 
     if chat and (pair is not None or plain_special):
-        raise UserError("With --chat the publisher's code lays out the input. Drop --pair and --plain-special.")
-    if finished and not chat:
-        raise UserError("Only a conversation can be --finished. Add --chat.")
-    text = read_input(text, file)
-    tokenizers = tokenizers_of(specs, settings)
-    options: dict[str, Any] = {"max_length": max_length, "truncation": truncation}
+        raise UserError("With --chat, the model's own format lays out the input. Drop --pair and --plain-special.")
+    text, terminal, names = read_input(text, file), Terminal(settings), specs or [default_tokenizer()]
+    options: dict[str, Any] = {"max_length": max_length, "truncation": truncation, "finished": finished}
+    options |= {} if chat else {"pair": pair, "add_special": add_special, "plain_special": plain_special}
 
-    def outcome(tokenizer: "Tokenizer") -> "Tokenization | UserError":
+    def encoded(tokenizer: "Tokenizer | UserError") -> "Tokenization | UserError":
         try:
-            if chat:
-                return tokenizer.tokenize_chat(text, finished=finished, **options)
-            return tokenizer.tokenize(text, pair=pair, add_special=add_special, plain_special=plain_special, **options)
+            if isinstance(tokenizer, UserError):
+                return tokenizer
+            return tokens.tokenize.run(terminal, text, tokenizer, chat=chat, **options).result
         except UserError as error:
             return error
 
-    outcomes = list(map(outcome, tokenizers))
-    refusals = [each if isinstance(each, UserError) else None for each in outcomes]
+    tokenizers = terminal.tokenizers_or_errors(names)
+    outcomes = list(map(encoded, tokenizers))
+    refusals = [outcome if isinstance(outcome, UserError) else None for outcome in outcomes]
     raise_if_all_refused(refusals)
-    results = [each for each in outcomes if not isinstance(each, UserError)]
-    shown = {notice for tokenizer in tokenizers for notice in tokenizer.notices}
-    for notice in dict.fromkeys(notice for result in results for notice in result.notices if notice not in shown):
-        warn(notice)
     if ids_only:
-        ids = [None if isinstance(each, UserError) else each.ids for each in outcomes]
-        print(json.dumps(ids) if as_json else "\n".join(" ".join(map(str, each or ())) for each in ids))
+        lists = [None if isinstance(outcome, UserError) else outcome.ids for outcome in outcomes]
+        print(json.dumps(lists) if as_json else "\n".join(" ".join(map(str, ids or ())) for ids in lists))
     elif as_json:
-        print_json(list(map(_as_json, tokenizers, outcomes)))
+        names = [getattr(tokenizer, "name", name) for tokenizer, name in zip(tokenizers, names, strict=True)]
+        print_json(list(map(_as_json, names, outcomes)))
     else:
-        print("\n\n".join(map(_for_people, results)))
+        print("\n\n".join(_for_people(outcome) for outcome in outcomes if not isinstance(outcome, UserError)))
     for refusal in filter(None, refusals):
         warn("Error:", refusal)
-    if any(refusals):
-        raise typer.Exit(1)
+    raise typer.Exit(BAD_INPUT if any(refusals) else 0)
 
 
-def _as_json(tokenizer: "Tokenizer", outcome: "Tokenization | UserError") -> dict[str, Any]:
-    return {"tokenizer": tokenizer.name, "error": str(outcome)} if isinstance(outcome, Exception) else outcome.to_dict()
+def _as_json(name: str, outcome: "Tokenization | UserError") -> dict[str, Any]:
+    return {"tokenizer": name, "error": str(outcome)} if isinstance(outcome, Exception) else outcome.to_dict()
 
 
 def _for_people(result: "Tokenization") -> str:
@@ -102,9 +103,7 @@ def _for_people(result: "Tokenization") -> str:
     if result.parts is not None:
         lines.append(_where_tokens_go(result.parts))
     if result.tool_costs:
-        costs = (
-            f"{visible(name)} {'-' if tokens is None else format(tokens, ',')}" for name, tokens in result.tool_costs
-        )
+        costs = (f"{visible(name)} {'-' if cost is None else format(cost, ',')}" for name, cost in result.tool_costs)
         lines.append(f"each tool: {'; '.join(costs)}")
     if result.assistant_mask and (trained := sum(result.assistant_mask)):
         lines.append(f"written by the assistant: {trained:,}")
@@ -120,13 +119,15 @@ def _where_tokens_go(parts: "list[Part]") -> str:
     totals: Counter[str] = Counter()
     for part in sorted(parts, key=lambda part: part.kind == "template"):
         totals[part.kind.replace("_", " ") + ("" if part.message is None else f" (#{part.message + 1})")] += part.tokens
-    return "; ".join(f"{label}: {tokens:,}" for label, tokens in totals.items())
+    return "; ".join(f"{label}: {total:,}" for label, total in totals.items())
 
 
 def _drawn(result: "Tokenization", sequence: int) -> str:
     segments = [segment for segment in result.segments if segment.sequence == sequence]
     if not uses_colour():
-        return "|".join(f"[cut: {visible(each.text)}]" if each.cut else visible(each.text) for each in segments)
+        return "|".join(
+            f"[cut: {visible(segment.text)}]" if segment.cut else visible(segment.text) for segment in segments
+        )
     drawn = []
     for index, segment in enumerate(segments):
         style = f"38;5;16;48;5;{_BACKGROUNDS[index % len(_BACKGROUNDS)]}" if segment.tokens else "2"

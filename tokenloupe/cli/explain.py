@@ -2,14 +2,16 @@ from typing import Annotated
 
 import typer
 
+from ..api import tokens
 from .input import read_input
-from .options import Json, PlainSpecial, Settings, Spec, tokenizer_of
+from .options import Json, OptionalSpec, PlainSpecial, Settings
 from .output import print_json, visible
+from .terminal import Terminal
 
 
 def explain(
-    spec: Spec,
-    text: Annotated[str | None, typer.Argument(help="The text. Without it, standard input.")] = None,
+    text: Annotated[str | None, typer.Argument(help="The text. By default, standard input is read.")] = None,
+    spec: OptionalSpec = None,
     plain_special: PlainSpecial = False,
     settings: Settings = None,
     as_json: Json = False,
@@ -21,7 +23,7 @@ def explain(
       tokenloupe explain -t llama-3 "Unhappily"
     """
     text = read_input(text)
-    explanation = tokenizer_of(spec, settings).explain(text, plain_special=plain_special)
+    explanation, _ = tokens.explain.run(Terminal(settings), text, spec, plain_special=plain_special)
     if as_json:
         print_json(explanation)
         return

@@ -7,6 +7,9 @@ from contextlib import contextmanager
 from ..failures import explained
 from .output import warn
 
+VERDICT, BAD_INPUT = 1, 2
+"""The exit statuses for a bad verdict, such as over budget or different, and for input that could not be used."""
+
 
 @contextmanager
 def failures_reported(status: int) -> Iterator[None]:

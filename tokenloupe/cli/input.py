@@ -1,10 +1,12 @@
-"""A command's text: from an argument, a file or standard input."""
+"""Read a command's text from an argument, a file or standard input."""
 
 import sys
 from pathlib import Path
 
 
-def read_input(text: str | None, file: Path | None = None) -> str:
+def read_input(
+    text: str | None, file: Path | None = None, missing: str = "Give it as an argument, or pipe it in."
+) -> str:
     from tokenizers_registry import UserError
 
     from ..whole_text import decoded
@@ -14,5 +16,5 @@ def read_input(text: str | None, file: Path | None = None) -> str:
     if text is not None:
         return text
     if file is None and sys.stdin.isatty():
-        raise UserError("There is no input. Give it as an argument, or pipe it in.")
+        raise UserError("There is no input.", missing)
     return decoded(file.read_bytes() if file else sys.stdin.buffer.read(), str(file or "The input"))

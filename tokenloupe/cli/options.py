@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..api.arguments import token_count
 from .output import warn
 
 if TYPE_CHECKING:
@@ -24,7 +25,19 @@ def _corpus_names(incomplete: str) -> list[str]:
     return [entry.name for name, entry in corpus_entries().items() if name.startswith(incomplete.lower())]
 
 
-_SPEC_HELP = "A name from `list`, an OpenAI model, a file or folder, or a Hub id."
+def _token_count(size: str) -> int:
+    try:
+        count = token_count(size)
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
+    if count < 0:
+        raise typer.BadParameter("A number of tokens cannot be negative. Give 0 or more.")
+    return count
+
+
+tokens_option = partial(typer.Option, metavar="N", parser=_token_count)
+"""Declares an option that takes a number of tokens, which may be written like 8k."""
+_SPEC_HELP = "A model's name, a tokenizer from `list`, a file or folder, or a Hub id."
 spec_option = partial(typer.Option, "-t", "--tokenizer", metavar="SPEC", autocompletion=_tokenizer_names)
 _SPEC = spec_option(help=_SPEC_HELP)
 _OPTIONAL_SPEC = spec_option(help=f"{_SPEC_HELP} Without it, TOKENLOUPE_TOKENIZER or o200k_base.")

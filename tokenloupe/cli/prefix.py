@@ -4,10 +4,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .failures import failures_reported
+from ..api.prefix import prefix as prefix_command
+from .failures import VERDICT
 from .input import read_input
-from .options import Json, OptionalSpec, PlainSpecial, Settings, tokenizer_of
-from .output import print_json, print_table, progress_bar, visible, warn
+from .options import Json, OptionalSpec, PlainSpecial, Settings
+from .output import print_json, print_table, visible
+from .terminal import Terminal
 
 if TYPE_CHECKING:
     from ..prefix_cache import Report
@@ -15,7 +17,9 @@ if TYPE_CHECKING:
 
 def prefix(
     first: Annotated[Path, typer.Argument(help="The earlier prompt's file, or - for standard input.")],
-    second: Annotated[Path | None, typer.Argument(help="The later one's. With --chat it may be left out.")] = None,
+    second: Annotated[
+        Path | None, typer.Argument(help="The later prompt's file. With --chat it may be left out.")
+    ] = None,
     spec: OptionalSpec = None,
     chat: Annotated[bool, typer.Option("--chat", help="Each file is JSON: messages, or a request with tools.")] = False,
     finished: Annotated[bool, typer.Option("--finished", help="With --chat: FIRST ends with its reply.")] = False,
@@ -23,10 +27,10 @@ def prefix(
     settings: Settings = None,
     as_json: Json = False,
 ) -> None:
-    """Find why a prefix cache misses: where two prompts' tokens part.
+    """Find why a prefix cache misses: where the tokens of two prompts begin to differ.
 
     With one conversation, each prompt and its reply are compared with the next prompt.
-    The status is 0 if the first is wholly shared, 1 if it is not, and 2 for bad input.
+    The status is 0 if the second prompt starts with all of the first, 1 if it is not, and 2 for bad input.
 
     \b
     Examples:
@@ -34,22 +38,17 @@ def prefix(
       tokenloupe prefix -t gpt-oss --chat monday.json tuesday.json
       tokenloupe prefix -t llama-3 fixed-part.txt whole-prompt.txt
     """
-    with failures_reported(status=2):
-        from tokenizers_registry import UserError
+    from tokenizers_registry import UserError
 
-        from ..counting import default_tokenizer
-        from ..prefix_cache import prefix_of
-
-        if first == second == Path("-"):
-            raise UserError("Standard input can be only one of the two prompts. Give a file for the other.")
-        texts = [read_input(None, None if path == Path("-") else path) for path in (first, second) if path]
-        tokenizer = tokenizer_of(default_tokenizer() if spec is None else spec, settings)
-        with progress_bar() as bar:
-            report = prefix_of(tokenizer, texts, chat, finished, plain_special, bar)
-    for notice in report.get("notices", ()):
-        warn(notice)
+    if first == second == Path("-"):
+        raise UserError("Standard input can be only one of the two prompts. Give a file for the other.")
+    earlier, *later = (read_input(None, None if path == Path("-") else path) for path in (first, second) if path)
+    with Terminal(settings).showing_progress() as terminal:
+        report, _ = prefix_command.run(
+            terminal, earlier, next(iter(later), None), spec, chat=chat, finished=finished, plain_special=plain_special
+        )
     (print_json if as_json else _print)(report)
-    raise typer.Exit(0 if report["ok"] else 1)
+    raise typer.Exit(0 if report["ok"] else VERDICT)
 
 
 def _print(report: "Report") -> None:

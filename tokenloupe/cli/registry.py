@@ -1,12 +1,13 @@
-"""`list`, `add` and `remove`."""
+"""The commands `list`, `add` and `remove`."""
 
 from typing import Annotated
 
 import typer
 
 from ..api import listing
-from .options import Json, Settings, tokenizer_of
+from .options import Json, Settings
 from .output import print_json, print_table
+from .terminal import Terminal
 
 
 def list_tokenizers(as_json: Json = False) -> None:
@@ -28,7 +29,7 @@ def list_tokenizers(as_json: Json = False) -> None:
 
 
 def add(
-    name: Annotated[str, typer.Argument(help="What to call it.")],
+    name: Annotated[str, typer.Argument(help="The name to keep the tokenizer under.")],
     spec: Annotated[str, typer.Argument(help="A file, folder, zip or Hub id.")],
     settings: Settings = None,
     as_json: Json = False,
@@ -45,10 +46,10 @@ def add(
     from tokenizers_registry.sources import registry
 
     if not settings and supply(name, spec):
-        tokenizer = tokenizer_of(name, None)
+        tokenizer = Terminal().tokenizer(name)
     else:
         registry.check_free(name)
-        tokenizer = keep(name, tokenizer_of(spec, settings))
+        tokenizer = keep(name, Terminal(settings).tokenizer(spec))
     if as_json:
         print_json({"name": name, "algorithm": tokenizer.algorithm, "vocab_size": tokenizer.vocab_size})
     else:

@@ -1,11 +1,13 @@
-"""`vocab` and `overlap`."""
+"""The commands `vocab` and `overlap`."""
 
 from typing import Annotated
 
 import typer
 
-from .options import Json, Settings, Spec, Specs, tokenizer_of, tokenizers_of
-from .output import print_json, print_table, warn
+from ..api import tokens
+from .options import Json, Settings, Spec, Specs
+from .output import print_json, print_table
+from .terminal import Terminal
 
 
 def vocab(
@@ -25,20 +27,15 @@ def vocab(
       tokenloupe vocab -t gpt2 --search Ġworld
       tokenloupe vocab -t llama-3 --by regex --search '^[0-9]{3}$' --json
     """
-    from ..vocabulary import Query, Vocabulary, find
-
-    vocabulary = Vocabulary.of(tokenizer_of(spec, settings))
-    ids, note = find(vocabulary, Query(search, by, script, kind))
-    if note:
-        warn(note)
-    entries = vocabulary.entries(ids)
+    entries, _ = tokens.vocab.run(Terminal(settings), spec, search, by=by, script=script, kind=kind)
     if as_json:
         print_json(entries)
         return
+    header = ["id", "piece", "kind", "script", *(["blocked"] if any(entry["blocked"] for entry in entries) else [])]
     rows = [
-        [str(e["id"]), repr(e["piece"]), e["kind"], e["script"], "blocked" if e["blocked"] else ""] for e in entries
+        [str(entry["id"]), repr(entry["piece"]), entry["kind"], entry["script"], "blocked" if entry["blocked"] else ""]
+        for entry in entries
     ]
-    header = ["id", "piece", "kind", "script", *(["blocked"] if vocabulary.engine.blocked_ids else [])]
     print_table(header, [row[: len(header)] for row in rows], numeric=[0])
 
 
@@ -51,12 +48,10 @@ def overlap(specs: Specs, settings: Settings = None, as_json: Json = False) -> N
     """
     from tokenizers_registry import UserError
 
-    from ..vocabulary import Vocabulary
-
     if len(specs) != 2:
         raise UserError(f"overlap compares two tokenizers, not {len(specs)}. Give -t twice.")
-    first, second = tokenizers_of(specs, settings)
-    counts = Vocabulary.of(first).overlap(Vocabulary.of(second))
+    first, second = (terminal := Terminal(settings)).tokenizers(specs)
+    counts, _ = tokens.overlap.run(terminal, first, second)
     if as_json:
         print_json(counts)
         return

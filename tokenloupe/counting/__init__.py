@@ -1,7 +1,7 @@
-"""`count` and `cut`: a number of tokens, or so many tokens of a text."""
+"""Count the tokens of a text or a request, or shorten it until it fits."""
 
-from .count import Count, Counting, check_finished, default_tokenizer, raise_if_all_refused, rows_with_notices
-from .cut import longest_part
+from .count import Count, Counting, Counts, check_finished, raise_if_all_refused
+from .cut import Cut, cut_request, cut_text, longest_part
 from .files import Listing
 from .fitting import Fitted, fit
 from .subtotals import Levels

@@ -1,45 +1,58 @@
-"""How many tokens a text, a request, some files or a repository holds."""
+"""Count the tokens of a text, a request, some files or a repository."""
 
-import os
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.chat import is_request
-from tokenizers_registry.notices import Argument, counted
+from tokenizers_registry.notices import Argument, Notice, counted
 from tokenizers_registry.text import Integers, well_formed
 
 from .. import whole_text
 from .files import Listing
 from .subtotals import Levels
 
+_COUNTED_AS_JSON = Notice(
+    "A request was counted as plain JSON.", Argument("To count the prompt that a model gets, {}.", "chat", True)
+)
 
-class Count(NamedTuple):
-    tokenizer: Tokenizer
-    tokens: int
-    files: dict[str, int]
-    """The tokens of each file, by its path. Empty for a text."""
-    details: dict[str, dict[str, Any]]
-    """The `parts` and `tool_costs` of each request, by its file's path. A text's path is empty."""
+
+@dataclass
+class Count:
+    """One tokenizer's count of all the input."""
+
+    name: str
+    """The tokenizer or model as the user named it."""
+    tokenizer: Tokenizer | None
+    """None if it could not be loaded."""
     refusal: UserError | None = None
-    """Why there is no count."""
-
-    @classmethod
-    def refused(cls, tokenizer: Tokenizer, refusal: UserError) -> "Count":
-        return cls(tokenizer, 0, {}, {}, refusal)
+    """The reason why there is no count, if there is none."""
+    tokens: int = 0
+    files: dict[str, int] = field(default_factory=dict)
+    """The tokens of each file, by its path. It is empty when a text was counted."""
+    details: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The `parts` and `tool_costs` of each request, by its file's path. A request given as text has the path ""."""
+    unknown_tokens: int = 0
+    chat_notices: dict[str, None] = field(default_factory=dict)
 
     @property
     def only_details(self) -> dict[str, Any]:
-        """Those of the one request, if just one was counted."""
+        """The details of the request, if exactly one was counted."""
         return next(iter(self.details.values())) if len(self.details) == 1 else {}
 
+    @property
+    def notices(self) -> list[str]:
+        """What the number does not show, apart from the notices of the tokenizer itself."""
+        lost = f"{self.name} loses text: its count includes {counted({'unknown token': self.unknown_tokens})}."
+        return [*self.chat_notices, *([lost] if self.unknown_tokens else [])]
+
     def to_dict(self, levels: Levels | None = None) -> dict[str, Any]:
-        name, asked_for = self.tokenizer.name, self.tokenizer.asked_for
-        alias = {} if asked_for == name else {"asked_for": asked_for}
+        name = self.tokenizer.name if self.tokenizer else self.name
+        alias = {} if self.name == name else {"asked_for": self.name}
         if self.refusal:
-            return {"tokenizer": name, "tokens": None, "files": [], **alias, "error": str(self.refusal)}
+            return {"tokenizer": name, "tokens": None, "files": [], **alias, "error": Notice(self.refusal)}
         files = [
             {"path": path, "tokens": tokens, **({} if self.only_details else self.details.get(path, {}))}
             for path, tokens in sorted(self.files.items(), key=lambda file: -file[1])
@@ -48,10 +61,26 @@ class Count(NamedTuple):
         return {"tokenizer": name, "tokens": self.tokens, **folders, "files": files, **alias, **self.only_details}
 
 
+class Counts(NamedTuple):
+    """The result of the command `count`."""
+
+    counts: list[Count]
+    notices: list[str]
+    """The notices about the input, which hold for every tokenizer."""
+    levels: Levels | None
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [count.to_dict(self.levels) for count in self.counts]
+
+    def notices_of(self, count: Count) -> list[str]:
+        """Return every notice that bears on one count, for callers who get them inside its row."""
+        return [*(count.tokenizer.notices if count.tokenizer else ()), *count.notices, *self.notices]
+
+
 def raise_if_all_refused(refusals: Sequence[UserError | None]) -> None:
-    """One tokenizer's refusal does not cost the others' results. If none is left, each reason is given once."""
+    """Raise an error if no tokenizer is left to answer. It gives each distinct reason once."""
     if refusals and all(refusals):
-        first, *others = {str(each): each for each in refusals if each}.values()
+        first, *others = {str(refusal): refusal for refusal in refusals if refusal}.values()
         raise UserError(first, *others) if others else first
 
 
@@ -60,128 +89,106 @@ def check_finished(chat: bool, finished: bool) -> None:
         raise UserError("Only a conversation can be finished.", Argument("If it is one, {}.", "chat", True))
 
 
-def default_tokenizer() -> str:
-    return os.environ.get("TOKENLOUPE_TOKENIZER") or "o200k_base"
-
-
 class Counting:
-    """Counts under several tokenizers, and gathers `notices` of what the numbers do not show.
+    """Adds up the tokens of texts under several tokenizers. Text that spells a special token counts as ordinary text.
 
-    Text that spells a special token counts as ordinary text. With `chat`, each text is a request, or its JSON.
-    Without it, `saw_request` tells whether a text or a named file was one all the same.
-    With `detailed`, a request's count comes with its parts and its tools' costs, which take longer to find.
+    Args:
+        names: What the user called each tokenizer.
+        tokenizers: Each tokenizer, or the error that loading it gave.
+        chat: Each text is a request, or the JSON of one.
+        detailed: Also find each request's parts and the cost of each tool, which takes longer than counting it.
     """
 
     def __init__(
-        self, tokenizers: Sequence[Tokenizer], chat: bool = False, finished: bool = False, detailed: bool = False
+        self,
+        names: Sequence[str],
+        tokenizers: Sequence[Tokenizer | UserError],
+        chat: bool = False,
+        finished: bool = False,
+        detailed: bool = True,
     ) -> None:
         if not tokenizers:
-            raise UserError("Counting needs at least one tokenizer.")
-        check_finished(chat, finished)
-        self._tokenizers, self._chat, self._finished, self._detailed = tokenizers, chat, finished, detailed
-        self.saw_request = False
+            raise UserError("The list of tokenizers is empty. Name at least one.")
+        self.counts = [
+            Count(name, None, loaded) if isinstance(loaded, UserError) else Count(loaded.asked_for, loaded)
+            for name, loaded in zip(names, tokenizers, strict=True)
+        ]
+        raise_if_all_refused([count.refusal for count in self.counts])
+        self._chat, self._finished, self._detailed = chat, finished, detailed
         self._notices: list[str] = []
-        self._unknown: Counter[str] = Counter()
 
     @property
     def notices(self) -> list[str]:
-        """What the counts do not show, without the tokenizers' own notices."""
-        own = {notice for tokenizer in self._tokenizers for notice in tokenizer.notices}
-        notices = [notice for notice in dict.fromkeys(self._notices) if notice not in own]
-        return notices + [
-            f"{name} loses text: its count includes {counted({'unknown token': tokens})}."
-            for name, tokens in (+self._unknown).items()
-        ]
+        """The notices about the input, which hold for every tokenizer."""
+        return list(dict.fromkeys(self._notices))
 
-    def text(self, text: Any) -> list[Count]:
-        self.saw_request |= not self._chat and isinstance(text, str) and is_request(text)
-        return self._counts([("", text)])
+    def add_text(self, text: Any) -> None:
+        self._notice_request(text)
+        self._add("", text)
 
-    def files(self, listing: Listing, progress: Callable[[float, str], None] = lambda *_: None) -> list[Count]:
-        """Each file is counted whole. The listing's notices become ours."""
+    def add_files(self, listing: Listing, progress: Callable[[float, str], None]) -> None:
+        """Count each file of the listing as one text."""
         files, named = listing.files, set(listing.paths)
-
-        def texts() -> Iterator[tuple[str, str]]:
-            for done, file in enumerate(files):
-                progress(done / len(files), str(file))
-                if (text := _read(file, listing, is_named=file in named)) is not None:
-                    self.saw_request |= not self._chat and file in named and is_request(text)
-                    yield str(file), text
-
-        counts = self._counts(texts())
+        for done, file in enumerate(files):
+            progress(done / len(files), str(file))
+            if (text := _read(file, listing, is_named=file in named)) is not None:
+                if file in named:
+                    self._notice_request(text)
+                self._add(str(file), text)
         self._notices += listing.notices
-        if files and not any(count.files for count in counts) and not any(path.is_dir() for path in named):
+        if files and not any(count.files for count in self.counts) and not any(path.is_dir() for path in named):
             raise UserError(f"{files[0]} is a binary file, so it has no tokens. Give a text file.")
-        return counts
 
-    def _counts(self, texts: Iterable[tuple[str, Any]]) -> list[Count]:
-        """`texts` come with their paths. A tokenizer that refuses one of them is given no more."""
-        counts = [Count(tokenizer, 0, {}, {}) for tokenizer in self._tokenizers]
-        for path, text in texts:
-            counts = [count if count.refusal else self._with(count, path, text) for count in counts]
-            raise_if_all_refused([count.refusal for count in counts])
-        return counts
+    def _notice_request(self, text: Any) -> None:
+        if not self._chat and isinstance(text, str) and is_request(text):
+            self._notices.append(_COUNTED_AS_JSON)
 
-    def _with(self, count: Count, path: str, text: Any) -> Count:
-        try:
-            tokens, details = self._tokens(count.tokenizer, text)
-        except UserError as error:
-            return Count.refused(count.tokenizer, UserError(f"{path}:", error) if path else error)
-        if path:
-            count.files[path] = tokens
-        if details:
-            count.details[path] = details
-        return count._replace(tokens=count.tokens + tokens)
+    def _add(self, path: str, text: Any) -> None:
+        """Count one text under every tokenizer that has not refused an earlier one."""
+        for count in self.counts:
+            if count.refusal or not count.tokenizer:
+                continue
+            try:
+                if self._chat:
+                    tokens = self._prompt(count, count.tokenizer, path, text)
+                else:
+                    tokens = self._plain(count, count.tokenizer, text)
+            except UserError as error:
+                count.refusal = UserError(f"{path}:", error) if path else error
+                continue
+            count.tokens += tokens
+            if path:
+                count.files[path] = tokens
+        raise_if_all_refused([count.refusal for count in self.counts])
 
-    def _tokens(self, tokenizer: Tokenizer, text: Any) -> tuple[int, dict[str, Any]]:
-        details: dict[str, Any] = {}
-        if self._chat:
-            result = tokenizer.tokenize_chat(text, finished=self._finished)
-            self._notices += result.notices
-            self._note_unknown(tokenizer, result.id_array)
-            count = result.count
-            if self._detailed:
-                details = {
-                    "parts": [part._asdict() for part in result.parts or ()],
-                    "tool_costs": [cost._asdict() for cost in result.tool_costs or ()],
-                    **({"estimate": True} if result.is_estimate else {}),
-                }
-        else:
-            count = 0
-            with tokenizer.failures_explained():
-                for ids in tokenizer.engine.encode_in_parts(well_formed(text, self._notices)):
-                    self._note_unknown(tokenizer, ids)
-                    count += len(ids)
-        return count, details
+    def _plain(self, count: Count, tokenizer: Tokenizer, text: str) -> int:
+        tokens = 0
+        with tokenizer.failures_explained():
+            for ids in tokenizer.engine.encode_in_parts(well_formed(text, self._notices)):
+                count.unknown_tokens += _unknown_among(ids, tokenizer)
+                tokens += len(ids)
+        return tokens
 
-    def _note_unknown(self, tokenizer: Tokenizer, ids: Integers) -> None:
-        if tokenizer.engine.unknown_id is not None:
-            self._unknown[tokenizer.asked_for] += int((ids == tokenizer.engine.unknown_id).sum())
+    def _prompt(self, count: Count, tokenizer: Tokenizer, path: str, request: Any) -> int:
+        prompt = tokenizer.tokenize_chat(request, finished=self._finished)
+        count.chat_notices |= dict.fromkeys(notice for notice in prompt.notices if notice not in tokenizer.notices)
+        count.unknown_tokens += _unknown_among(prompt.id_array, tokenizer)
+        if self._detailed:
+            count.details[path] = {
+                "parts": [part._asdict() for part in prompt.parts or ()],
+                "tool_costs": [cost._asdict() for cost in prompt.tool_costs or ()],
+                **({"estimate": True} if prompt.is_estimate else {}),
+            }
+        return prompt.count
 
 
-def rows_with_notices(
-    tokenizers: Iterable[Tokenizer],
-    chat: bool,
-    finished: bool,
-    work: Callable[[Counting], list[Count]],
-    levels: Levels | None = None,
-) -> list[tuple[dict[str, Any], list[str]]]:
-    """Each tokenizer's JSON row with its own notices, for callers that have no standard error."""
-    rows, refusals = [], list[UserError | None]()
-    for tokenizer in tokenizers:
-        counting = Counting([tokenizer], chat, finished, detailed=True)
-        try:
-            (count,) = work(counting)
-        except UserError as error:
-            count = Count.refused(tokenizer, error)
-        rows.append((count.to_dict(levels), [*tokenizer.notices, *counting.notices]))
-        refusals.append(count.refusal)
-    raise_if_all_refused(refusals)
-    return rows
+def _unknown_among(ids: Integers, tokenizer: Tokenizer) -> int:
+    unknown = tokenizer.engine.unknown_id
+    return 0 if unknown is None else int((ids == unknown).sum())
 
 
 def _read(file: Path, listing: Listing, is_named: bool) -> str | None:
-    """The file's text, or None if it is skipped. A named text file that cannot be read is an error."""
+    """Return the file's text, or None if it is skipped. A text file that the user named must be readable."""
     try:
         with file.open("rb") as opened:
             if not whole_text.is_binary(start := opened.read(whole_text.START_BYTES)):

@@ -1,18 +1,62 @@
-"""The longest start or end of a text that fits in a number of tokens."""
+"""Shorten a text or a request until it fits in a number of tokens."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tokenizers_registry import Tokenizer, UserError
+from tokenizers_registry.chat import is_request
+from tokenizers_registry.notices import Argument, Notice
+from tokenizers_registry.text import well_formed
 from tokenizers_registry.tokenization import TokenSequence
 
+from .fitting import Fitted, fit
+
 _REACH = 256
-"""How many tokens away the edge of a text can change its tokens: no entry of a real vocabulary spans more."""
+"""Cutting a text can change tokens up to this many away from the cut. No entry of a real vocabulary spans more."""
 _MARGIN = 2
-"""By how many tokens a count that is made from the last stretch alone may be off."""
+"""A count that is estimated from the end of a candidate alone may be wrong by this many tokens."""
 _LONGEST_WORD = 1000
 _WORD_END = re.compile(r"\w(?= )|\Z")
 _HALVES_OF_FLAGS = "".join(map(chr, range(0x1F1E6, 0x1F200)))
+
+
+class Cut(NamedTuple):
+    """The result of the command `cut`."""
+
+    tokenizer: str
+    kept: Any
+    """The shortened text, or the shortened request in the shape that it was given in."""
+    tokens: int
+    left_out: str
+    """A sentence that says what was removed. It is empty if nothing was."""
+    notices: list[str]
+    fitted: Fitted | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.fitted.to_dict() if self.fitted else {"text": self.kept, "tokens": self.tokens}
+
+
+def cut_request(tokenizer: Tokenizer, request: Any, limit: int, finished: bool) -> Cut:
+    """Drop a request's oldest turns until its prompt has at most `limit` tokens."""
+    fitted = fit(tokenizer, request, limit, finished)
+    left_out = fitted.summary if fitted.dropped else ""
+    notices = [notice for notice in [*fitted.notices, left_out] if notice and notice not in tokenizer.notices]
+    return Cut(tokenizer.asked_for, fitted.request, fitted.tokens, left_out, notices, fitted)
+
+
+def cut_text(tokenizer: Tokenizer, text: Any, limit: int, tail: bool) -> Cut:
+    """Keep the longest start of a text, or with `tail` its longest end, that has at most `limit` tokens."""
+    if not isinstance(text, str):
+        raise UserError("Only a text can be cut to its start or end.", Argument("For a request, {}.", "chat", True))
+    notices: list[str] = []
+    kept = longest_part(tokenizer, well_formed(text, notices), limit, tail)
+    if is_request(text):
+        notices.append(
+            Notice("A request was cut as plain JSON.", Argument("To drop its oldest turns instead, {}.", "chat", True))
+        )
+    lost = len(text) - len(kept.text)
+    left_out = f"The {'first' if tail else 'last'} {lost:,} of {len(text):,} characters were cut off." if lost else ""
+    return Cut(tokenizer.asked_for, kept.text, kept.tokens, left_out, notices)
 
 
 class Kept(NamedTuple):
@@ -21,7 +65,7 @@ class Kept(NamedTuple):
 
 
 def longest_part(tokenizer: Tokenizer, text: str, limit: int, tail: bool = False) -> Kept:
-    """The longest start, or with `tail` end, in whole segments, that encodes to at most `limit` tokens of plain text.
+    """Find the longest start, or with `tail` the longest end, that has at most `limit` tokens and whole segments.
 
     Keeping the first `limit` tokens would not do, because a start is encoded afresh, and may then have more tokens or
     fewer. Under GPT-4's pattern, with a limit of 2:
@@ -57,7 +101,7 @@ def longest_part(tokenizer: Tokenizer, text: str, limit: int, tail: bool = False
 
 
 def _tokenized_part(tokenizer: Tokenizer, text: str, tokens: int, tail: bool) -> TokenSequence:
-    """A start or end with at least so many tokens, or the whole text. The rest, which may be huge, is never encoded."""
+    """Tokenize a start or end of the text that has at least `tokens` tokens, and never the rest, which may be huge."""
     size = 8 * tokens
     while True:
         part = _end_of(text, size) if tail else text[: _word_end(text, size)]
@@ -68,14 +112,14 @@ def _tokenized_part(tokenizer: Tokenizer, text: str, tokens: int, tail: bool) ->
 
 
 def _word_end(text: str, start: int) -> int:
-    """The end of the next word, or where the search for one gave up."""
+    """Find the first end of a word after `start`. If none is near, return the end of the text."""
     start = min(start, len(text))
     found = _WORD_END.search(text, start, start + _LONGEST_WORD)
     return found.end() if found else len(text)
 
 
 def _end_of(text: str, size: int) -> str:
-    """At least the last `size` characters: from the end of a word if one is near, and never from within a flag."""
+    """Return at least the last `size` characters, starting between words if possible and never inside a flag."""
     if len(text) <= size + _LONGEST_WORD:
         return text
     start = _word_end(text, len(text) - size - _LONGEST_WORD)

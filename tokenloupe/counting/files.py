@@ -1,4 +1,4 @@
-"""Which files `count` takes for the paths that it is given."""
+"""Decide which files `count` reads for the paths that it is given."""
 
 import os
 from collections import Counter
@@ -21,7 +21,7 @@ class Listing:
     Args:
         exclude: Patterns as in a `.gitignore`. Each is tried on a file's path from the folder that was named,
             and on its path from `base`.
-        may_read: Says which of the files that a folder holds may be opened.
+        may_read: Tells whether a file that was found in a folder may be opened.
     """
 
     def __init__(
@@ -42,7 +42,7 @@ class Listing:
             if file.is_symlink() and os.path.abspath(file) != os.path.abspath(first):
                 self.skip("duplicate link", file)
         self.files = list(distinct.values())
-        """Each once, however many names or links lead to it."""
+        """The files to count. Each is listed once, however many names or links lead to it."""
 
     @property
     def notices(self) -> list[str]:
@@ -120,5 +120,6 @@ def _glob(pattern: str) -> Glob:
     if glob := Glob.parse(pattern[1:] if pattern.startswith("./") else pattern):
         return glob
     raise UserError(
-        f"{quoted(pattern)} is no pattern to exclude. Write it as in a .gitignore, such as '*.lock' or 'tests/'."
+        f"{quoted(pattern)} is not a valid pattern of files to exclude.",
+        "Write it as in a .gitignore, such as '*.lock' or 'tests/'.",
     )

@@ -1,4 +1,4 @@
-"""Files' tokens added up by folder, as `du` adds up sizes."""
+"""Add up the tokens of files by folder, as `du` adds up their sizes."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -24,7 +24,7 @@ class Levels(NamedTuple):
         return None if depth is None else cls(named, depth)
 
     def rows(self, files: Mapping[str, int]) -> list[dict[str, Any]]:
-        """`{path, tokens}`, the largest first. A folder's row has all that is below it, and its number of `files`.
+        """Return a row `{path, tokens}` for each file and folder, the largest first. A folder's also has `files`.
 
         >>> rows = Levels([Path()], 1).rows({"a": 1, "src/b": 2, "src/lib/c": 4})
         >>> rows

@@ -142,7 +142,7 @@ def _lifespan(gateway: Gateway, hosts_lifespan: Callable[[FastAPI], Any]) -> Cal
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[Any]:
-        mcp.call_routes_directly(app)
+        mcp.offer_our_tools(app, gateway)
         # Load the first tokenizers a moment later, so that loading does not delay the server's start.
         asyncio.get_running_loop().call_later(0.1, threading.Thread(target=prepare, daemon=True).start)
         expiring = asyncio.create_task(expire())

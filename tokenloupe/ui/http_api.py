@@ -1,154 +1,118 @@
-"""The routes for programs, as `gradio_client` sees them. They are the tools of the MCP server over HTTP too."""
+"""The HTTP routes for programs. Each runs a command, and answers with what that command's `--json` prints."""
 
-from typing import Annotated, Any
+import inspect
+from collections.abc import Callable
+from typing import Any, get_type_hints
 
 import gradio as gr
-from pydantic import Field
-
-from tokenizers_registry.system import check_time_left
-from tokenizers_registry.text import parse_ids, well_formed
+import pydantic
 
 from .. import ranking
-from ..agents import described
-from ..counting import check_finished, default_tokenizer, fit, longest_part, rows_with_notices
-from ..prefix_cache import prefix_of
+from ..agents import tools
+from ..agents.answers import for_programs, reworded
+from ..agents.arguments import Names, TokenCount, Tokenizers, checked, model_of
+from ..agents.descriptions import docstring
+from ..agents.tools import with_notices
+from ..api import counting, tokens
+from ..api.caller import Caller
+from ..api.marks import IsChat, Text, TokenizerName
 from ..ranking import measures
 from .server import tickets
-from .server.context import RequestContext
-from .server.declaring import LaysOutChat, Limited, NamesTokenizer, Text, TokenizerName, call
+from .server.declaring import Call
 from .server.gateway import Gateway
 from .server.messages import message_for
 
-MOST_TOKENIZERS = 16
-IsChat = Annotated[bool, LaysOutChat(bool)]
 
-
-@call()
-def api_tokenize(
-    context: RequestContext, text: Text, tokenizer: TokenizerName, chat: IsChat = False, finished: bool = False
+def tokenize(
+    caller: Caller, text: Text, tokenizer: TokenizerName = "", chat: IsChat = False, finished: bool = False
 ) -> dict[str, Any]:
-    check_finished(chat, finished)
-    loaded = context.tokenizer(tokenizer)
-    return (loaded.tokenize_chat(text, finished=finished) if chat else loaded.tokenize(text)).to_lazy_dict()
+    return tokens.tokenize.run(caller, text, tokenizer or None, chat=chat, finished=finished).result.to_lazy_dict()
 
 
-@call()
-def api_decode(
-    context: RequestContext, ids: Annotated[list[int] | str, Limited()], tokenizer: TokenizerName
-) -> dict[str, str]:
-    return {"text": context.tokenizer(tokenizer).decode(parse_ids(ids) if isinstance(ids, str) else ids)}
-
-
-@call()
-def api_leaderboard(
-    context: RequestContext,
-    corpora: list[str] | str | None,
-    measure: str | None,
-    search: str | None,
-    baseline: str | None,
-    weights: list[float] | str | None,
-    kind: str | None,
-    tokenizers: Annotated[list[str], Field(max_length=100)] | str | None = None,
+def leaderboard(
+    caller: Caller,
+    corpora: Names | None = None,
+    measure: str = measures.DEFAULT,
+    search: str = "",
+    baseline: str = "",
+    weights: list[float] | str | None = None,
+    kind: str = "",
+    tokenizers: Names | None = None,
 ) -> list[dict[str, Any]]:
-    names = [corpora] if corpora and isinstance(corpora, str) else corpora or []
-    shortlist = [tokenizers] if tokenizers and isinstance(tokenizers, str) else tokenizers or []
-    shown = ranking.Filter(search or "", kind or "", tokenizers=shortlist)
-    selection = ranking.select(names, context.workspace.results, weights)
+    shown = ranking.Filter(search, kind, tokenizers=tokenizers or ())
+    selection = ranking.select(corpora or [], caller.results(), weights)
     return ranking.long_rows(selection.view(measure or measures.DEFAULT, baseline, shown))
 
 
-@call()
-def api_count(
-    context: RequestContext,
-    text: Text,
-    tokenizers: Annotated[list[str], Field(max_length=MOST_TOKENIZERS), NamesTokenizer()],
-    chat: IsChat,
-    finished: bool,
+def count(
+    caller: Caller, text: Text, tokenizers: Tokenizers = None, chat: IsChat = False, finished: bool = False
 ) -> list[dict[str, Any]]:
-    counted = rows_with_notices(map(context.tokenizer, tokenizers), chat, finished, lambda each: each.text(text))
-    return [_with_notices(row, notices) for row, notices in counted]
+    result, _ = counting.count.run(caller, text, tokenizers or None, chat=chat, finished=finished)
+    return [with_notices(counted.to_dict(), result.notices_of(counted)) for counted in result.counts]
 
 
-@call()
-def api_cut(
-    context: RequestContext,
+def cut(
+    caller: Caller,
     text: Text,
-    n: int,
-    tokenizer: TokenizerName,
-    chat: IsChat,
-    finished: bool,
+    n: TokenCount,
+    tokenizer: TokenizerName = "",
+    chat: IsChat = False,
+    finished: bool = False,
     tail: bool = False,
 ) -> dict[str, Any]:
-    check_finished(chat, finished)
-    loaded = context.tokenizer(tokenizer)
-    if chat:
-        fitted = fit(loaded, text, n, finished)
-        return _with_notices(fitted.to_dict(), [*fitted.notices, *([fitted.summary] if fitted.dropped else [])])
-    notices = list(loaded.notices)
-    return _with_notices(longest_part(loaded, well_formed(text, notices), n, tail)._asdict(), notices)
+    result, notices = counting.cut.run(caller, text, n, tokenizer or None, tail=tail, chat=chat, finished=finished)
+    return with_notices(result.to_dict(), notices)
 
 
-@call("slow")
-def api_prefix(
-    context: RequestContext, first: Text, second: Text, tokenizer: TokenizerName, chat: IsChat, finished: bool
-) -> dict[str, Any]:
-    loaded = context.tokenizer(tokenizer)
-    # The turns of one conversation take quadratic time.
-    prompts = [first, second] if second else [first]
-    report = prefix_of(loaded, prompts, chat, finished, progress=lambda *_: check_time_left())
-    return _with_notices(report, [*loaded.notices, *report.get("notices", ())])
+ROUTES: list[tools.Tool] = [tokenize, tools.decode, leaderboard, count, cut, tools.prefix]
+_SLOW = {"prefix"}
 
 
-def _with_notices(answer: dict[str, Any], notices: list[str]) -> dict[str, Any]:
-    return answer | ({"notices": notices} if notices else {})
+async def run_for_program(gateway: Gateway, function: tools.Tool, arguments: pydantic.BaseModel) -> Any:
+    """Run a route or an MCP tool within the server's limits. In public mode, it sees no visitor's uploads."""
+    call = Call(
+        lambda context, **given: function(context.caller(), **given),
+        "slow" if function.__name__ in _SLOW else "quick",
+        type(arguments),
+    )
+    return await gateway.run(call, "", arguments, tickets.address.get())
+
+
+def worded(error: Exception) -> str:
+    """Word an error or a notice for a program on another machine."""
+    return message_for(for_programs(error))
 
 
 def add_to_page(gateway: Gateway) -> None:
-    async def run(name: str, **arguments: object) -> Any:
+    for route in ROUTES:
+        # The gateway's lanes bound the calls. In Gradio's one queue, a slow call would hold up the quick ones.
+        gr.api(tickets.with_ticket(_for_gradio(gateway, route)), api_name=route.__name__, concurrency_limit=None)
+
+
+def completed(function: Callable[..., Any], values: list[Any]) -> list[Any]:
+    """Add a null for each trailing argument that a program left out. Gradio wants a value for every one."""
+    names = inspect.signature(function).parameters
+    if len(values) > len(names):
+        message = f"{function.__name__} was given {len(values)} arguments, but takes at most these: {', '.join(names)}."
+        raise gr.Error(message, print_exception=False)
+    return [*values, *[None] * (len(names) - len(values))]
+
+
+def _for_gradio(gateway: Gateway, route: tools.Tool) -> Callable[..., Any]:
+    """Wrap a route in a function with the name, docstring and plain types from which Gradio documents it."""
+    model = model_of(route)
+
+    async def answer(*values: object) -> Any:
         try:
-            # No page has an empty id, so in public mode programs see no visitor's uploads or results.
-            return await gateway.run(name, "", arguments, tickets.address.get())
+            arguments = checked(model, dict(zip(model.model_fields, values, strict=True)))
+            return reworded(await run_for_program(gateway, route, arguments), worded)
         except Exception as error:
-            raise gr.Error(message_for(error), print_exception=False) from None
+            raise gr.Error(worded(error), print_exception=False) from None
 
-    async def tokenize(
-        text: str, tokenizer: str = "llama-3", chat: bool = False, finished: bool = False
-    ) -> dict[str, Any]:
-        return dict(await run("api_tokenize", text=text, tokenizer=tokenizer, chat=chat, finished=finished))
-
-    async def decode(ids: list[int], tokenizer: str = "llama-3") -> dict[str, str]:
-        return dict(await run("api_decode", ids=ids, tokenizer=tokenizer))
-
-    async def leaderboard(
-        corpora: list[str] | None = None,
-        measure: str = measures.DEFAULT,
-        search: str = "",
-        baseline: str = "",
-        weights: list[float] | None = None,
-        kind: str = "",
-        tokenizers: list[str] | None = None,
-    ) -> list[dict[str, Any]]:
-        options = {"measure": measure, "search": search, "baseline": baseline, "weights": weights, "kind": kind}
-        return list(await run("api_leaderboard", corpora=corpora, tokenizers=tokenizers, **options))
-
-    async def count(
-        text: str, tokenizers: list[str] | None = None, chat: bool = False, finished: bool = False
-    ) -> list[dict[str, Any]]:
-        names = [tokenizers] if tokenizers and isinstance(tokenizers, str) else tokenizers or [default_tokenizer()]
-        return list(await run("api_count", text=text, tokenizers=names, chat=chat, finished=finished))
-
-    async def cut(
-        text: str, n: int, tokenizer: str = "", chat: bool = False, finished: bool = False, tail: bool = False
-    ) -> dict[str, Any]:
-        name = tokenizer or default_tokenizer()
-        return dict(await run("api_cut", text=text, n=n, tokenizer=name, chat=chat, finished=finished, tail=tail))
-
-    async def prefix(
-        first: str, second: str = "", tokenizer: str = "", chat: bool = False, finished: bool = False
-    ) -> dict[str, Any]:
-        name = tokenizer or default_tokenizer()
-        return dict(await run("api_prefix", first=first, second=second, tokenizer=name, chat=chat, finished=finished))
-
-    for function in (tokenize, decode, leaderboard, count, cut, prefix):
-        # The gateway's lanes bound them. In Gradio's one queue, a slow call would hold up the quick ones behind it.
-        gr.api(tickets.with_ticket(described(function)), api_name=function.__name__, concurrency_limit=None)
+    signature, types = inspect.signature(route), get_type_hints(route)
+    del types["caller"]
+    parameters = [signature.parameters[name].replace(annotation=types[name]) for name in model.model_fields]
+    answer.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+    answer.__name__, answer.__annotations__ = route.__name__, types
+    answer.__doc__ = docstring(route.__name__, model.model_fields)
+    return answer

@@ -1,45 +1,41 @@
-"""Gradio's MCP server over the routes of the HTTP API. It needs the `mcp` extra."""
+"""Serve the MCP tools over HTTP, at the address of Gradio's MCP server. This needs the `mcp` extra."""
 
 import base64
 import inspect
 import re
 import secrets
+from functools import partial
 from typing import Any
 
-import anyio
-import gradio as gr
 from gradio.route_utils import compare_passwords_securely
 from starlette.datastructures import Headers
-from starlette.routing import get_route_path
+from starlette.responses import JSONResponse
+from starlette.routing import Route, get_route_path
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from tokenizers_registry import UserError
-
-from ..agents import check_arguments, check_tool
+from . import http_api
+from .server.gateway import Gateway
 from .server.guard import MCP_PATHS
-from .server.streaming import json_pieces
+
+_SCHEMA_PATH = "/gradio_api/mcp/schema"
 
 
-def call_routes_directly(app: Any) -> None:
-    """Replace how the MCP server of Gradio's app, if it has one, runs a tool.
+def offer_our_tools(app: Any, gateway: Gateway) -> None:
+    """If Gradio's app has an MCP server, give it our tools in place of those that Gradio makes from the routes.
 
-    Its own way is a request to the address that the visitor's headers name, and it answers with Python's `repr`.
+    Gradio's tools send a request to whichever address the visitor's headers name, and answer with Python's `repr`.
     """
     if (server := app.get_blocks().mcp_server_obj) is None:
         return
-    from mcp import types
+    from ..agents.server import offer_tools
 
-    @server.mcp_server.call_tool()  # type: ignore[untyped-decorator]
-    async def call_tool(name: str, arguments: dict[str, Any]) -> Any:
-        check_tool(name, server.tool_to_endpoint)
-        route = inspect.unwrap(server.get_block_fn_from_endpoint_name(server.tool_to_endpoint[name]).fn)
-        check_arguments(name, arguments, inspect.signature(route).parameters)
-        try:
-            result = await route(**arguments)
-        except gr.Error as error:
-            raise UserError(error.message) from None
-        text = await anyio.to_thread.run_sync("".join, json_pieces(result, ensure_ascii=False))
-        return [types.TextContent(type="text", text=text)]
+    tools = offer_tools(
+        server.mcp_server, partial(http_api.run_for_program, gateway), http_api.worded, with_files=False
+    )
+    # Hugging Face's own MCP server learns of a Space's tools from this list.
+    meta = {"file_data_present": False, "mcp_type": "tool"}
+    listed = [tool.model_dump(exclude_none=True) | {"meta": meta | {"endpoint_name": tool.name}} for tool in tools]
+    app.router.routes.insert(0, Route(_SCHEMA_PATH, lambda _: JSONResponse(listed)))
 
 
 class BasicLogin:
@@ -64,7 +60,7 @@ class BasicLogin:
 
 
 async def _user(auth: Any, header: str) -> str | None:
-    """`auth` is Gradio's: passwords by user, a function of the two, or None."""
+    """Return the user whose password the header holds. Gradio's `auth` is a dict of passwords, a function or None."""
     match = re.fullmatch(r"basic +(\S+)", header, re.IGNORECASE)
     if not (auth and match):
         return None

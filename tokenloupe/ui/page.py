@@ -49,6 +49,9 @@ class Page(gr.Blocks):
             self.gateway.set_limits(limits.PUBLIC)
             print(f"* {message}", flush=True)
 
+    async def preprocess_data(self, block_fn: Any, inputs: list[Any], *others: Any, **options: Any) -> Any:
+        return await super().preprocess_data(block_fn, http_api.completed(block_fn.fn, inputs), *others, **options)
+
     def get_config_file(self) -> Any:
         # The head needs the theme's hash, which is not yet known when `launch(head=…)` is called.
         config = super().get_config_file()

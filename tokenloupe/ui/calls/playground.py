@@ -8,11 +8,12 @@ from pydantic import BaseModel, Field
 from tokenizers_registry import Token, Tokenizer, UserError
 
 from ... import export
-from ...counting import fit
+from ...api.counting import cut
+from ...api.marks import Ids, LaysOutChat, Limited, TokenizerName
 from ...model_input import tokenized
 from ...survey import Survey
 from ..server.context import RequestContext
-from ..server.declaring import Ids, LaysOutChat, Limited, TokenizerName, call
+from ..server.declaring import call
 from ..server.limits import BULK_CHARACTERS, heavy_work_at_once
 from ..server.messages import message_for
 from ..server.streaming import json_pieces
@@ -108,8 +109,9 @@ def request_details(context: RequestContext, tokenizer: TokenizerName, input: Li
 def fit_request(
     context: RequestContext, tokenizer: TokenizerName, input: PaneInput, limit: Annotated[int, Field(ge=1)]
 ) -> dict[str, str]:
-    fitted = fit(context.tokenizer(tokenizer), input.text, limit, input.finished)
-    return {"text": fitted.request, "summary": fitted.summary}
+    result, _ = cut.run(context.caller(), input.text, limit, tokenizer, chat=True, finished=input.finished)
+    assert result.fitted
+    return {"text": result.kept, "summary": result.fitted.summary}
 
 
 @call("survey")

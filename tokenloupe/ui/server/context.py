@@ -1,20 +1,26 @@
 """What a call may reach on behalf of one visitor. Names are all that it takes: never a path or a URL."""
 
+import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NoReturn
 
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.errors import quoted
 from tokenizers_registry.loading import loaded
 from tokenizers_registry.sources import Access, Source, entry_for, parse_hub_id, registry, resolve
+from tokenizers_registry.system import check_time_left
 
+from ...api.arguments import Name
+from ...api.caller import Caller
 from ...corpora import Corpus, CorpusSource, find_corpus, open_upload
+from ...measuring.results import Results
 from ...read_options import ReadOptions
 from . import made_from
-from .jobs import Jobs
+from .jobs import Job, Jobs
 from .limits import Limits
 from .workspace import Workspace, Workspaces, corpus_source_of, source_of
 
@@ -47,6 +53,10 @@ class RequestContext:
     workspace: Workspace
     workspaces: Workspaces
     jobs: Jobs
+
+    def caller(self, job: Job | None = None) -> Caller:
+        """Make the `Caller` with which to run a command for this visitor. Its progress goes to `job`."""
+        return _Visitor(self, job)
 
     def is_ready(self, spec: str) -> bool:
         """Whether `tokenizer` would answer at once."""
@@ -125,3 +135,39 @@ class RequestContext:
         if any(info.name == name for info in self.workspace.results.own_corpora()):
             raise UserError(f"The page has the results for {quoted(name)}, but not its text. Upload or paste it again.")
         return None
+
+
+class _Visitor(Caller):
+    """Runs a command for a visitor of the server, who reaches their own uploads but none of the server's files."""
+
+    in_background = True
+
+    def __init__(self, context: RequestContext, job: Job | None) -> None:
+        super().__init__()
+        self._context, self._job = context, job
+        self._specs: dict[Source, str] = {}
+
+    def progress(self, share: float, label: str) -> None:
+        if self._job:
+            self._job.progress(share, label)
+        else:
+            check_time_left()
+
+    def _find(self, spec: Name) -> Source:
+        if self._job:
+            self._job.progress(None, f"fetching {spec}")
+        source = self._context.source(os.fspath(spec))
+        self._specs[source] = os.fspath(spec)
+        return source
+
+    def _load(self, source: Source) -> Tokenizer:
+        return self._context.tokenizer(self._specs[source])
+
+    def path(self, name: Name) -> NoReturn:
+        raise UserError("A server reads no files by their paths. Send the text itself.")
+
+    def results(self) -> Results:
+        return self._context.workspace.results
+
+    def _open(self, name: str, options: ReadOptions) -> Corpus:
+        return self._context.corpus(name)

@@ -10,47 +10,17 @@ No argument is without a limit. What is not marked `Limited` counts towards the 
 
 import inspect
 from collections.abc import Callable, Iterator, Sized
-from dataclasses import dataclass, is_dataclass
-from typing import Annotated, Any, NamedTuple, TypeVar, get_type_hints
+from dataclasses import is_dataclass
+from typing import Any, NamedTuple, TypeVar, get_type_hints
 
 import pydantic
 
+from ...api.marks import Limited, Risky, Text, TokenizerName  # noqa: F401
 from .lanes import Lane
 from .limits import OTHER_CHARACTERS, Limits, TooLargeError
 
 F = TypeVar("F", bound=Callable[..., Any])
 M = TypeVar("M")
-
-
-@dataclass(frozen=True)
-class Limited:
-    """The argument counts towards the limit on a text. A call with much of it moves to a slower lane."""
-
-    size: Callable[[Any], int] = len
-
-
-@dataclass(frozen=True)
-class LaysOutChat:
-    """`when` tells whether the argument makes the call's tokenizers run their chat templates."""
-
-    when: Callable[[Any], bool]
-
-
-@dataclass(frozen=True)
-class Risky:
-    """`when` tells whether the argument is a stranger's regex, which may use up its whole deadline."""
-
-    when: Callable[[Any], bool]
-
-
-@dataclass(frozen=True)
-class NamesTokenizer:
-    """The argument names a tokenizer, or is a list of names. They are loaded first, in the loading lane."""
-
-
-Text = Annotated[str, Limited()]
-Ids = Annotated[list[int], Limited()]
-TokenizerName = Annotated[str, NamesTokenizer()]
 
 
 class Call(NamedTuple):

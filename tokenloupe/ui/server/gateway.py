@@ -9,12 +9,13 @@ import pydantic
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.system import close_idle_workers, on_behalf_of
 
+from ...api.arguments import default_tokenizer, listed
+from ...api.marks import LaysOutChat, NamesTokenizer, Risky
 from .context import RequestContext
-from .declaring import CALLS, LaysOutChat, NamesTokenizer, Risky, checked_size, marked
+from .declaring import CALLS, Call, checked_size, marked
 from .jobs import Jobs
 from .lanes import MOST_CALLS, MOST_CALLS_EACH, Lane, Queue, rooms
-from .limits import BULK_CHARACTERS, Limits
-from .messages import invalid_argument
+from .limits import BULK_CHARACTERS, BusyError, Limits
 from .workspace import Workspaces
 
 T = TypeVar("T")
@@ -45,23 +46,22 @@ class Gateway:
     def context(self, visitor: str) -> RequestContext:
         return RequestContext(self.limits, self.workspaces.of(visitor), self.workspaces, self.jobs)
 
-    async def run(
-        self, name: str, visitor: str, arguments: pydantic.BaseModel | dict[str, object], address: str = ""
-    ) -> Any:
-        """A program is the visitor "", and its `address` tells it from other programs."""
-        call, context, caller = CALLS[name], self.context(visitor), visitor or f"program {address}"
-        try:
-            checked = call.parameters.model_validate(arguments)
-        except pydantic.ValidationError as error:
-            raise UserError(invalid_argument(error.errors())) from None
-        size = checked_size(checked, self.limits)
-        is_chat = any(mark.when(value) for mark, value in marked(checked, LaysOutChat))
-        is_risky = any(mark.when(value) for mark, value in marked(checked, Risky))
-        for _, specs in marked(checked, NamesTokenizer):
-            for spec in [specs] if isinstance(specs, str) else specs:
+    async def run(self, call: Call | str, visitor: str, arguments: pydantic.BaseModel, address: str = "") -> Any:
+        """Run a call with its checked arguments. Every program is the visitor "", and `address` tells them apart."""
+        call = CALLS[call] if isinstance(call, str) else call
+        context, caller = self.context(visitor), visitor or f"program {address}"
+        size = checked_size(arguments, self.limits)
+        is_chat = any(mark.when(value) for mark, value in marked(arguments, LaysOutChat))
+        is_risky = any(mark.when(value) for mark, value in marked(arguments, Risky))
+        for spec in (specs := _tokenizers_named(arguments)):
+            try:
                 is_risky |= _runs_a_strangers_code(await self._loaded(context, caller, spec), is_chat)
+            except UserError as error:
+                if len(specs) == 1 or isinstance(error, BusyError):
+                    raise
+                is_risky = True  # The others still get their answers. The call tries this one again, which may be slow.
         lane = _lane_for(call.lane, size, is_chat, is_risky)
-        return await self._in_lane(lane, caller, partial(call.function, context, **dict(checked)))
+        return await self._in_lane(lane, caller, partial(call.function, context, **dict(arguments)))
 
     async def _loaded(self, context: RequestContext, caller: str, spec: str) -> Tokenizer:
         if context.is_ready(spec):
@@ -74,6 +74,12 @@ class Gateway:
         owner = caller if self.limits.public and lane not in {"quick", "chat"} else ""
         timed = on_behalf_of(owner, self.limits.call_seconds)(work)
         return await self._lanes[lane].run(caller, timed, MOST_CALLS_EACH if self.limits.public else MOST_CALLS)
+
+
+def _tokenizers_named(arguments: pydantic.BaseModel) -> list[str]:
+    """List the tokenizers that a call will use. A call that may name one, and does not, uses the default."""
+    given = [listed(names or ()) for _, names in marked(arguments, NamesTokenizer)]
+    return [spec for specs in given for spec in specs] or ([default_tokenizer()] if given else [])
 
 
 def _runs_a_strangers_code(tokenizer: Tokenizer, is_chat: bool) -> bool:
