@@ -1,18 +1,18 @@
-"""What a caller may reach when it names a tokenizer."""
+"""Limit what a caller may reach when it names a tokenizer."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Access:
-    """The default suits the command line and Python, where the caller owns the machine."""
+    """A caller's permissions. The defaults suit the command line and Python, where the caller owns the machine."""
 
     paths: bool = True
-    """A SPEC may be a path."""
+    """Whether a SPEC may be a path."""
     owner: bool = True
-    """The caller may use the owner's Hub token, Hub cache and kept tokenizers."""
+    """Whether the caller may use the owner's Hub token, Hub cache and kept tokenizers."""
     max_bytes: int | None = None
-    """The largest tokenizer file."""
+    """The most bytes that a tokenizer's downloaded or unpacked files may have, or None for no limit."""
 
 
 OWNER = Access()

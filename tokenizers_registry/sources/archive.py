@@ -1,4 +1,4 @@
-"""Unpack a zip of tokenizer files: within a size limit, and only into its own folder."""
+"""Unpack a zip of tokenizer files, within a size limit and without writing outside the target folder."""
 
 import zipfile
 from pathlib import Path, PurePosixPath
@@ -20,7 +20,7 @@ def is_zip(path: Path) -> bool:
 
 
 def unpacked(path: Path, max_bytes: int | None) -> Path:
-    """The zip's content, in the cache."""
+    """Return a folder with the zip's files. The same zip is unpacked only once."""
     folder = download_path("unpacked") / sha256_of(path)[:16] / path.stem
     if not folder.is_dir():
         with atomic_write(folder) as scratch:
@@ -29,7 +29,7 @@ def unpacked(path: Path, max_bytes: int | None) -> Path:
 
 
 def unpack(path: Path, folder: Path, max_bytes: int | None) -> None:
-    """Write the members side by side into `folder`. Their own paths and link flags are never used."""
+    """Write the zip's files directly into `folder`, without their subfolders, and never as links."""
     limit = max_bytes or DEFAULT_MAX_BYTES
     damaged = f"{path.name} cannot be unpacked: {{reason}}. Make the zip again, without a password."
     with as_user_error(damaged, FormatError), zipfile.ZipFile(path) as archive:

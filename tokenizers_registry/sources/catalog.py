@@ -1,4 +1,4 @@
-"""The built-in tokenizers. Reading the catalog loads and downloads none of them."""
+"""Read the catalog of built-in tokenizers. Reading it neither loads nor downloads any of them."""
 
 import hashlib
 import tomllib
@@ -22,11 +22,11 @@ class Entry:
     algorithm: str
     vocab_size: int | None = None
     kind: str | None = None
-    """One of `KINDS`. It is not known of a kept tokenizer."""
+    """One of `KINDS`, or None for a tokenizer that the user kept."""
     licence: str = ""
     link: str = ""
     models: list[str] = field(default_factory=list)
-    """Every model that uses it, the best known first and the relatives last."""
+    """The models that use this tokenizer, with the best known first and the `relatives` last."""
     relatives: list[str] = field(default_factory=list)
     excludes: list[str] = field(default_factory=list)
     model_chats: dict[str, str] = field(default_factory=dict)
@@ -45,7 +45,7 @@ class Entry:
 
     @property
     def is_tried(self) -> bool:
-        """Whether it has ever been loaded. An untried entry is a pin alone, with no test and no shipped results."""
+        """Tell whether the entry has ever been loaded. An untried one has no test and no shipped results."""
         return self.vocab_size is not None
 
     @property
@@ -59,36 +59,37 @@ class Entry:
         return PinnedFile(self.name, self.file, self.sha256, self.url, self.package)
 
     def local_path(self) -> Path | None:
-        """Where its files are, if it needs no download."""
+        """Return the path of the entry's files, or None if they must be downloaded first."""
         return self._pin.find()
 
     def source(self) -> Source:
-        """Find or download its files, and refuse any that differ from the pin, unless that names no commit."""
+        """Find or download the entry's files. Files with another hash are refused if the entry pins a commit."""
         pin = self._pin
         path = pin.fetch()
         source = Source(self.name, path, self.options, no_chat=self._why_no_chat(path), chat_notice=self.chat_notice)
         source = replace(source, built_in=True, hub_id=HubId(self.repo, "", self.revision) if self.repo else None)
         if isinstance(pin, PinnedRepository) and pin.differing(path):
             notice = (
-                f"The file of {self.name} in {self.repo} has changed since the catalog recorded it: its SHA-256 is "
-                "another. It is used as it is, and its results are kept apart from the shipped ones."
+                f"The file of {self.name} in {self.repo} has changed since the catalog recorded it: its SHA-256 "
+                "differs. The changed file is used, and its results are kept apart from the shipped ones."
             )
             return replace(source, notices=(notice,), settings="changed file")
         return source
 
     def supply(self, given: Path) -> None:
-        """Take its files from a file or folder in place of a download, if they have the pinned hashes."""
+        """Take the entry's files from the user's file or folder instead of a download. Their hashes must match."""
         self._pin.supply(given)
 
     def _why_no_chat(self, folder: Path) -> str:
+        """Explain why chats are refused for this copy of the entry, or return "" if they are not."""
         if missing := [name for name in self.chat_files if not (folder / name).is_file()]:
             return (
                 f"{self.name} has no chat template here: its copy lacks {' and '.join(missing)} of {self.repo}. "
-                "Add that to the copy, or give the model's own folder as the tokenizer."
+                "Add what is missing to the copy, or give the model's own folder as the tokenizer."
             )
         if self.kind == "chat" and not (self.chat_files or "chat" in self.options):
             return (
-                f"{self.name} has no chat template in the catalog, which pins its vocabulary alone. "
+                f"{self.name} has no chat template in the catalog, which has only its vocabulary. "
                 "Give the Hub id or the folder of a model that has one."
             )
         return ""
@@ -96,17 +97,18 @@ class Entry:
 
 @cache
 def entries() -> dict[str, Entry]:
+    """Return the built-in tokenizers by name."""
     tables = tomllib.loads(Path(__file__).with_name("catalog.toml").read_text(encoding="utf-8"))
     for table in tables.values():
         table["models"] += table.get("relatives", [])
         options = table.get("options", {})
-        if lender := tables.get(options.get("pattern")):
+        if lender := tables.get(options.get("pattern")):  # The pattern is given as the name of another entry.
             options["pattern"] = lender["options"]["pattern"]
     return {name: Entry(name, **table) for name, table in tables.items()}
 
 
 def options_for_content(data: bytes) -> Options:
-    """The options of the first entry whose main file has this content, if there is such an entry."""
+    """Return the options of the first entry that has a file with exactly this content, or no options."""
     digest = hashlib.sha256(data).hexdigest()
     found = (entry for entry in entries().values() if digest in [entry.sha256, *entry.files.values()])
     return next((entry.options for entry in found), {})

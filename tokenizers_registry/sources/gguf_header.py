@@ -17,18 +17,18 @@ from ..system.downloads import megabytes
 
 MAGIC = b"GGUF"
 MAX_BYTES = 100 * 2**20
-"""Several times the largest headers, which hold 262,144 entries and their merges."""
+"""The size limit for a header. The largest real ones, with 262,144 entries and their merges, are far smaller."""
 _MOST_KEYS, _MOST_STRINGS = 10_000, 5_000_000
 _BLOCK = 2**20
 
 _STRING, _ARRAY = 8, 9
 _NUMBERS = {0: "B", 1: "b", 2: "H", 3: "h", 4: "I", 5: "i", 6: "f", 7: "?", 10: "Q", 11: "q", 12: "d"}
-"""The other types of value, as `struct` and NumPy spell them."""
+"""GGUF's numeric types, each with the letter that `struct` and NumPy use for it."""
 _TENSOR_COUNT = slice(8, 16)
 
 
 def is_gguf(path: Path) -> bool:
-    """Goes by the content, because Ollama's files have no extension."""
+    """Tell whether a file is a GGUF file. Its content decides, because Ollama's files have no extension."""
     if not path.is_file():
         return False
     with path.open("rb") as file:
@@ -36,13 +36,13 @@ def is_gguf(path: Path) -> bool:
 
 
 def read_header(path: Path) -> bytes:
-    """A file's header, as a GGUF file of its own with no tensors."""
+    """Return a file's header, rewritten as a valid GGUF file with no tensors."""
     with path.open("rb") as file:
         return header_of(iter(partial(file.read, _BLOCK), b""), path.name)
 
 
 def header_of(chunks: Iterable[bytes], name: str, max_bytes: int | None = None) -> bytes:
-    """As `read_header`, for a file that comes in chunks. No chunk after the header's last is asked for."""
+    """Do the same as `read_header` for a file that arrives in chunks. It reads no chunk beyond the header."""
     reader = _Reader(chunks, name, min(max_bytes or MAX_BYTES, MAX_BYTES))
     reader.metadata()
     header = reader.data[: reader.position]
@@ -51,11 +51,13 @@ def header_of(chunks: Iterable[bytes], name: str, max_bytes: int | None = None) 
 
 
 def metadata_of(header: bytes, name: str) -> dict[str, Any]:
-    """The values by key. A string is `bytes`, and an array is a list of those or a NumPy array."""
+    """Parse a header into its values by key. Strings are `bytes`, and arrays of numbers are NumPy arrays."""
     return _Reader([header], name, MAX_BYTES).metadata()
 
 
 class _Reader:
+    """Parses a header, and takes the next chunk only when it needs more bytes."""
+
     def __init__(self, chunks: Iterable[bytes], name: str, max_bytes: int) -> None:
         self._chunks, self._name, self._max_bytes = iter(chunks), name, max_bytes
         self.data = bytearray()
@@ -95,8 +97,8 @@ class _Reader:
             if kind == _STRING:
                 return self._strings(key, count)
             if kind in _NUMBERS:
-                item = np.dtype(f"<{_NUMBERS[kind]}")
-                return np.frombuffer(self._take(count * item.itemsize), item)
+                dtype = np.dtype(f"<{_NUMBERS[kind]}")
+                return np.frombuffer(self._take(count * dtype.itemsize), dtype)
         raise self._damaged(f"{quoted(key)} has the unknown type {kind}")
 
     def _number(self, code: str) -> Any:
@@ -106,13 +108,13 @@ class _Reader:
         return self._take(self._number("Q"))
 
     def _strings(self, key: str, count: int) -> list[bytes]:
-        """`_string` many times over, written out because a header is little else."""
+        """Read an array of strings. Most of a header is such arrays, so this avoids a method call for each string."""
         if count > _MOST_STRINGS:
             raise self._damaged(f"{quoted(key)} claims {count:,} strings")
         strings: list[bytes] = []
         length_at = struct.Struct("<Q").unpack_from
         while len(strings) < count:
-            strings.append(self._string())  # This one may cross into the next chunk.
+            strings.append(self._string())  # This string may cross into the next chunk.
             block, end = bytes(self.data[self.position : min(self.position + _BLOCK, self._max_bytes)]), 0
             size = len(block)
             for _ in range(count - len(strings)):

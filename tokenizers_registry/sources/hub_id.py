@@ -1,4 +1,4 @@
-"""The ways of writing a place on the Hub."""
+"""Parse the many ways in which people write the address of a model or a file on the Hub."""
 
 import os
 import re
@@ -20,10 +20,10 @@ _PAGE = re.compile(
 class HubId:
     repo: str
     path: str = ""
-    """A subfolder or a file."""
+    """A subfolder or a file in the repository."""
     revision: str | None = None
     tag: str = ""
-    """The quantization by which llama.cpp and Ollama choose a GGUF file, in place of a path."""
+    """A quantization such as Q4_K_M. It chooses a GGUF file in place of a path, as in llama.cpp and Ollama."""
 
     def __str__(self) -> str:
         parts = ("/", self.path), (":", self.tag), ("@", self.revision)
@@ -35,7 +35,9 @@ class HubId:
 
 
 def parse_hub_id(text: str) -> HubId | None:
-    """`org/name[/path][@revision]`, `org/name:TAG`, `hf://org/name@revision/FILE`, or an address on the Hub.
+    """Parse a Hub id, or return None if the text is not one.
+
+    It may be `org/name[/path][@revision]`, `org/name:TAG`, `hf://org/name@revision/FILE`, or a URL on the Hub.
 
     >>> parse_hub_id("org/name/tokenizer@v2")
     HubId(repo='org/name', path='tokenizer', revision='v2', tag='')
@@ -59,7 +61,7 @@ def parse_hub_id(text: str) -> HubId | None:
 
 
 def path_on_hub(text: str) -> str | None:
-    """What follows the host in an address on the Hub. No other host is ever asked."""
+    """Return the path of a URL on the Hub, or None for any other text. A SPEC can never name another host."""
     hosts = ["huggingface.co", "www.huggingface.co", "hf.co", urlsplit(os.environ.get("HF_ENDPOINT", "")).netloc]
     host, _, rest = re.sub(r"(?i)^https?://", "", text.strip()).partition("/")
     return re.split("[?#]", rest)[0].strip("/") if host and host.lower() in hosts else None

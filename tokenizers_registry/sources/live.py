@@ -1,4 +1,4 @@
-"""A tokenizer object of transformers, `tokenizers` or tiktoken, saved as it is now. Worker processes need files."""
+"""Save a tokenizer object of transformers, `tokenizers` or tiktoken as files, which worker processes can load."""
 
 import base64
 import hashlib
@@ -23,7 +23,7 @@ class LiveTokenizer(Protocol):
 
 
 class Snapshot(NamedTuple):
-    """A live tokenizer's files. Unlike its `Source`, it outlives the process."""
+    """The content of a tokenizer object's files. It can be pickled, whereas its `Source` points to temporary files."""
 
     name: str
     files: dict[str, bytes]
@@ -35,7 +35,7 @@ class Snapshot(NamedTuple):
         return cls(source.name, _files_in(source.path), source.options, source.notices)
 
     def source(self) -> Source:
-        """Equal snapshots have one source, so they are built once."""
+        """Write the files to a temporary folder. Equal snapshots share a folder, so their tokenizer is built once."""
         folder = _own_folder() / hashlib.sha256(pickle.dumps(sorted(self.files.items()))).hexdigest()[:16]
         for name, content in self.files.items():
             if not (folder / name).exists():
@@ -49,6 +49,7 @@ def is_of_transformers(live: object) -> bool:
 
 
 def snapshot(live: Any) -> Snapshot:
+    """Save a tokenizer object as it is now. Later changes to the object do not affect the snapshot."""
     kind = type(live).__name__
     if hasattr(live, "_mergeable_ranks"):
         ranks = sorted(live._mergeable_ranks.items(), key=lambda entry: entry[1])
@@ -88,4 +89,5 @@ def _files_in(folder: Path) -> dict[str, bytes]:
 
 @cache
 def _own_folder() -> Path:
+    """Return a temporary folder that lasts until this process ends."""
     return _until_exit.enter_context(scratch_folder())

@@ -24,22 +24,23 @@ _SAME_TOKENIZER = re.compile(
 _SAME_VOCABULARY = re.compile(
     rf"{_DATE}|base|pt|sft|think|thinking|reasoning|code|coder|vl|vision|pro|flash|lite|live|preview|exp|terminus"
 )
-"""Such a variant may have special tokens or a chat template of its own."""
+"""Words for a variant that keeps the vocabulary, but may have its own special tokens or chat template."""
 
 
 @dataclass(frozen=True)
 class Match:
     entry: catalog.Entry
     model: str = ""
-    """The listed model that was matched."""
+    """The name of the catalog's model that matched."""
     is_relative: bool = False
-    """The model shares the vocabulary, but perhaps not the special tokens or the chat layout."""
+    """Whether the model shares only the vocabulary, and may have other special tokens or another chat layout."""
     is_variant: bool = False
-    """The name adds a size or the like to a listed one."""
+    """Whether the name adds a word, such as a size, to the name of the catalog's model."""
 
 
 def words(name: str) -> tuple[str, ...]:
-    """
+    """Split a model's name into lower-case words, numbers and sizes.
+
     >>> words("Llama3.1_8B-Instruct"), words("Gemini 2.0"), words("Command A+")
     (('llama', '3.1', '8b', 'instruct'), ('gemini', '2'), ('command', 'a', 'plus'))
     """
@@ -48,7 +49,7 @@ def words(name: str) -> tuple[str, ...]:
 
 
 def listed_model(name: str) -> Match | None:
-    """The match for a name as the catalog or tiktoken spells it, in any letter case."""
+    """Match a name that is spelled exactly as the catalog or tiktoken spells it, apart from letter case."""
     name = name.lower()
     for entry in catalog.entries().values():
         for model in entry.models:
@@ -58,7 +59,7 @@ def listed_model(name: str) -> Match | None:
 
 
 def match_model(name: str) -> Match | None:
-    """The match for a model's name in any spelling.
+    """Match a model's name in any spelling, or return None if its tokenizer is not known for certain.
 
     >>> match_model("Llama-3.1-8B").entry.name, match_model("deepseek r1").is_relative
     ('llama-3', True)
@@ -70,16 +71,17 @@ def match_model(name: str) -> Match | None:
     if match := listed_model(name) or listed.get(typed) or _openai_model("-".join(name.lower().split())):
         return match
     variants = (
-        _as_variant(typed, listed[each]) for each in sorted(listed, key=len, reverse=True) if each[0] == typed[0]
+        _as_variant(typed, listed[model]) for model in sorted(listed, key=len, reverse=True) if model[0] == typed[0]
     )
     return next(filter(None, variants), None)
 
 
 def _as_variant(typed: tuple[str, ...], listed: Match) -> Match | None:
+    """Match the typed words as a variant of a catalog's model, if every added word is known to keep the vocabulary."""
     entry, others = listed.entry, _others(typed, words(listed.model))
     if others is None or any(_others(typed, words(excluded)) is not None for excluded in entry.excludes):
         return None
-    # Without a chat model to set it apart from, "base" is a size.
+    # In a family with no chat models, such as BERT, "base" is a size.
     others = [
         word for word in others if not (_SAME_TOKENIZER.fullmatch(word) or (word == "base" and entry.kind != "chat"))
     ]
@@ -89,22 +91,24 @@ def _as_variant(typed: tuple[str, ...], listed: Match) -> Match | None:
 
 
 def namesake(name: str) -> str | None:
-    """The listed model that an unmatched name starts with. It must not be offered as a correction of that name.
+    """Return the catalog's model that an unmatched name starts with, or None.
+
+    That model may have another tokenizer, so it must not be suggested as a correction of the name.
 
     >>> namesake("DeepSeek-R1-Distill-Qwen-7B"), namesake("Qwen3.8")
     ('DeepSeek-R1', None)
     """
     typed, listed = words(name), _listed_names()
-    # A family's name alone says nothing, so at least two words must agree.
+    # One shared word, such as the family's name, is too weak a sign, so at least two words must agree.
     return next((listed[typed[:end]].model for end in range(len(typed) - 1, 1, -1) if typed[:end] in listed), None)
 
 
 def search(typed: str, names: Mapping[str, Iterable[str]]) -> list[str]:
-    """The tokenizers that suit what is typed so far, the best first. It is for pickers and search boxes.
+    """Return the names of the tokenizers that suit what is typed in a picker or search box, the best first.
 
     Args:
         typed: A name or part of one, or a Hub id or URL.
-        names: For each tokenizer's name, what else it may be found by, such as its models and organization.
+        names: Maps each tokenizer's name to other terms that find it, such as its models and organization.
 
     >>> search("gemini-2.5-pro", {"gpt2": [], "gemma-3": []}), search("pai", {"gpt2": [], "my-pair": []})
     (['gemma-3'], ['my-pair'])
@@ -141,7 +145,7 @@ def _listed_names() -> dict[tuple[str, ...], Match]:
 
 
 def _others(typed: tuple[str, ...], model: tuple[str, ...]) -> list[str] | None:
-    """The typed words beside the model's, if all of the model's are there, in order."""
+    """Return the typed words that are not in the model's name, or None unless all its words were typed in order."""
     others, found = [], 0
     for word in typed:
         if found < len(model) and word == model[found]:
@@ -154,7 +158,7 @@ def _others(typed: tuple[str, ...], model: tuple[str, ...]) -> list[str] | None:
 def _openai_model(name: str) -> Match | None:
     from tiktoken.model import encoding_name_for_model
 
-    # tiktoken takes ft:gpt-4.1 for ft:gpt-4, so the base model is looked up alone.
+    # tiktoken mistakes ft:gpt-4.1 for ft:gpt-4, so look up the base model's name instead.
     if name.startswith("ft:"):
         return listed_model(name.split(":")[1])
     try:

@@ -1,4 +1,4 @@
-"""From a SPEC to the files that it stands for."""
+"""Resolve a SPEC to the files that it stands for."""
 
 import os
 import re
@@ -9,6 +9,7 @@ from ..errors import DownloadError, UnknownNameError, UserError, closest, quoted
 from ..notices import InTerminal, UseTokenizer
 from . import catalog, hub, hub_gguf, registry
 from .access import OWNER, Access
+from .archive import is_zip, unpacked
 from .hub_id import HubId, parse_hub_id, path_on_hub
 from .model_names import Match, listed_model, match_model, namesake
 from .source import Options, Source, is_tokenizer_file
@@ -17,25 +18,26 @@ _FILE_ENDING = re.compile(r"\.(json|txt|model|tiktoken|bpe|zip|gguf)$")
 
 
 def known(access: Access = OWNER) -> dict[str, catalog.Entry]:
-    """Every tokenizer that has a name, by that name in lower case."""
+    """Return the built-in tokenizers and those that the user kept, by lower-case name."""
     return {**catalog.entries(), **(registry.entries() if access.owner else {})}
 
 
 def entry_for(spec: str, access: Access = OWNER) -> catalog.Entry | None:
-    """The entry that a registry name or a model's name stands for."""
+    """Return the entry that a tokenizer's or a model's name stands for, or None."""
     match = _match(spec, access)
     return match.entry if match else None
 
 
 def resolve(spec: str | os.PathLike[str], options: Options, access: Access = OWNER) -> Source:
-    """A registry name, a model's name, a path or a Hub id, in that order. Downloads what is missing."""
+    """Find a SPEC's files, and download them if necessary.
+
+    The SPEC is tried as a tokenizer's name, a model's name, a path and a Hub id, in that order.
+    """
     text = os.fspath(spec)
     if isinstance(spec, str) and (match := _match(spec, access)):
         source = _named_source(match, spec.strip(), access)
         return replace(source, options={**source.options, **options})
     if path := _existing_path(text, access):
-        from .archive import is_zip, unpacked
-
         return Source(text, unpacked(path, access.max_bytes) if is_zip(path) else path, options)
     if isinstance(spec, str) and (hub_id := _hub_id(text, access)):
         name = text if path_on_hub(text) is None else str(hub_id)
@@ -51,17 +53,18 @@ def _existing_path(text: str, access: Access) -> Path | None:
 def _match(spec: str, access: Access) -> Match | None:
     name = spec.strip()
     name = path_on_hub(name) or name  # The oldest repositories, such as gpt2, have no organization.
-    # A tokenizer that was kept before the catalog took up its name still answers to it.
+    # The user's registry comes first, because a later release may add the same name to the catalog.
     if entry := (registry.find(name) if access.owner else None) or catalog.entries().get(name.lower()):
         return Match(entry)
-    # tiktoken matches models by prefix, which would swallow a path such as gpt-4-ranks/my.tiktoken.
+    # tiktoken matches models by prefix, so it would take a path such as gpt-4-ranks/my.tiktoken for GPT-4.
     if re.search(r"[/\\]|^\.", name) or _FILE_ENDING.search(name):
         return None
-    # A model's folder is usually named after it, and then it is the folder that is meant.
+    # A model's folder is usually named after the model, so an existing path wins over a loose match.
     return listed_model(name) or (None if _existing_path(spec, access) else match_model(name))
 
 
 def _named_source(match: Match, asked: str, access: Access) -> Source:
+    """Return the matched entry's source, with notices on how it may differ from what the user `asked` for."""
     entry, source = match.entry, match.entry.source()
     notices = []
     if isinstance(entry, registry.KeptEntry) and (hidden := match_model(asked)):
@@ -88,6 +91,7 @@ def _named_source(match: Match, asked: str, access: Access) -> Source:
 
 
 def _hub_id(text: str, access: Access) -> HubId | None:
+    """Parse a Hub id, unless the text looks more like a mistyped path."""
     hub_id = parse_hub_id(text)
     if hub_id is None or path_on_hub(text) is not None:
         return hub_id
@@ -113,7 +117,7 @@ def _from_hub(hub_id: HubId, access: Access) -> Path:
 
 
 def why_missing(name: str) -> str:
-    """Why a well-known model that matches no entry is not in the catalog. Empty for any other name."""
+    """Explain why a well-known model such as Claude is not in the catalog. Return "" for any other name."""
     if re.search(r"claude|anthropic|^\s*(opus|sonnet|haiku)\b(?!-mt)", name, re.IGNORECASE):
         return f"The tokenizer of {quoted(name)} is not published. Its maker's API can count tokens."
     if re.match(r"\s*gemini", name, re.IGNORECASE):
@@ -126,11 +130,12 @@ def why_missing(name: str) -> str:
 
 
 def _unknown(text: str, is_path: bool, access: Access) -> UserError:
+    """Return the most helpful error for a SPEC that names nothing."""
     if not text.strip():
         return UserError("No tokenizer was named. Give a name such as llama-3, or a Hub id such as org/name.")
     if not is_path and (re.match(r"\s*https?://", text) or path_on_hub(text) is not None):
         return UnknownNameError(
-            "Of URLs, only a model's on the Hub is accepted, such as https://huggingface.co/org/name. "
+            "A URL must be that of a model on the Hub, such as https://huggingface.co/org/name. "
             "Download any other tokenizer first."
         )
     if is_path or "/" in text or "\\" in text or _FILE_ENDING.search(text):

@@ -1,4 +1,4 @@
-"""The user's own registry: a folder for each tokenizer, with copies of its files and an `entry.json`."""
+"""Keep the user's own tokenizers by name. Each has a folder with copies of its files and an `entry.json`."""
 
 import re
 import shutil
@@ -21,6 +21,8 @@ NAME = re.compile(r"[^\W_][\w.+-]{0,63}")
 
 @dataclass(frozen=True)
 class KeptEntry(catalog.Entry):
+    """A tokenizer that the user kept with `add`."""
+
     no_chat: str = ""
 
     def local_path(self) -> Path:
@@ -35,7 +37,7 @@ def _store() -> EntryStore[KeptEntry]:
 
 
 def entries() -> dict[str, KeptEntry]:
-    """The kept tokenizers, by lower-case name."""
+    """Return the tokenizers that the user kept, by lower-case name."""
     return {entry.name.lower(): entry for entry in _store()}
 
 
@@ -44,6 +46,7 @@ def find(name: str) -> KeptEntry | None:
 
 
 def check_free(name: str) -> None:
+    """Raise a `UserError` unless a new tokenizer may be kept under this name."""
     if not NAME.fullmatch(name):
         raise UserError(f"{quoted(name)} cannot be a name. Use up to 64 letters, digits and . _ + -, as in my-bpe.")
     if name.lower() in catalog.entries():
@@ -56,7 +59,7 @@ def check_free(name: str) -> None:
 
 
 def keep(name: str, files: Sequence[Path], source: Source, algorithm: str, vocab_size: int) -> KeptEntry:
-    """Copy a tokenizer's files into the registry, the main one first."""
+    """Copy a tokenizer's files into the registry. The first of `files` is the one that is loaded."""
     check_free(name)
     fields: dict[str, Any] = {
         "organization": source.options.get("organization", "yours"),

@@ -1,4 +1,4 @@
-"""A tokenizer before it is loaded: its files and options."""
+"""Describe a tokenizer that is not loaded yet, by its files and options."""
 
 import json
 import re
@@ -19,7 +19,7 @@ COMPANIONS = (
     "chat_template.json",
     "config.json",
 )
-"""Files that describe a tokenizer without being one."""
+"""The files that configure a tokenizer, but hold no vocabulary."""
 MODEL_CONFIGS = ("generation_config.json", "config.json")
 MORE_TEMPLATES = "additional_chat_templates"
 """The folder in which transformers saves a model's other chat templates."""
@@ -32,46 +32,46 @@ _VOCABULARY_FILE = re.compile(
 
 
 def is_tokenizer_file(name: str) -> bool:
-    """Whether a model folder's file belongs to its tokenizer, going by the name. Weights and code never do."""
+    """Tell from its name whether a file in a model's folder belongs to the tokenizer. Weights and code never do."""
     return name in COMPANIONS or bool(_VOCABULARY_FILE.fullmatch(name))
 
 
 @dataclass(frozen=True)
 class Source:
-    """All that is needed to build a tokenizer. It is small, so it travels to other processes."""
+    """Everything that is needed to build a tokenizer. It is small, so it can be sent to other processes."""
 
     name: str
     path: Path
     options: Options = field(default_factory=dict, hash=False)
     notices: tuple[str, ...] = ()
-    """What its user should be told, beside what reading the files brings up."""
+    """Notices for the user, in addition to those that arise when the files are read."""
     stored: bool = False
-    """It was kept or uploaded. What was accepted then must go on opening, even if it would be refused today."""
+    """Whether it was kept or uploaded. Such a tokenizer must still open, even if today's checks would refuse it."""
     settings: str = ""
     """The options that were set for this use, as `KEY=VALUE`."""
     asked_for: str = ""
-    """The model's name that led to it, if it was not named itself."""
+    """The model's name that the user gave, if it is not the tokenizer's own name."""
     no_chat: str = ""
-    """Why a chat is refused, whatever template the files have."""
+    """If not empty, chats are refused with this message, even if the files have a template."""
     chat_notice: str = ""
-    """What the user of its chat template should be told."""
+    """A notice that is shown whenever the chat template is used."""
     built_in: bool = False
-    """It is a catalog entry, which holds only those of its model's files that the tokenizer needs."""
+    """Whether it is a catalog entry, which has the tokenizer's files but not the rest of the model's."""
     hub_id: HubId | None = None
-    """Where its files come from."""
+    """The Hub repository that the files come from, if any."""
     access: Access = OWNER
-    """What may be used to fetch more of them."""
+    """The caller's permissions, which also apply when more of the model's files are fetched."""
     is_live: bool = False
-    """Its files are a snapshot of an object in memory, and go when this process ends."""
+    """Whether the files were saved from an object in memory. They are deleted when this process ends."""
 
     @property
     def label(self) -> str:
-        """Tells apart two uses of one file."""
+        """Return the name with any options that were set, which tells apart two uses of the same file."""
         return f"{self.name} ({self.settings})" if self.settings else self.name
 
     @property
     def key(self) -> str:
-        """Changes when a file does, without reading it. All the names of one tokenizer have the same."""
+        """Return a cache key that changes when a file's size or time does. All names of one tokenizer share it."""
         folder = self.path if self.path.is_dir() else self.path.parent
         names = [path.name for path in folder.iterdir() if is_tokenizer_file(path.name)]
         paths = [self.path, *(folder / name for name in sorted(names)), folder / MORE_TEMPLATES / "tool_use.jinja"]

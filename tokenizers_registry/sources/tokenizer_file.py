@@ -1,4 +1,4 @@
-"""Read one of a tokenizer's files, and note which files beside it are read too."""
+"""Read one of a tokenizer's files, and record which of the files beside it are read too."""
 
 import json
 import re
@@ -18,26 +18,26 @@ class TokenizerFile:
     """One file, read as bytes, text or JSON, with errors that name it."""
 
     def __init__(self, path: Path, alone: bool = False) -> None:
-        """A file that is read `alone` has no side files."""
+        """With `alone`, companion files such as `tokenizer_config.json` are ignored."""
         self.path = path
         self.name = path.name
         self.alone = alone
         self.shapes_tokens = True
-        """False for a partner whose bytes stay out of the fingerprint, such as one that only chat needs."""
+        """Whether the file is part of the fingerprint. A file that only chats need is not."""
         self.partners: list[TokenizerFile] = []
-        """The files beside it that the tokenizer turned out to need."""
+        """The other files that were opened with `partner`."""
 
     def error(self, *problem: object) -> FormatError:
         return FormatError(self.name, *problem)
 
     @cached_property
     def data(self) -> bytes:
-        """The file's bytes. Of a GGUF file, the header alone."""
+        """Read the file's bytes. For a GGUF file, read only the header."""
         return read_header(self.path) if self.start.startswith(MAGIC) else self._read()
 
     @cached_property
     def start(self) -> bytes:
-        """Enough to tell its format. The rest is not read, as it may be a model's weights."""
+        """Read just enough to recognise the format, because the file may hold a model's weights."""
         return self._read(START_BYTES)
 
     def _read(self, size: int = -1) -> bytes:
@@ -49,7 +49,7 @@ class TokenizerFile:
 
     @cached_property
     def head(self) -> str:
-        """The start, as text."""
+        """Return the start of the file as text."""
         return _with_plain_line_ends(self.start.decode(self._encoding, "replace"))
 
     @property
@@ -58,7 +58,7 @@ class TokenizerFile:
 
     @cached_property
     def text(self) -> str:
-        """The text with `\\n` line ends and no byte-order mark."""
+        """Return the file's text, with `\\n` line ends and no byte-order mark."""
         try:
             return _with_plain_line_ends(self.data.decode(self._encoding))
         except UnicodeDecodeError as error:
@@ -89,7 +89,7 @@ class TokenizerFile:
         return value
 
     def partner(self, name: str, shapes_tokens: bool = True) -> "TokenizerFile | None":
-        """The file of that name in the same folder or below it, which from now on counts as part of the tokenizer."""
+        """Open another file in or below the same folder, and record it as part of the tokenizer. None if missing."""
         path = self.path.parent / name
         if not path.is_file() or (self.alone and name in COMPANIONS):
             return None
@@ -99,6 +99,7 @@ class TokenizerFile:
         return next(partner for partner in self.partners if partner.path == path)
 
     def config(self, name: str = "tokenizer_config.json", shapes_tokens: bool = True) -> dict[str, Any]:
+        """Return the content of a JSON file beside this one, or {} if there is no such file."""
         partner = self.partner(name, shapes_tokens)
         return partner.json if partner else {}
 

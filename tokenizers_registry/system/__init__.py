@@ -1,4 +1,4 @@
-"""What touches the machine: folders, downloads and worker processes."""
+"""Deal with the machine: its folders, memory, network and processes."""
 
 from .callers import WorkerForEachCaller, check_time_left, close_idle_workers, on_behalf_of
 from .cgroups import cpu_quotas

@@ -1,4 +1,4 @@
-"""Files that come off the network: where they are kept, and that only whole ones are."""
+"""Download files into the home, and keep only those that arrived whole."""
 
 import gzip
 import hashlib
@@ -29,7 +29,7 @@ def megabytes(size: int) -> str:
 
 
 def find_downloaded(relative: str) -> Path | None:
-    """The mirror's or the cache's copy of a download, if there is one."""
+    """Return the path of a file in the mirror or among the downloads, or None if neither has a sound copy."""
     cached = download_path(relative)
     return mirrored(relative) or (cached if cached.is_file() and not damage(cached) else None)
 
@@ -39,7 +39,10 @@ def download_path(relative: str) -> Path:
 
 
 def damage(path: Path, name: str = "") -> str | None:
-    """What is plainly wrong with a download, going by its two ends. `name` tells its type, if the path does not."""
+    """Say what is wrong if a download is a web page or unfinished JSON, or else return None.
+
+    Only the file's start and end are read. `name` is the file's real name, if `path` is a temporary one.
+    """
     name = name or path.name
     with path.open("rb") as file:
         start = file.read(512)
@@ -59,7 +62,7 @@ def broke_off(name: str) -> str:
 def download(
     url: str, target: Path, *, sha256: str | None = None, transform: Callable[[Chunks], Chunks] = lambda chunks: chunks
 ) -> Path:
-    """Save `url` as `target`, whole or not at all. `transform` may rewrite the stream or stop it early."""
+    """Save `url` as `target`, whole or not at all. `transform` may rewrite the chunks, or stop before the end."""
     name = url.rsplit("/", 1)[-1]
     with request(url) as reply, atomic_write(target) as scratch:
         if reply.headers.get("content-type", "").startswith("text/html"):

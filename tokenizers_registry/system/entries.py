@@ -1,4 +1,4 @@
-"""Things that users keep: a folder for each, with its `files/` and an `entry.json` that describes them."""
+"""Store what users keep. Each entry is a folder, with its `files/` and an `entry.json` that describes them."""
 
 import json
 import shutil
@@ -15,14 +15,14 @@ VERSION = 1
 
 
 class EntryStore(Generic[T]):
-    """The user's registry and the page's uploads are both one of these."""
+    """A folder of named entries. The user's registry is one such store, and the page's uploads are others."""
 
     def __init__(self, root: Path, folder_name: Callable[[str], str], parse: Callable[[dict[str, Any]], T]) -> None:
-        """`folder_name` maps an entry's name to a safe one, and `parse` makes an entry of its stored fields."""
+        """`folder_name` maps an entry's name to a safe folder name. `parse` builds an entry from its stored fields."""
         self._root, self._folder_name, self._parse = root, folder_name, parse
 
     def __contains__(self, name: str) -> bool:
-        """Whether the name is taken. A damaged entry counts, so that it is never overwritten and can be removed."""
+        """Tell whether the name is taken. A damaged entry counts, so that it is never overwritten."""
         return self._folder(name).is_dir()
 
     def __iter__(self) -> Iterator[T]:
@@ -56,7 +56,7 @@ class EntryStore(Generic[T]):
         return self._root / self._folder_name(name)
 
     def _read(self, path: Path) -> T | None:
-        """An entry that cannot be read is left alone, with a warning: it must not hide the others."""
+        """Read an entry. A damaged one is skipped with a warning, so that the others can still be listed."""
         try:
             fields = json.loads(path.read_bytes())
             if fields.pop("version") > VERSION:

@@ -1,4 +1,4 @@
-"""Where files live on this machine, and how they are written."""
+"""Find tokenloupe's folders on this machine, and write files in them safely."""
 
 import os
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from .scratch import scratch_folder
 
 
 def home() -> Path:
-    """The folder for downloads, results and the user's own registry."""
+    """Return the folder for downloads, results and the user's own registry."""
     if chosen := os.environ.get("TOKENLOUPE_HOME"):
         return Path(chosen).expanduser().absolute()
     import platformdirs
@@ -18,7 +18,7 @@ def home() -> Path:
 
 
 def mirrored(relative: str) -> Path | None:
-    """The mirror's copy of a download, if there is a mirror and it has one."""
+    """Return the path of a file or folder in `TOKENLOUPE_MIRROR`, or None if it is not there."""
     mirror = os.environ.get("TOKENLOUPE_MIRROR")
     path = Path(mirror).expanduser().absolute() / relative if mirror else None
     return path if path and path.exists() else None
@@ -37,7 +37,8 @@ def atomic_write(target: Path) -> Iterator[Path]:
 
 
 def size_of(folder: Path) -> int:
+    """Return the total size in bytes of the files below a folder."""
     try:
         return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
-    except FileNotFoundError:  # Another call moved a file meanwhile.
+    except FileNotFoundError:  # A file was moved or deleted while the folder was being read.
         return size_of(folder)

@@ -1,4 +1,4 @@
-"""How much memory this process may use, how much it holds, and giving back what it has freed."""
+"""Find out how much memory this process may use and does use, and return freed memory to the system."""
 
 import ctypes
 import gc
@@ -17,7 +17,7 @@ _SIZE = re.compile(r"(\d+(?:\.\d+)?) *([MGT])i?B?", re.IGNORECASE)
 
 
 def usable_memory() -> int:
-    """The bytes that tokenloupe may use in all: `TOKENLOUPE_MEMORY`, or else the machine's or its container's."""
+    """Return the bytes that tokenloupe may use: `TOKENLOUPE_MEMORY`, or else the machine's or container's limit."""
     if not (setting := os.environ.get("TOKENLOUPE_MEMORY", "").strip()):
         return _memory_of_the_machine()
     if not (size := _SIZE.fullmatch(setting)):
@@ -33,21 +33,21 @@ def _memory_of_the_machine() -> int:
 
 
 def resident_bytes() -> int:
-    """The memory that this process holds."""
+    """Return the bytes of physical memory that this process holds."""
     import psutil
 
     return int(psutil.Process().memory_info().rss)
 
 
 def release_freed_memory() -> None:
-    """glibc keeps what was freed, and parsing a tokenizer's file frees several times what the tokenizer needs."""
+    """Make glibc return freed memory to the system. Parsing a tokenizer frees several times what it keeps."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 
 
 @contextmanager
 def no_garbage_collection() -> Iterator[None]:
-    """Pause the collector, which would take longer than work that makes many objects and no garbage."""
+    """Pause the garbage collector, because it slows down work that creates many objects and no garbage."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -1,4 +1,4 @@
-"""Ask a server, give up within seconds, and say why it failed."""
+"""Make HTTP requests that give up within seconds, and explain their failures to the user."""
 
 import os
 import re
@@ -22,14 +22,14 @@ _LONGEST_PAUSE = 10
 
 
 class UnreachableError(DownloadError):
-    """No whole reply came, or it was not the server's."""
+    """No complete reply arrived, or the reply came from something else, such as a network's login page."""
 
 
 class RefusedError(DownloadError):
     """The server replied with an error status."""
 
     def __init__(self, message: str, status: int = 0, headers: Mapping[str, str] | None = None, host: str = "") -> None:
-        """`host` is the one that answered, after any redirect."""
+        """`host` is the host that answered, which may differ from the one asked after a redirect."""
         super().__init__(message)
         self.status = status
         self.headers = headers or {}
@@ -49,7 +49,9 @@ class RefusedError(DownloadError):
 
 
 def _wait(status: int, headers: Mapping[str, str]) -> int | None:
-    """The seconds that the server asks for. The Hub sends its `RateLimit` with every reply.
+    """Return the seconds that the server asks us to wait, or None if it does not say.
+
+    The Hub sends a `RateLimit` header with every reply, so that header counts only with status 429.
 
     >>> _wait(429, {"ratelimit": '"api";r=0;t=55'}), _wait(503, {"ratelimit": '"api";r=9;t=55'})
     (55, None)
@@ -64,7 +66,7 @@ def _try_again(wait: int | None) -> Retry:
 
 
 def timeout() -> float:
-    """Seconds to wait for a silent server."""
+    """Return the seconds to wait for a server that sends nothing."""
     for variable in ("TOKENLOUPE_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"):
         if value := os.environ.get(variable, "").strip():
             if not value.replace(".", "", 1).isdecimal() or not float(value):
@@ -75,7 +77,7 @@ def timeout() -> float:
 
 @contextmanager
 def request(url: str, headers: Mapping[str, str] | None = None) -> Iterator["httpx2.Response"]:
-    """A streamed GET. Credentials do not follow a redirect to another host."""
+    """Send a GET request, and yield its reply as a stream. Credentials do not follow a redirect to another host."""
     import httpx2
 
     with proxy_checked():
@@ -94,7 +96,7 @@ def request(url: str, headers: Mapping[str, str] | None = None) -> Iterator["htt
 
 
 def patiently(ask: Callable[[], T]) -> T:
-    """Ask again, twice at most, while the server says that it is busy for a moment."""
+    """Call `ask`, and repeat it up to twice if the server is busy and asks for no more than a short wait."""
     for usual_pause in (0.5, 2):
         try:
             return ask()
@@ -108,13 +110,13 @@ def patiently(ask: Callable[[], T]) -> T:
 
 @contextmanager
 def proxy_checked() -> Iterator[None]:
-    """Goes around the making of a client, which reads the proxy and the certificates from the environment."""
+    """Explain bad proxy or certificate settings. Use it around the creation of a client, which reads them."""
     import httpx2
 
     try:
         yield
     except (ValueError, ImportError, httpx2.InvalidURL) as error:
-        # The library's words may quote the proxy's password.
+        # The library's message is left out, because it may quote the proxy's password.
         fix = InEnvironment("Write ALL_PROXY, HTTPS_PROXY or HTTP_PROXY as http://HOST:PORT or socks5://HOST:PORT.")
         raise UnreachableError("The proxy cannot be used.", fix) from error
     except OSError as error:
@@ -132,7 +134,7 @@ def failures_explained(url: str) -> Iterator[None]:
         yield
     except (httpx2.HTTPError, SOCKSError) as error:
         failed = httpx2.URL(url)
-        with suppress(AttributeError, RuntimeError):  # After a redirect, it is another host that failed.
+        with suppress(AttributeError, RuntimeError):  # Name the host that failed, which differs after a redirect.
             failed = getattr(error, "response", error).request.url  # type: ignore[union-attr]
         host = failed.netloc.decode()
         if (reply := getattr(error, "response", None)) is not None:

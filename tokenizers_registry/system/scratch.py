@@ -1,7 +1,7 @@
-"""Temporary folders that hold users' text, and so must not outlive their process, however it ends.
+"""Make temporary folders that never outlive their process, however it ends, because they may hold users' text.
 
-A folder's owner holds a lock on a file beside it. The system releases that lock even after a kill, so a folder whose
-lock can be taken has no owner, and those of other running processes are safe.
+The process holds a lock on a file beside the folder. The system releases that lock even after a kill. So any folder
+whose lock can be taken is abandoned and may be deleted, while the folders of running processes are safe.
 """
 
 import atexit
@@ -28,7 +28,7 @@ def scratch_folder(parent: Path | None = None, hidden: bool = False) -> Iterator
     parent.mkdir(parents=True, exist_ok=True)
     sweep_scratch(parent)
     folder = parent / f"{'.' if hidden else ''}{_PREFIX}{uuid.uuid4().hex}"
-    _owned[folder] = _locked(folder)  # Before the folder exists, or another process could sweep it.
+    _owned[folder] = _locked(folder)  # Lock first, or another process could delete the new folder.
     try:
         folder.mkdir(mode=0o700)
         yield folder
@@ -40,7 +40,7 @@ def sweep_scratch(parent: Path | None = None) -> None:
     """Delete the folders that killed processes left."""
     for place in [parent] if parent else [Path(tempfile.gettempdir()), *_also_swept]:
         for folder in place.glob(f"*{_PREFIX}{'?' * 32}"):
-            with suppress(OSError):  # Its owner is alive, or is another user.
+            with suppress(OSError):  # The folder's process is still running, or belongs to another user.
                 _remove(folder, _locked(folder))
 
 

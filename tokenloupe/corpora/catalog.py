@@ -1,4 +1,4 @@
-"""The built-in corpora as `compression/corpora.toml` lists them. Nothing here reads or fetches one."""
+"""List the built-in corpora from `compression/corpora.toml`, without downloading any."""
 
 import hashlib
 import json
@@ -14,7 +14,7 @@ from .description import totals
 
 @dataclass(frozen=True)
 class CorpusInfo:
-    """What the leaderboard needs to know about a corpus."""
+    """The facts about a corpus that are stored with its results and shown on the leaderboard."""
 
     name: str
     title: str
@@ -24,25 +24,25 @@ class CorpusInfo:
     has_spaces: bool | None = None
     """Whether its script puts spaces between words. None if that must be judged from the counts."""
     english: str = ""
-    """The corpus that says the same in English, if it is one side of a parallel corpus."""
+    """The name of the corpus with the same text in English, if this is one side of a parallel corpus."""
     reading: str = ""
     """How a user's corpus is read, in sentences. Empty for a built-in one, and where it was not recorded."""
     stamp: str = field(default="", compare=False)
-    """For a user's corpus, `CorpusSource.stamp` as it was when the key was found."""
+    """For a user's corpus, the value of `CorpusSource.stamp` when `key` was computed."""
     path: str = field(default="", compare=False)
     """The absolute path of a user's corpus, so that it can be checked for changes from any folder."""
     options: dict[str, Any] = field(default_factory=dict, compare=False)
     """The reading options that the user gave for it."""
 
     def summary(self, documents: int, skipped: Mapping[str, int]) -> str:
-        """All that was read and left out."""
+        """Describe in sentences how the corpus was read, how many documents it has, and what was left out."""
         unknown = "" if self.name.lower() in corpus_entries() else "How it was read was not recorded: measure it again."
         return f"{self.reading or unknown} {totals(documents, skipped)}".lstrip()
 
 
 @dataclass(frozen=True)
 class CorpusEntry:
-    """One entry. `corpora.toml` explains the fields."""
+    """A built-in corpus. `corpora.toml` explains the fields."""
 
     name: str
     title: str
@@ -70,6 +70,7 @@ class CorpusEntry:
 
 
 def key_of(description: object) -> str:
+    """Return a short hash of any value that can be written as JSON."""
     return hashlib.sha256(json.dumps(description).encode()).hexdigest()[:16]
 
 
@@ -80,7 +81,7 @@ def _definition() -> dict[str, Any]:
 
 @cache
 def corpus_entries() -> dict[str, CorpusEntry]:
-    """The built-in corpora, by lower-case name."""
+    """Return the built-in corpora by lower-case name."""
     found = {}
     for name, own in _definition()["corpora"].items():
         family, code = name.split("/")
@@ -92,7 +93,7 @@ def corpus_entries() -> dict[str, CorpusEntry]:
 
 @cache
 def presets() -> dict[str, list[str]]:
-    """Named selections. An entry that ends in `/*` stands for its whole family."""
+    """Return the named selections of corpora. In the file, `family/*` stands for all the corpora of a family."""
     names = [entry.name for entry in corpus_entries().values()]
     return {
         title: [name for entry in entries for name in names if entry in {name, name.split("/")[0] + "/*"}]

@@ -1,4 +1,4 @@
-"""Bring a built-in corpus to this machine."""
+"""Download the built-in corpora."""
 
 import lzma
 import tarfile
@@ -21,6 +21,7 @@ def is_downloaded(entry: CorpusEntry) -> bool:
 
 
 def fetch(entry: CorpusEntry) -> Path:
+    """Return the path of the corpus's file, after downloading it if necessary."""
     if not entry.url:
         return shipped.SAMPLE / entry.file
     if path := find_downloaded(entry.file):
@@ -39,7 +40,7 @@ def fetch(entry: CorpusEntry) -> Path:
 
 
 def _first_lines(count: int, chunks: Chunks) -> Chunks:
-    """The start of an xz stream, as xz again. The rest, often many gigabytes, is never fetched."""
+    """Yield the first `count` lines of an xz stream, compressed again. The rest, often gigabytes, is not fetched."""
     decompressor, data = lzma.LZMADecompressor(), bytearray()
     found = 0
     for chunk in chunks:
@@ -57,7 +58,7 @@ def _first_lines(count: int, chunks: Chunks) -> Chunks:
 
 
 def _unpack_flores(archive: Path, target: Path) -> None:
-    """Write every language beside `target` in one pass: its `dev` lines, then its `devtest` lines."""
+    """Write a file for each FLORES language beside `target`, with its `dev` lines and then its `devtest` lines."""
     halves: dict[str, dict[str, bytes]] = {}
     for name, content in _members(archive):
         halves.setdefault(name.stem, {})[name.suffix] = content.rstrip(b"\n") + b"\n"

@@ -1,4 +1,4 @@
-"""From a CORPUS, which is a name or a path, to its source. Every interface finds and opens its corpora here."""
+"""Resolve a CORPUS, which is a name or a path, to its source. Every interface finds and opens corpora here."""
 
 import os
 from collections import Counter
@@ -20,7 +20,7 @@ _NO_OPTIONS = ReadOptions()
 
 
 class CorpusSource(NamedTuple):
-    """A corpus before anything of it is read or downloaded. A built-in one has no path."""
+    """A corpus that has not been read yet. A built-in one has no path, and is downloaded when it is opened."""
 
     name: str
     path: Path | None = None
@@ -29,7 +29,7 @@ class CorpusSource(NamedTuple):
 
     @property
     def stamp(self) -> str:
-        """While this stays the same, so does the key, which takes reading the whole corpus to find."""
+        """Return a hash of the files' sizes and times. While it stays the same, the corpus need not be read again."""
         paths = folder.paths_in(self.path, Counter()) if self.path else []
         return state_of({path: stamp_of(path) for path in paths}, self.options)
 
@@ -45,7 +45,10 @@ class CorpusSource(NamedTuple):
 def find_corpus(
     name: str, options: ReadOptions = _NO_OPTIONS, upload_named: Callable[[str], CorpusSource | None] | None = None
 ) -> CorpusSource:
-    """A built-in corpus, or else a Hub data set or a path. With `upload_named`, an upload in place of those two."""
+    """Find the built-in corpus, Hub data set or path of that name.
+
+    The server passes `upload_named`, which looks up an upload. Data sets and paths are then not accepted.
+    """
     entries = corpus_entries()
     if entry := entries.get(name.lower()):
         return CorpusSource(entry.name, None, options)
@@ -59,7 +62,7 @@ def find_corpus(
     unknown = f"There is no corpus {quoted(name, 200)}."
     if titled := [entry.name for entry in entries.values() if entry.title.lower() == name.lower()]:
         raise UnknownNameError(f"{unknown} Did you mean {' or '.join(titled)}?")
-    hint, own = nearest(name, (each.name for each in entries.values())), "an upload" if upload_named else "a path"
+    hint, own = nearest(name, (entry.name for entry in entries.values())), "an upload" if upload_named else "a path"
     raise UnknownNameError(f"{unknown}{hint} Give a built-in corpus such as cc100/en, or {own}.")
 
 
