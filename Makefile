@@ -17,10 +17,11 @@ install = echo $(left_out) > .venv/left-out.txt; \
 run: .venv/.run
 	$(BIN)/python app.py
 
+# `make test WIDE=1`, which CI runs, adds the slow tests that tests/wide.txt describes.
 # Tests start hundreds of processes. Where Python may not write bytecode, each would compile the source again.
 test: .venv/.dev
 	$(BIN)/python -m compileall -q tokenloupe tokenizers_registry compression
-	$(BIN)/pytest -n auto --dist loadgroup
+	$(BIN)/pytest -n auto --dist loadgroup $(if $(WIDE),,-m "not wide")
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

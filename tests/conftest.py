@@ -1,13 +1,19 @@
-"""Every test process gets a home of its own, before anything reads the environment."""
+"""Set up every test process. Each gets a home of its own, before anything reads the environment."""
 
+import gc
 import os
 
 import pytest
-from huggingface_hub import close_session, constants  # Imported here, the library learns of the real Hub.
+from huggingface_hub import close_session, constants  # Imported first, so that it reads the real Hub's address.
 from hypothesis import HealthCheck, settings
 
-from tests.needs import SCRATCH, WHOLE_GRID, find_mirror, fresh_home, hide_downloads
+from tests.needs import SCRATCH, find_mirror, fresh_home, hide_downloads
 from tests.servers import file_server
+from tests.wide import listed_as_wide
+
+WIDE = listed_as_wide()
+# Large libraries and vocabularies make millions of objects. By default, collecting garbage takes a seventh of the time.
+gc.set_threshold(100_000)
 
 os.environ["TOKENLOUPE_HOME"] = str(fresh_home(SCRATCH / "home"))
 # Downloads also go to the Hub library's cache, which must not be the developer's own.
@@ -25,16 +31,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_collection_modifyitems(config, items):
-    """Leave out the tests marked `wide`, unless `TOKENLOUPE_WHOLE_GRID` asks for them."""
-    if not WHOLE_GRID:
-        config.hook.pytest_deselected(items=[test for test in items if test.get_closest_marker("wide")])
-        items[:] = [test for test in items if not test.get_closest_marker("wide")]
+def pytest_itemcollected(item):
+    if (item.path, item.name) in WIDE or (item.path, item.name.partition("[")[0]) in WIDE:
+        item.add_marker("wide")
 
 
 def pytest_collection_finish():
-    # No sooner, because xdist's workers inherit the environment.
+    # This cannot happen sooner, because xdist's workers inherit the environment.
     hide_downloads()
+    gc.freeze()
 
 
 def pytest_runtest_logfinish():
@@ -43,7 +48,7 @@ def pytest_runtest_logfinish():
 
 @pytest.fixture
 def home(tmp_path, monkeypatch):
-    """An empty home for one test, with the Hub's downloads in it."""
+    """Give one test an empty home, which holds only the downloads from the Hub."""
     monkeypatch.setenv("TOKENLOUPE_HOME", str(fresh_home(tmp_path / "home")))
     return tmp_path / "home"
 
@@ -56,7 +61,7 @@ def server():
 
 @pytest.fixture
 def mock_hub(server, tmp_path, monkeypatch):
-    """The server as the Hub, for a user with no token, proxy, mirror or download."""
+    """Make the local file server stand in for the Hub, for a user with no token, proxy, mirror or download."""
     for name in list(os.environ):
         if name.upper().endswith("_PROXY") or name in {"HF_HUB_OFFLINE", "HF_TOKEN", "TOKENLOUPE_MIRROR"}:
             monkeypatch.delenv(name)

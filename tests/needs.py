@@ -24,8 +24,6 @@ from devtools.running import SHELL_FIRST, find_chromium
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples" / "tokenizers"
 SAMPLE = ROOT / "compression" / "sample"
-WHOLE_GRID = os.environ.get("TOKENLOUPE_WHOLE_GRID", "") not in {"", "0"}
-"""Whether to run the tests marked `wide` too, as CI does."""
 FROM_THE_HUB = {
     *("gpt2", "roberta", "xlm-roberta", "t5", "modernbert", "pythia", "smollm2", "smollm3", "whisper"),
     *("bert-base-cased", "bert-base-uncased", "bert-base-multilingual-cased"),
@@ -52,7 +50,7 @@ def _show_mirror():
 
 
 def _show_hub():
-    """Its downloads are stored by commit, so they can safely outlive a run."""
+    """Let the test reach the Hub. Its downloads are stored by commit, so later runs can safely reuse them."""
     os.environ["HF_ENDPOINT"] = _HUB
     _keep_hub_downloads_in(ROOT / ".hub_cache")
 
@@ -70,7 +68,7 @@ def fresh_home(folder):
 
 
 def lacking(reason, kind=None):
-    """End the test. `kind` is `mirror`, `hub` or `chromium`."""
+    """Skip the test for want of something, or fail it in CI. `kind` is `mirror`, `hub` or `chromium`."""
     excused = [word.strip() for word in os.environ.get("TOKENLOUPE_TESTS_WITHOUT", "").split(",")]
     if os.environ.get("CI", "").lower() == "true" and kind not in excused:
         pytest.fail(reason, pytrace=False)
@@ -79,7 +77,7 @@ def lacking(reason, kind=None):
 
 @cache
 def find_mirror():
-    """A packed mirror is laid out once, outside the checkout."""
+    """Return the mirror's folder, or None. A packed mirror is first laid out, outside the checkout."""
     folder = Path(os.environ.get("TOKENLOUPE_MIRROR") or ROOT.parent / "shared" / "data")
     if (folder / "lay-out").is_file():
         laid_out = platformdirs.user_cache_path("tokenloupe-tests") / "mirror"
@@ -116,7 +114,7 @@ def need_chromium():
 
 
 def tokenizer(name):
-    """A catalog tokenizer or a Hub id. Those that come in a package are always there."""
+    """Load a catalog tokenizer or a Hub id, or skip the test. Tokenizers that come in a package always load."""
     from tokenizers_registry import load
     from tokenizers_registry.sources import catalog
 

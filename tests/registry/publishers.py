@@ -24,8 +24,11 @@ LIGHTLY_TESTED = [
     *("minicpm-4", "nanbeige-4", "salamandra", "sarvam-30b", "seed-oss", "step-3.5", "trinity"),
 ]
 """The whole grid takes them two minutes more, so it runs them only with `TOKENLOUPE_WHOLE_GRID=1`."""
+ONE_OF_EACH_KIND = {"llama-3", "mistral-v3", "mistral-tekken", "gpt2", "t5", "bert-base-uncased"}
+ONE_OF_EACH_KIND |= {"o200k_base", "qwen3", "gemma-3", "llama-2"}  # These need the mirror.
+"""The entries that `make test` runs the grid on. They cover every engine and algorithm, and CI runs the others."""
 EACH = [
-    pytest.param(name, marks=pytest.mark.xdist_group(name))
+    pytest.param(name, marks=[pytest.mark.xdist_group(name), *([] if name in ONE_OF_EACH_KIND else [pytest.mark.wide])])
     for name in NAMES
     if name not in LIGHTLY_TESTED or os.environ.get("TOKENLOUPE_WHOLE_GRID")
 ]
