@@ -89,7 +89,7 @@ class Entry:
             )
         if self.kind == "chat" and not (self.chat_files or "chat" in self.options):
             return (
-                f"{self.name} has no chat template in the catalog, which has only its vocabulary. "
+                f"{self.name} has no chat template in the catalog, which has its vocabulary alone. "
                 "Give the Hub id or the folder of a model that has one."
             )
         return ""

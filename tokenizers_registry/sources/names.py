@@ -135,7 +135,7 @@ def _unknown(text: str, is_path: bool, access: Access) -> UserError:
         return UserError("No tokenizer was named. Give a name such as llama-3, or a Hub id such as org/name.")
     if not is_path and (re.match(r"\s*https?://", text) or path_on_hub(text) is not None):
         return UnknownNameError(
-            "A URL must be that of a model on the Hub, such as https://huggingface.co/org/name. "
+            "This URL is not accepted: only a model's on the Hub is, such as https://huggingface.co/org/name. "
             "Download any other tokenizer first."
         )
     if is_path or "/" in text or "\\" in text or _FILE_ENDING.search(text):
