@@ -1,1 +1,1 @@
-"""Each benchmark times the app beside a baseline in one run. From the root: `python -m benchmarks.playground`."""
+"""Benchmarks that time the app beside a baseline. Run one from the root, as `python -m benchmarks.playground`."""

@@ -1,4 +1,4 @@
-"""The usual ways to do what the app does. Each runs as a process: `python -m benchmarks.baselines NAME ARGUMENT...`."""
+"""Baselines that do the app's jobs in the usual way. Run one as `python -m benchmarks.baselines NAME ARGUMENT...`."""
 
 import html
 import json
@@ -12,7 +12,7 @@ def command(name: str, *arguments: object) -> list[str]:
 
 
 def plain_page(name: str) -> None:
-    """`gr.Interface(live=True)`, an HTML span for each token, and the ids in a textbox."""
+    """Serve a plain `gr.Interface(live=True)`, with an HTML span for each token and the ids in a textbox."""
     import gradio as gr
 
     encode, piece = _publishers_code(name)
@@ -47,7 +47,7 @@ def _publishers_code(name: str) -> tuple[Callable[[str], list[int]], Callable[[i
 
 
 def bare_page() -> None:
-    """A textbox, and a button whose queued event only counts its clicks."""
+    """Serve a textbox, and a button whose queued event only counts its clicks."""
     import gradio as gr
 
     with gr.Blocks(analytics_enabled=False) as page:
@@ -71,7 +71,7 @@ def transformers_loop(folder: str, corpus: str) -> None:
 
 
 def gigatoken_script(files: str, corpus: str) -> None:
-    """It only counts: no losses, no token frequencies, no check and no bound on its memory."""
+    """Count a corpus with gigatoken alone: no losses, no token frequencies, no check and no memory limit."""
     import awkward
     import gigatoken
 

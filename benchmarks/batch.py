@@ -1,4 +1,4 @@
-"""`encode_batch` beside each publisher's own batch call, on web text in four languages.
+"""Time `encode_batch` beside each publisher's own batch call, on web text in four languages.
 
 Both give lists of ids, and both have seen the texts once before they are timed.
 """
@@ -28,7 +28,7 @@ def publishers_call(tokenizer: Tokenizer) -> Encode:
         own = tiktoken.Encoding("", pat_str=engine["pattern"], mergeable_ranks=engine["ranks"], special_tokens={})
         return own.encode_ordinary_batch
     library = tokenizers.Tokenizer.from_file(path)
-    return lambda texts: [each.ids for each in library.encode_batch_fast(texts, add_special_tokens=False)]
+    return lambda texts: [encoding.ids for encoding in library.encode_batch_fast(texts, add_special_tokens=False)]
 
 
 def milliseconds(encode: Encode, batches: list[list[str]]) -> float:
@@ -39,7 +39,7 @@ def milliseconds(encode: Encode, batches: list[list[str]]) -> float:
 
 
 def main(*names: str) -> None:
-    corpora = [list(islice(open_corpus(f"cc100/{each}").documents(), 4000)) for each in ("de", "it", "ru", "zh-Hans")]
+    corpora = [list(islice(open_corpus(f"cc100/{code}").documents(), 4000)) for code in ("de", "it", "ru", "zh-Hans")]
     shapes = {
         "lines, 1,000 a call": [lines[at : at + 1000] for lines in corpora for at in range(0, len(lines), 1000)],
         "pages, in one call": [

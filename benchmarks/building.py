@@ -1,4 +1,4 @@
-"""`train` beside a script on rustbpe, its memory at ten times the size, and `extend` beside a pure-Python method.
+"""Time `train` beside rustbpe and `extend` beside a pure-Python method, and measure memory on ten times the text.
 
 `python -m benchmarks.building [train|memory|extend] [LINES_OF_EACH_LANGUAGE]`
 """
@@ -24,7 +24,7 @@ BASELINES = [sys.executable, "-m", "benchmarks.building_baselines"]
 
 
 def written(path: Path, languages: Sequence[str], lines: int, times: int = 1) -> str:
-    documents = [each for code in languages for each in islice(open_corpus(f"cc100/{code}").documents(), lines)]
+    documents = [text for code in languages for text in islice(open_corpus(f"cc100/{code}").documents(), lines)]
     path.write_text("".join(f"{document}\n" for document in documents) * times, encoding="utf-8")
     return str(path)
 
@@ -41,7 +41,7 @@ def train(folder: Path, lines: int) -> None:
 
 
 def peak_memory(folder: Path, lines: int) -> None:
-    """The larger corpus repeats the smaller, so the distinct words are the same."""
+    """Compare peak memory on two corpora. The larger repeats the smaller, so their distinct words are the same."""
     for name in ("train", "extend"):
         peaks = []
         for times in (1, 10):
@@ -60,7 +60,7 @@ def peak_memory(folder: Path, lines: int) -> None:
 
 
 def extend(folder: Path, lines: int) -> None:
-    """Ours also checks its folder and reports on it, which weighs most on a small corpus."""
+    """Time `extend` beside the baseline. Only ours checks and reports on its result, a fixed cost for any corpus."""
     runs = [(["el"], "ell_Grek", []), (["hi"], "hin_Deva", ["--pattern", "o200k"]), (["el", "ru", "bg"], "", [])]
     for codes, flores, options in runs:
         corpus, name = written(folder / "corpus.txt", codes, lines), "+".join(codes)
@@ -73,7 +73,7 @@ def extend(folder: Path, lines: int) -> None:
         report(f"extend qwen3 on cc100/{name} {' '.join(options)}", [our_time], [their_time])
         if flores:
             sentences = list(open_corpus(f"flores/{flores}").documents())
-            base, new, peer = (sum(map(load(each).count, sentences)) for each in ("qwen3", ours, theirs))
+            base, new, peer = (sum(map(load(spec).count, sentences)) for spec in ("qwen3", ours, theirs))
             print(f"flores/{flores}: {base:,} tokens become {new:,}; baseline {peer:,}")
 
 

@@ -17,7 +17,7 @@ Pair = tuple[str, str]
 
 
 def on_rustbpe(corpus: str, size: str, output: str) -> None:
-    """It holds nothing out, and tries nothing."""
+    """Train a BPE with rustbpe. Unlike `train`, this holds no text out and does not test its result."""
     import rustbpe
 
     trainer = rustbpe.Tokenizer()
@@ -28,7 +28,7 @@ def on_rustbpe(corpus: str, size: str, output: str) -> None:
 
 
 def in_pure_python(corpus: str, size: str, output: str, base: str) -> None:
-    """The method of Purason et al. 2025 as their package goes about it, which is on no registry.
+    """Extend a vocabulary in Python by the method of Purason et al. (2025), whose own package is on no registry.
 
     transformers loads the base and encodes every word, and a heap of pairs is merged in Python.
     """

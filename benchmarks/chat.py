@@ -1,4 +1,4 @@
-"""Laying out requests, with their parts and mask, beside the publishers' code, which gives the ids alone."""
+"""Time laying out requests with their parts and mask, beside the publishers' code, which gives only the ids."""
 
 import json
 import time
@@ -12,7 +12,7 @@ from .timing import report
 
 
 def requests() -> list[dict[str, Any]]:
-    """Each has two turns of gsm8k, and every other one a tool of json/bfcl."""
+    """Make requests that each have two turns from gsm8k. Every other one also has a tool from json/bfcl."""
     problems = [document.partition("\n") for document in open_corpus("math/gsm8k").documents()]
     turns = [
         [{"role": "user", "content": ask}, {"role": "assistant", "content": answer}] for ask, _, answer in problems
@@ -37,7 +37,7 @@ def main() -> None:
         return 1000 * (time.perf_counter() - start), ids
 
     took, ids = run(lambda request: ours.tokenize_chat(request, finished=True).ids)
-    baseline, expected = run(lambda each: theirs.apply_chat_template(each["messages"], each["tools"])["input_ids"])
+    baseline, expected = run(lambda chat: theirs.apply_chat_template(chat["messages"], chat["tools"])["input_ids"])
     assert ids == expected
     report(f"{len(ids)} finished conversations under qwen3", [took], [baseline])
 

@@ -1,4 +1,4 @@
-"""Typing in the Playground's Chat mode, in a request of 100 tools and 200 turns: from a key press to the new count.
+"""Time a key press until the new count shows, in the Playground's Chat mode with 100 tools and 200 turns.
 
 Each key comes while the tools' costs for the one before are being worked out. The first baseline is the same page with
 that work switched off, and the second is the library's count alone.
@@ -22,12 +22,12 @@ from .timing import report
 
 _KEYS = "7!" * 4  # Each is a token of its own.
 _PAUSE_SECONDS = 0.4
-"""Just long enough for the page to ask for the costs."""
+"""The pause between keys, which is just long enough for the page to ask for the tools' costs."""
 _COSTS_SHOWN = ".request-details > [aria-busy=false] .tool-costs .bar"
 
 
 def type_keys(page: Page, name: str, request: dict[str, Any]) -> list[float]:
-    """At the end of the last message, and likewise in `request`."""
+    """Type keys at the end of the last message on the page, and make the same edit to `request`."""
     counts = []
     for key in _KEYS:
         request["messages"][-1]["content"] += key

@@ -1,4 +1,4 @@
-"""`lengths --chat` and `check` beside a script on transformers' batched `apply_chat_template`, as whole processes."""
+"""Time `lengths --chat` and `check` as whole processes, beside transformers' batched `apply_chat_template`."""
 
 import json
 import sys
@@ -22,7 +22,7 @@ print(sum(map(len, tokenizer.apply_chat_template(chats, return_dict=False))))
 
 
 def main(rows: int = 20_000, repeats: int = 2) -> None:
-    pinned = [each.name for each in corpus_entries().values() if each.name.startswith("cc100/") and each.sha256]
+    pinned = [name for name, entry in corpus_entries().items() if name.startswith("cc100/") and entry.sha256]
     lines = [line for name in pinned for line in open_corpus(name).documents()]
     with tempfile.TemporaryDirectory() as scratch:
         write_rows(path := Path(scratch, "chats.jsonl"), lines, rows, chat=True)
@@ -37,7 +37,7 @@ def main(rows: int = 20_000, repeats: int = 2) -> None:
         runs = [{name: timed(command) for name, command in commands.items()} for _ in range(repeats)]
         assert json.loads(runs[0]["lengths --chat"][1])[0]["tokens"] == int(runs[0]["script"][1])
         for name in list(commands)[1:]:
-            report(f"{name}, {rows:,} chats", (each[name][0] for each in runs), (each["script"][0] for each in runs))
+            report(f"{name}, {rows:,} chats", (run[name][0] for run in runs), (run["script"][0] for run in runs))
 
         _, memory, _ = run(check)
         write_rows(path, lines, 10 * rows, chat=True)

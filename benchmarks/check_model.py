@@ -1,4 +1,4 @@
-"""`check --embeddings` on a matrix of 1.2 GB, beside `check` without it. Each is a process of its own."""
+"""Measure `check --embeddings` on a matrix of 1.2 GB, beside `check` without it. Each runs as its own process."""
 
 import json
 import shutil
@@ -13,7 +13,7 @@ from tokenizers_registry import load
 from .timing import report, timed
 
 ROWS, WIDTH = 151_936, 4096
-"""As in Qwen3-8B, in bfloat16."""
+"""The shape of Qwen3-8B's embedding matrix, which is stored in bfloat16."""
 _RUN = """import resource, sys, tokenloupe
 tokenloupe.check(sys.argv[1], embeddings=len(sys.argv) > 2)
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))"""

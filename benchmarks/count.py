@@ -1,4 +1,4 @@
-"""`tokenloupe count` on a short text, beside a bare tiktoken script. The aim is at most 1.5 times as long."""
+"""Time `tokenloupe count` on a short text, beside a bare tiktoken script. The aim is at most 1.5 times as long."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""Peak memory of `count` and `cut` on a CSV with no spaces, beside that on "hello". The aim is at most 2.5 times.
+"""Measure the peak memory of `count` and `cut` on a CSV with no spaces. The aim is at most 2.5 times that on "hello".
 
 python -m benchmarks.count_memory [SPEC] [MEGABYTES…]
 """
@@ -12,7 +12,7 @@ from pathlib import Path
 
 
 def write_csv(path: Path, size: int) -> None:
-    """Rows that never repeat."""
+    """Write a CSV file of about `size` bytes, whose rows never repeat."""
     draw = random.Random(0)
     with path.open("w") as file:
         while size > 0:
@@ -21,7 +21,7 @@ def write_csv(path: Path, size: int) -> None:
 
 
 def peak(*arguments: str | Path) -> float:
-    """Megabytes that one command held at its most."""
+    """Run one command, and return its peak memory in megabytes."""
     process = subprocess.Popen([sys.executable, "-m", "tokenloupe", *arguments], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:

@@ -1,4 +1,4 @@
-"""`diff` on two tokenizers of about 150,000 entries, beside loading both. Each round is a process of its own."""
+"""Time `diff` on two tokenizers of about 150,000 entries, beside just loading both. Each round is a new process."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""Loading a 5 GB GGUF file, beside its header alone: time and peak memory, each in a process of its own.
+"""Measure the time and peak memory of loading a 5 GB GGUF file, beside loading a file of its header alone.
 
 The file is sparse, so it takes no room on the disk. Its tokenizer is Llama 3's.
 """
@@ -29,8 +29,8 @@ def main() -> None:
         with model.open("r+b") as file:
             file.truncate(SIZE)
         rounds = [[timed([sys.executable, "-c", _LOAD, str(path)]) for path in (model, header)] for _ in range(ROUNDS)]
-    report("load a 5 GB file, beside its header", *([each[side][0] for each in rounds] for side in (0, 1)))
-    ours, baseline = (median(int(each[side][1]) for each in rounds) / 1024 for side in (0, 1))
+    report("load a 5 GB file, beside its header", *([pair[side][0] for pair in rounds] for side in (0, 1)))
+    ours, baseline = (median(int(pair[side][1]) for pair in rounds) / 1024 for side in (0, 1))
     print(f"{'peak memory':46}{ours:10,.0f} MB   baseline {baseline:10,.0f} MB   {ours / baseline:.2f} times as much")
 
 

@@ -1,4 +1,4 @@
-"""A change of search, measure or corpora, to its paint, beside an empty queued Gradio event."""
+"""Time how long the Leaderboard takes to show a new search, measure or corpus, beside an empty Gradio event."""
 
 import time
 

@@ -1,4 +1,4 @@
-"""Time and peak memory of `lengths` for ten times the rows, on lines of cc100 and on conversations made of them."""
+"""Measure how the time and memory of `lengths` grow with ten times the rows, for texts and for conversations."""
 
 import json
 import random
@@ -11,7 +11,7 @@ from .timing import english
 
 
 def write_rows(path: Path, lines: list[str], rows: int, chat: bool) -> None:
-    """Each row joins lines at random, so that no two are alike."""
+    """Write rows that each join random lines, so that no two are alike."""
     chance = random.Random(0)
     with path.open("w", encoding="utf-8") as file:
         for _ in range(rows):

@@ -1,4 +1,4 @@
-"""Public mode under load, on loopback, beside the plain Gradio design.
+"""Put a public server under load on loopback, and compare it with the plain Gradio design.
 
 50 clients type 1 KB texts for 60 seconds and one keeps pasting 1 MB. Our app also measures a corpus all the while.
 Then it shows the memory: it opens each downloaded tokenizer, and fills the bar chart for a short and a long text.
@@ -93,7 +93,7 @@ async def under_load(title: str, app: Served, count: Count, corpus: str) -> floa
 
 
 async def surveyed(client: httpx.AsyncClient, text: str) -> int:
-    """Fills the bar chart as the page does, and gives the number of its bars."""
+    """Fill the bar chart as the page does, and return the number of its bars."""
     counted: list[str] = []
     failed: list[str] = []
     while True:
@@ -114,7 +114,7 @@ async def show_memory(app: Served, corpus: str) -> None:
             await asyncio.sleep(0.1)
 
     def report(what: str) -> None:
-        total, server = max(map(sum, sizes)), max(each[0] for each in sizes)
+        total, server = max(map(sum, sizes)), max(sample[0] for sample in sizes)
         print(f"{what}: at most {total / 1e9:.2f} GB in all, {server / 1e9:.2f} GB in the server", flush=True)
         del sizes[:-1]
 

@@ -1,4 +1,4 @@
-"""`tokenloupe measure` beside its fastest peer: whole processes, with an empty store. Arguments: the tokenizers.
+"""Time `tokenloupe measure` with an empty store, beside its fastest rival. The arguments are the tokenizers.
 
 BPEs run beside a script on gigatoken, on cc100 and FLORES joined. gigatoken has no WordPiece or Unigram, so those run
 beside the usual transformers loop, on cc100 alone.
@@ -21,17 +21,17 @@ def is_bpe(name: str) -> bool:
 
 
 def joined_corpus(name: str, folder: Path) -> Path:
-    """The corpus that this tokenizer is timed on, as one text file."""
+    """Write the corpus that this tokenizer is timed on as one text file."""
     families = ("cc100", "flores") if is_bpe(name) else ("cc100",)
     if not (path := folder / f"{'-'.join(families)}.txt").exists():
-        pinned = [each for each in corpus_entries().values() if each.name.split("/")[0] in families and each.sha256]
+        pinned = [entry for entry in corpus_entries().values() if entry.name.split("/")[0] in families and entry.sha256]
         with path.open("w", encoding="utf-8") as file:
-            file.writelines(f"{document}\n" for each in pinned for document in open_corpus(each.name).documents())
+            file.writelines(f"{document}\n" for entry in pinned for document in open_corpus(entry.name).documents())
     return path
 
 
 def measure_command(name: str, corpus: Path, home: Path) -> list[str]:
-    """A home of its own has no results. The tokenizer is given by its path, so that it is not downloaded again."""
+    """Build a `measure` command with an empty home. The tokenizer is given by path, to avoid a new download."""
     path = catalog.entries()[name].source().path
     return [
         "env",

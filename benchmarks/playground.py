@@ -1,4 +1,4 @@
-"""From a real paste to its paint, beside the plain Gradio design; then the bar chart, and a keystroke in long text.
+"""Time a real paste until it is painted, beside the plain Gradio design. Also time the bar chart, and typing.
 
 A long paste has two paints: the first screen of tokens, and then the count.
 
@@ -35,7 +35,7 @@ _UNINSPECTED = """{ const send = fetch; window.fetch = (url, init) =>
 
 
 def press(page: Page, key: str, count: int, held: int = 0) -> float:
-    """Milliseconds from a real key press to the paint of the new count."""
+    """Press a key, and return the milliseconds until the new count is painted."""
     page.evaluate(
         """() => { window.pressed = new Promise((resume) => addEventListener('keydown',
             (event) => event.key !== 'Control' && resume(event.timeStamp), true)) }"""
@@ -46,7 +46,7 @@ def press(page: Page, key: str, count: int, held: int = 0) -> float:
 
 
 def paste(page: Page, name: str, text: str, held: int = 0) -> tuple[float, float]:
-    """In place of a short text. Milliseconds to the first screen, and to the count."""
+    """Paste a text over a short one. Return the milliseconds until the first screen, and until the count."""
     clear(page, name)
     page.evaluate("text => navigator.clipboard.writeText(text)", text)
     page.locator("#text textarea").press("Control+a")
@@ -65,12 +65,12 @@ def clear(page: Page, name: str) -> None:
 
 
 def settle(page: Page) -> None:
-    """Waits for the bar chart."""
+    """Wait until the bar chart is complete."""
     page.get_by_text("Fewest first").wait_for()
 
 
 def time_typing(page: Page, name: str, corpus: str) -> None:
-    """At the start of the text, where an edit moves all of it under the places where Meta's tokenizers split it."""
+    """Time typing at the start of a text. That is the worst case, as it moves the edges of Meta's chunks."""
     times: dict[int, list[float]] = {1000: [], 1_000_000: []}
     for size, taken in times.items():
         settle(page)
@@ -81,7 +81,7 @@ def time_typing(page: Page, name: str, corpus: str) -> None:
         for key, (before, after) in zip(keys, pairwise(counts), strict=True):
             time.sleep(0.3)
             milliseconds = press(page, key, after)
-            taken += [milliseconds] * (before != after)  # A count that stays shows nothing.
+            taken += [milliseconds] * (before != after)  # If the count did not change, there was no paint to time.
     report(f"{name}, a keystroke in 1 MB beside one in 1 KB", times[1_000_000], times[1000])
 
 
@@ -107,7 +107,7 @@ def pastes(page: Page, name: str, corpus: str, size: int, share: float, held: in
 
 @contextmanager
 def opened(browser: Browser, command: Sequence[str], name: str) -> Iterator[Page]:
-    """The page of a server that has just started, two seconds after it shows. Its bar chart is then still loading."""
+    """Start a server and open its page. Yield it two seconds later, while its bar chart is still loading."""
     with serving(command) as app, browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
         context.set_default_timeout(300_000)
         context.add_init_script(_UNINSPECTED)
@@ -129,7 +129,7 @@ def main(names: list[str]) -> None:
                     with opened(browser, command, name) as page:
                         sides.append(pastes(page, name, corpus, size, share, held))
                 for paint, what in enumerate(["first screen", "count"]):
-                    times = ([each[paint] for each in side] for side in sides)
+                    times = ([timing[paint] for timing in side] for side in sides)
                     report(f"{name}, {size:,}, held {held} ms: {what}", *times)
             with opened(browser, APP, name) as page:
                 time_chart(page, name, corpus)

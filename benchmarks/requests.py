@@ -1,4 +1,4 @@
-"""An agent's request of 100 tools and 200 turns: its count beside the publisher's code, then what comes after it."""
+"""Time counting a request of 100 tools and 200 turns beside the publisher's code, then its tool costs and cuts."""
 
 import json
 import sys
@@ -18,7 +18,7 @@ _JSON_TYPES = {"dict": "object", "float": "number", "tuple": "array", "any": "st
 
 
 def agents_request(tools: int = 100, turns: int = 200) -> dict[str, Any]:
-    """The tools are of json/bfcl and the turns of gsm8k. In every fourth turn a tool is called."""
+    """Make a request with tools from json/bfcl and turns from gsm8k. Every fourth turn calls a tool."""
     functions = {}
     for document in open_corpus("json/bfcl").documents():
         for python, name in _JSON_TYPES.items():
@@ -50,11 +50,11 @@ def milliseconds(work: Callable[[], object], times: int = 3) -> list[float]:
 
 
 def after_the_count(tokenizer: Tokenizer, text: str, tools: int) -> None:
-    """The baseline of each is what it would take to count the request again for every tool, halving or turn."""
+    """Time the tool costs, `cut` and `prefix`, beside counting again for every tool, halving or turn."""
     name, result = tokenizer.asked_for, tokenizer.tokenize_chat(text)
     count = milliseconds(partial(tokenizer.tokenize_chat, text))
     costs = milliseconds(lambda: result.tool_costs, 1)
-    report(f"{name}: tools' costs, or a count for each", costs, [tools * each for each in count])
+    report(f"{name}: tools' costs, or a count for each", costs, [tools * taken for taken in count])
     report(
         f"{name}: cut to half, or one count", milliseconds(lambda: fit(tokenizer, text, result.count // 2), 1), count
     )

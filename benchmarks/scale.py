@@ -1,4 +1,4 @@
-"""Time and peak memory for ten times the corpus. It repeats the text, but no cache lasts until a repeat."""
+"""Measure time and peak memory on ten times the corpus. The text repeats, but no cache lasts long enough to gain."""
 
 import subprocess
 import sys
@@ -11,7 +11,7 @@ from .timing import memory
 
 
 def run(command: list[str]) -> tuple[float, int, int]:
-    """Seconds, and the peak memory of all processes together and of the largest."""
+    """Run a command. Return its seconds, and the peak memory of all its processes together and of the largest."""
     start, total, largest = time.perf_counter(), 0, 0
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:

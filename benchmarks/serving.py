@@ -1,4 +1,4 @@
-"""What a public server's callers cost it and each other, on loopback.
+"""Measure on loopback how much a public server's callers slow each other down, and how much memory they take.
 
 Arguments: any of `count`, `kept`, `long`, `template` and `loading`. By default, all.
 """
@@ -36,14 +36,14 @@ def call(visitor: httpx.Client, name: str, **arguments: object) -> httpx.Respons
 
 
 def uploaded(visitor: httpx.Client, name: str, content: bytes) -> str:
-    """Adds a tokenizer, and gives its name."""
+    """Upload a tokenizer, and return its name."""
     batch = uuid4().hex
     visitor.post("/loupe/upload", params={"batch": batch, "kind": "tokenizer", "name": name}, content=content)
     return str(call(visitor, "add_tokenizer", batch=batch).json()["name"])
 
 
 def over_http(client: httpx.Client, route: str, *data: object) -> bytes:
-    """As curl would. The answer is not parsed, which would hold up this process's other threads."""
+    """Call a route as curl would. The answer is not parsed, because that would hold up our other threads."""
     event = client.post(f"/gradio_api/call/{route}", json={"data": data}).json()["event_id"]
     answer = client.get(f"/gradio_api/call/{route}/{event}").content
     assert b"event: complete" in answer[:1000], answer[:1000]
@@ -57,7 +57,7 @@ def milliseconds(work: Callable[[], object]) -> float:
 
 
 def while_running(slow: Callable[[], object], quick: Callable[[], httpx.Response]) -> tuple[float, list[float]]:
-    """How long `slow` takes, and each of the `quick` calls that are made meanwhile."""
+    """Time `slow`, and each of the `quick` calls that are made while it runs."""
     with ThreadPoolExecutor(1) as thread:
         running, waits = thread.submit(milliseconds, slow), []
         while not running.done():
@@ -125,7 +125,7 @@ def template(app: Served, corpus: str) -> None:
 
 
 def loading(app: Served, corpus: str) -> None:
-    """The `tokenizers` library holds Python's lock while it parses a file, so this pause cannot be shared out."""
+    """Time keystrokes while a tokenizer loads. `tokenizers` holds Python's global lock as it parses, so they wait."""
     one, other = visitor_of(app), visitor_of(app)
     keystroke = partial(call, other, "pane", tokenizer="llama-3", input={"text": corpus[:1000]})
     time.sleep(2)  # The first panes' tokenizers load meanwhile.

@@ -1,4 +1,4 @@
-"""From starting the process to the first screen, beside a bare Gradio app; and `encode`, beside Meta's package."""
+"""Time start-up to the first screen beside a bare Gradio app, and `encode` beside Meta's package."""
 
 import sys
 import time
@@ -13,7 +13,7 @@ from .timing import report, timed
 
 
 def first_screen(browser: Browser, command: Sequence[str], selector: str) -> tuple[float, float]:
-    """Milliseconds from the start of the process, and those of a later visitor with an empty cache."""
+    """Return the milliseconds to the first screen from launch, and for a later visitor with an empty cache."""
     start = time.perf_counter()
     with serving(command) as app:
         times = []

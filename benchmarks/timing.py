@@ -13,7 +13,7 @@ from tokenloupe.corpora import open_corpus
 
 
 def painted_at(done: str) -> str:
-    """A JavaScript function of `value`. It gives the time of the first frame after the expression `done` holds."""
+    """Write a JavaScript function of `value` that gives the time of the first frame after `done` is true."""
     return f"""async (value) => {{
       await new Promise((resume) => {{
         const check = () => ({done}) && (observer.disconnect(), resume());
@@ -27,7 +27,7 @@ def painted_at(done: str) -> str:
 
 
 def until_painted(page: Page, act: str, done: str, value: object = None) -> float:
-    """Milliseconds from the JavaScript `act` to the frame after `done` holds. Both may use `value`."""
+    """Run the JavaScript `act`, and return the milliseconds to the frame after `done`. Both may use `value`."""
     script = f"const start = performance.now(); {act}; return await ({painted_at(done)})(value) - start"
     return float(page.evaluate(f"async (value) => {{ {script} }}", value))
 
@@ -39,7 +39,7 @@ def timed(command: Sequence[str], environment: Mapping[str, str] | None = None) 
 
 
 def memory(pid: int) -> list[int]:
-    """The resident bytes of a process, then of each of its descendants."""
+    """Return the resident bytes of a process, followed by those of each of its descendants."""
     sizes = []
     with suppress(psutil.Error):
         for process in [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]:
@@ -49,12 +49,12 @@ def memory(pid: int) -> list[int]:
 
 
 def english() -> str:
-    """1.1 MB with no repeats."""
+    """Return 1.1 MB of English text that does not repeat."""
     return "\n".join(open_corpus("cc100/en").documents())
 
 
 def report(what: str, ours: Iterable[float], baseline: Iterable[float]) -> None:
-    """Medians, in milliseconds."""
+    """Print the median of our times and of the baseline's, in milliseconds."""
     one, other = median(ours), median(baseline)
     ratio = f"{other / one:.1f} times faster" if one < other else f"{one / other:.2f} times as long"
     print(f"{what:46}{one:10,.0f} ms   baseline {other:10,.0f} ms   {ratio}", flush=True)

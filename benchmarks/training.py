@@ -1,4 +1,4 @@
-"""Ranking a trained tokenizer against the downloaded catalog, beside one `measure` run that holds them all.
+"""Time ranking a trained tokenizer against the downloaded catalog, beside one `measure` run of them all.
 
 `python -m benchmarks.training [HOW_MANY]`
 """
@@ -21,7 +21,7 @@ from .timing import english, memory, report
 
 
 def watched(work: Callable[[], list[int]]) -> tuple[list[int], float, int]:
-    """Its token counts, its milliseconds, and the peak memory of its workers."""
+    """Run `work`, and return its token counts, its milliseconds and the peak memory of its workers."""
     start, peak = time.perf_counter(), 0
     with ThreadPoolExecutor(1) as thread:
         running = thread.submit(work)
@@ -40,7 +40,7 @@ def main(most: int = 1000) -> None:
         def one_at_a_time() -> list[int]:
             with closing(LocalPool(2)) as pool:
                 counts = measuring.count_each(sources, corpus, pool, lambda *_: None)
-            return [each.tally.counts["tokens"] for each in counts]
+            return [count.tally.counts["tokens"] for count in counts]
 
         ours, our_time, our_peak = watched(one_at_a_time)
         theirs, their_time, their_peak = watched(

@@ -1,4 +1,4 @@
-"""The Vocabulary tab on xlm-roberta: opening it beside loading the tokenizer, and a search beside a plain scan."""
+"""Time opening the Vocabulary tab on xlm-roberta beside loading the tokenizer, and a search beside a plain scan."""
 
 import re
 import time

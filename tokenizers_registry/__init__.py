@@ -1,4 +1,4 @@
-"""A name or a file in, exact tokens and spans out.
+"""Load a tokenizer from a name or a file, and get its exact tokens and their spans.
 
 >>> from tokenizers_registry import load
 >>> load("llama-3").count("hello world")

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from functools import cached_property, partial
+from itertools import compress
 
 import numpy as np
 
@@ -13,13 +14,17 @@ from .text.words import distinct_words
 
 Lists = list[list[int]]
 
-_LEAST, _MOST = 50_000, 16_000_000
-"""Characters. Fewer repeat too little to gain from it, and more are taken in halves to keep memory flat."""
+_LEAST = 50_000
+"""A batch of fewer characters repeats too few words to gain from encoding each distinct word once."""
+_MOST = 16_000_000
+"""A batch of more characters is encoded in two halves, to keep memory flat."""
 _CHARACTERS_A_WORD = 4
 """Encoding a word by itself costs about as much as this many more characters."""
 
 
 class BatchEncoder:
+    """Encodes lists of texts for one engine, and moves to the fast counter once it has seen enough text."""
+
     def __init__(self, engine: Engine) -> None:
         self._engine, self._characters, self._lock = engine, 0, threading.Lock()
 
@@ -30,8 +35,8 @@ class BatchEncoder:
         self._characters += size
         openings = [] if plain else self._engine.special_openings
         is_plain = [bool(text) and not any(map(text.__contains__, openings)) for text in texts]
-        found = iter(self._plain([text for text, each in zip(texts, is_plain, strict=True) if each]))
-        lists = [next(found) if each else None for each in is_plain]
+        found = iter(self._plain(list(compress(texts, is_plain))))
+        lists = [next(found) if was_encoded else None for was_encoded in is_plain]
         return _completed(lists, texts, partial(self._engine.encode_lists, plain=plain))
 
     @cached_property
@@ -40,7 +45,7 @@ class BatchEncoder:
 
     def _plain(self, texts: list[str]) -> Lists:
         lists: list[list[int] | None] = [None] * len(texts)
-        # The fast counter serves one thread, and the others do not wait for it.
+        # Only one thread at a time can use the fast counter. The others use the engine, and do not wait.
         if texts and FastCounter.pays_off(self._engine, self._characters) and self._lock.acquire(blocking=False):
             try:
                 lists = self._fast.encode_each(texts) if self._fast else lists
@@ -51,7 +56,7 @@ class BatchEncoder:
         return _completed(lists, texts, self._by_words)
 
     def _by_words(self, texts: list[str]) -> Lists:
-        """Most text repeats itself, so each distinct word is encoded once."""
+        """Encode each distinct word once where that is exact and saves work, and otherwise encode the whole texts."""
         engine, size, longest = self._engine, sum(map(len, texts)), max(map(len, texts))
         if size >= _LEAST and engine.words_are_independent and longest <= (engine.longest_independent_text or longest):
             distinct, order, edges = distinct_words(texts, engine.lone_characters)
@@ -62,7 +67,7 @@ class BatchEncoder:
 
 
 def _completed(lists: list[list[int] | None], texts: list[str], encode: Callable[[list[str]], Lists]) -> Lists:
-    """`encode` gives the ids of the texts that have none yet."""
+    """Fill the gaps in `lists` by calling `encode` on the texts that have no ids yet."""
     left = [text for text, ids in zip(texts, lists, strict=True) if ids is None]
     found = iter(encode(left) if left else ())
     return [next(found) if ids is None else ids for ids in lists]

@@ -12,25 +12,25 @@ from .system import release_freed_memory, usable_memory
 from .tokenizer import Tokenizer
 
 _BYTES_AN_ID = 600
-"""A loaded tokenizer takes up to 450. The rest is for the tables that some uses add."""
+"""A loaded tokenizer takes up to 450 bytes for each id. The rest allows for tables that are built on demand."""
 _FIXED_BYTES, _WORKER_BYTES = 10 * 2**20, 60 * 2**20
 _WORTH_FREEING = 10_000
-"""Giving memory back takes longer than loading a vocabulary of fewer ids."""
+"""Below this many ids, returning memory to the system takes longer than loading the vocabulary did."""
 
 
 def estimated_bytes(vocab_size: int, has_worker: bool = False) -> int:
-    """What a loaded tokenizer takes. Measuring would count whatever else the process does meanwhile."""
+    """Estimate a loaded tokenizer's memory. A measurement would include whatever else the process does meanwhile."""
     tables = _BYTES_AN_ID * vocab_size + _FIXED_BYTES
     return 2 * tables + _WORKER_BYTES if has_worker else tables
 
 
 class TokenizerCache:
-    """Tokenizers by their files and options. A changed file is loaded afresh."""
+    """Holds loaded tokenizers, keyed by their files and options. A file that has changed is loaded again."""
 
     def __init__(self, share: float) -> None:
-        """It may fill that `share` of `usable_memory`.
+        """Make a cache that may fill this `share` of the usable memory.
 
-        The tokenizer that crosses it stays, so one of any size is kept; those used before it go.
+        The tokenizer that crosses the limit is kept and older ones are dropped, so a tokenizer of any size can be used.
         """
         self._share = share
         self._loads: OrderedDict[str, Future[Tokenizer]] = OrderedDict()
@@ -38,12 +38,15 @@ class TokenizerCache:
         self._lock = threading.Lock()
 
     def __contains__(self, source: Source) -> bool:
-        """Whether `get` would answer at once."""
+        """Tell whether the source is loaded already, so that `get` would return at once."""
         load = self._loads.get(source.key)
         return load is not None and load.done()
 
     def get(self, source: Source) -> Tokenizer:
-        """Threads that ask for the same tokenizer share one load; those that ask for another do not wait for it."""
+        """Return the source's tokenizer, and load it if necessary.
+
+        Threads that ask for the same tokenizer share one load. Threads that ask for another do not wait for it.
+        """
         key = source.key
         with self._lock:
             is_new = key not in self._loads
@@ -65,9 +68,9 @@ class TokenizerCache:
         return load.result().named_by(source)
 
     def drop_quickest(self) -> bool:
-        """Drops the tokenizer that is the quickest to load again for its size. False if none is loaded.
+        """Drop the tokenizer that is the quickest to load again for its size. Return False if none is loaded.
 
-        This suits a caller that uses more tokenizers than fit, in turn: the oldest is the one that it needs next.
+        This suits a caller that cycles through more tokenizers than fit, because it needs the oldest one next.
         """
         with self._lock:
             keys = sorted(
@@ -79,7 +82,7 @@ class TokenizerCache:
     def _drop_oldest(self) -> None:
         with self._lock:
             costs = [(key, _cost(load.result())) for key, load in reversed(self._loads.items()) if load.done()]
-        if costs[1:]:  # Most commands load one, and need not find out about the machine.
+        if costs[1:]:  # Most commands load one tokenizer, and need not look up the machine's memory.
             budget, spent = self._share * usable_memory(), accumulate((cost for _, cost in costs), initial=0)
             self._drop([key for (key, _), by_newer in zip(costs, spent, strict=False) if by_newer > budget])
 

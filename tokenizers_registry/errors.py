@@ -9,7 +9,7 @@ from .notices import Fix, Notice
 
 
 class UserError(ValueError):
-    """Bad input. Every interface shows its message, with no traceback. It takes the parts of a `Notice`."""
+    """An error caused by bad input, which every interface shows without a traceback. Its arguments form a `Notice`."""
 
     details: dict[str, object] | None = None
     """Facts that an interface can act on."""
@@ -19,19 +19,19 @@ class UserError(ValueError):
 
 
 class UnknownNameError(UserError):
-    """A name that matches nothing."""
+    """The given name matches nothing that is known."""
 
 
 class DownloadError(UserError):
-    """A file that could not be fetched."""
+    """A file could not be downloaded."""
 
 
 class FormatError(UserError):
-    """A file that is not what it should be."""
+    """A file is damaged, or is not in the expected format."""
 
 
 def closest(name: str, known: Iterable[str]) -> list[str]:
-    """The known names most like `name`, if any is close."""
+    """Return up to three of the known names that are close to `name`."""
     from rapidfuzz import fuzz, process
 
     found = process.extract(name[:100], list(known), scorer=fuzz.WRatio, processor=str.lower, limit=3, score_cutoff=65)
@@ -39,17 +39,17 @@ def closest(name: str, known: Iterable[str]) -> list[str]:
 
 
 def nearest(name: str, known: Iterable[str]) -> str:
-    """A sentence that offers the `closest` names, after a space."""
+    """Return " Did you mean …?" with the `closest` names, or an empty string if there are none."""
     return f" Did you mean {', '.join(matches)}?" if (matches := closest(name, known)) else ""
 
 
 def quoted(value: object, limit: int = 60) -> str:
-    """A user's value as it appears in a message: in quotes, and short."""
+    """Shorten a user's value and put it in quotes, for use in a message."""
     return repr(shortened(str(value), limit))
 
 
 def shortened(text: str, limit: int) -> str:
-    """The text, ended between two words if it is over the limit. Only a word that fills half of it is broken.
+    """Cut a text to the limit, between two words unless that would lose over half of it.
 
     >>> shortened("the morning train", 14)
     'the morning…'
@@ -61,21 +61,21 @@ def shortened(text: str, limit: int) -> str:
 
 
 def is_debugging() -> bool:
-    """Whether `TOKENLOUPE_DEBUG` asks for tracebacks. They may quote a user's text, so they are off by default."""
+    """Tell whether `TOKENLOUPE_DEBUG` asks for tracebacks. They may quote a user's text, so they are off by default."""
     return os.environ.get("TOKENLOUPE_DEBUG", "").lower() in {"1", "true", "yes", "on"}
 
 
 @contextmanager
 def as_user_error(message: str, kind: type[UserError] = UserError, fix: Fix | None = None) -> Iterator[None]:
-    """Turn a third party's failure into `kind`, with its words in place of `{reason}`.
+    """Turn a library's exception into an error of this `kind`, with the library's message in place of `{reason}`.
 
-    Keep the block to the third party's call: a bug of ours inside it would be passed off as advice.
+    Put only the library's call in the block, or a bug of ours would be reported as the user's mistake.
     """
     try:
         yield
     except (UserError, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
-    except BaseException as error:  # A panic in a Rust library is no Exception.
+    except BaseException as error:  # A panic in a Rust library is not a subclass of Exception.
         level = logging.ERROR if is_debugging() else logging.DEBUG
         logging.getLogger("tokenloupe").log(level, "A library failed.", exc_info=True)
         reason = shortened(" ".join(str(error).split()), 240) or type(error).__name__

@@ -1,4 +1,4 @@
-"""Answer an option of transformers or tiktoken with the name that it has here."""
+"""When a caller passes a keyword of transformers or tiktoken, raise an error that says what to use here."""
 
 import inspect
 from collections.abc import Callable
@@ -22,7 +22,7 @@ _INSTEAD = {
     "add_generation_prompt": "It is added unless you pass finished=True to tokenize_chat.",
     "tools": 'Pass tokenize_chat a request: {"messages": …, "tools": …}.',
     "return_offsets_mapping": "Use tokenize, whose tokens have a start and an end.",
-    "return_assistant_tokens_mask": "Use the assistant_mask of what tokenize_chat gives.",
+    "return_assistant_tokens_mask": "Use assistant_mask on the result of tokenize_chat.",
     "return_tensors": "Ids come as lists: pass them to torch.tensor or numpy.array.",
     "padding": "Nothing is padded, so leave it out.",
 }
@@ -33,6 +33,7 @@ class UnknownOptionError(UserError, TypeError):
 
 
 def names_its_options(method: Callable[P, T]) -> Callable[P, T]:
+    """Decorate a method so that an unknown keyword raises an error which suggests the right one."""
     known = list(inspect.signature(method).parameters)[1:]
 
     @wraps(method)

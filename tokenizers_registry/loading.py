@@ -19,7 +19,7 @@ _PROBE = "Hello, wörld! It's  12345 naïve\n\ttokens: Привет 你好 😀.
 _MOST_PROBED = 100
 
 loaded = TokenizerCache(share=1 / 5)
-"""What this process has loaded for its callers."""
+"""The tokenizers that `load` has built in this process."""
 
 
 def load(spec: Spec, **options: object) -> Tokenizer:
@@ -64,7 +64,7 @@ def load(spec: Spec, **options: object) -> Tokenizer:
 
 
 def _check_agrees(tokenizer: Tokenizer, live: Any) -> None:
-    """A class may do more than the files that it saves can say."""
+    """Refuse a transformers object whose ids differ from our copy's. Its class may do more than its files record."""
     plain = bool(getattr(live, "split_special_tokens", False))
     added = [*getattr(live, "added_tokens_encoder", ()), *live.all_special_tokens]
     for text in (_PROBE, *(f"a {token} b" for token in added[-_MOST_PROBED:])):
@@ -82,7 +82,7 @@ def _source_of(spec: Spec) -> Source:
 
 
 def sources_for(specs: Sequence[Spec], settings: Iterable[tuple[str, Any]]) -> list[Source]:
-    """The source of each SPEC, with those of the checked options that are meant for it."""
+    """Resolve each SPEC to its source, and give each source the options in `settings` that apply to it."""
     named = [place for place, spec in enumerate(specs) if isinstance(spec, str) and entry_for(spec)]
     return with_options(list(map(_source_of, specs)), settings, named)
 
@@ -91,8 +91,8 @@ def add(name: str, spec: Spec, **options: object) -> Tokenizer:
     """Copy a tokenizer into your registry, so that every interface knows it by `name` and the original may go.
 
     Args:
-        name: Up to 64 letters, digits and `. _ + -`, and neither in use nor a model's. Or the name of a built-in
-            tokenizer, whose files `spec` then supplies in place of a download. They must have the pinned hashes.
+        name: Up to 64 letters, digits and `. _ + -`. It must not be in use, or be a model's name. If it names a
+            built-in tokenizer, `spec` supplies that one's files in place of a download, and their hashes must match.
         spec: As for `load`.
         **options: As for `load`. They are kept with the files.
     """
@@ -103,7 +103,7 @@ def add(name: str, spec: Spec, **options: object) -> Tokenizer:
 
 
 def supply(name: str, spec: str | os.PathLike[str]) -> bool:
-    """Take a built-in tokenizer's files from a path. False if `name` is no such tokenizer, or `spec` no path."""
+    """Copy a built-in tokenizer's files from a path. Return False if `name` is not built in or `spec` is not a path."""
     entry, path = catalog.entries().get(name.lower()), Path(spec).expanduser()
     if entry is None or registry.find(name) or not path.exists():
         return False
@@ -112,6 +112,6 @@ def supply(name: str, spec: str | os.PathLike[str]) -> bool:
 
 
 def keep(name: str, tokenizer: Tokenizer) -> Tokenizer:
-    """`add` for a tokenizer that is loaded already."""
+    """Copy a tokenizer that is already loaded into the user's registry, and return the copy."""
     entry = registry.keep(name, tokenizer.files, tokenizer.source, tokenizer.algorithm, tokenizer.vocab_size)
     return loaded.get(entry.source())

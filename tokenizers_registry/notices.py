@@ -1,4 +1,4 @@
-"""What an error or a result tells its user: a cause, and fixes that each interface words in its own terms.
+"""Messages for users. Each has a cause, and fixes that every interface words in its own terms.
 
 >>> notice = Notice("The first row is taken as the header.", Argument("If it is data, {}.", "header", False))
 >>> notice
@@ -13,12 +13,12 @@ from typing import Self
 
 
 def in_words(items: Sequence[str], conjunction: str = "and") -> str:
-    """All the items, as in `a, b and c`."""
+    """Join all the items as in a sentence: `a, b and c`."""
     return f" {conjunction} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def first_few(items: Sequence[str], most: int, separator: str = ", ") -> str:
-    """The first items and the number of the rest, as in `a, b and 3 more`."""
+    """Join the first items and say how many are left, as in `a, b and 3 more`."""
     return separator.join(items[:most]) + (f" and {len(items) - most:,} more" if items[most:] else "")
 
 
@@ -33,7 +33,7 @@ def counted(kinds: Mapping[str, int]) -> str:
 
 @dataclass(frozen=True)
 class Fix:
-    """A sentence of advice, with `{}` for what depends on the interface. `str` words it for Python."""
+    """A sentence of advice, in which `{}` marks the part that depends on the interface. `str` words it for Python."""
 
     sentence: str
 
@@ -45,11 +45,11 @@ class Fix:
 
 
 class Retry(Fix):
-    """The cause may pass, so the same request is worth repeating."""
+    """Advice to try again, for a failure that may be temporary."""
 
 
 class InTerminal(Fix):
-    """Advice that takes a terminal, such as a command. The page leaves it out."""
+    """Advice that needs a terminal, such as a command to run. The page leaves it out."""
 
 
 class InEnvironment(Fix):
@@ -58,6 +58,8 @@ class InEnvironment(Fix):
 
 @dataclass(frozen=True)
 class UseTokenizer(Fix):
+    """Advice to use one of the named tokenizers instead."""
+
     names: Sequence[str]
 
     def __str__(self) -> str:
@@ -66,7 +68,7 @@ class UseTokenizer(Fix):
 
 @dataclass(frozen=True)
 class SetValue(Fix):
-    """With a `value`, `{}` is the action of setting it. With none, `{}` is the setting's name."""
+    """Advice to change a setting. `{}` becomes "set it to `value`", or the setting's name if there is no value."""
 
     name: str
     value: str | bool | None = None
@@ -75,14 +77,14 @@ class SetValue(Fix):
 
 
 class Argument(SetValue):
-    """An argument of a function, which is a flag on the command line and a field on the page."""
+    """Advice about a function's argument, which is a flag on the command line and a field on the page."""
 
     def __str__(self) -> str:
         return self.filled(f"`{self.name}`" if self.value is None else f"pass {self.name}={self.value!r}")
 
 
 class TokenizerOption(SetValue):
-    """One of `options.OPTIONS`."""
+    """Advice about one of the tokenizer options in `options.OPTIONS`."""
 
     def __str__(self) -> str:
         value = ("yes" if self.value else "no") if isinstance(self.value, bool) else self.value
@@ -90,12 +92,12 @@ class TokenizerOption(SetValue):
 
 
 class Notice(str):
-    """Texts and fixes, joined by spaces. A text reads the same everywhere, so a user's words are never rewritten."""
+    """A message of plain texts and fixes. Interfaces reword only the fixes, so a user's own words never change."""
 
     parts: list[str | Fix]
 
     def __new__(cls, *parts: object) -> Self:
-        """An error, a warning or another notice among the parts brings its fixes along."""
+        """Join the parts with spaces. A part that is an error, a warning or another notice keeps its own fixes."""
         flat: list[str | Fix] = []
         for part in filter(None, parts):
             inner = part.args[0] if isinstance(part, Exception) and len(part.args) == 1 else part
@@ -113,13 +115,14 @@ class Notice(str):
         return [part for part in self.parts if isinstance(part, Fix)]
 
     def worded(self, word: Callable[[Fix], str]) -> str:
+        """Return the message with each fix worded by `word`."""
         return " ".join(filter(None, (word(part) if isinstance(part, Fix) else part for part in self.parts)))
 
     def without_tokenizer(self, name: str) -> "Notice":
-        """The notice with no advice to use that tokenizer, which is the one that failed."""
+        """Return the notice without any advice to use the named tokenizer, which is the one that failed."""
 
         def rest(fix: UseTokenizer) -> UseTokenizer | None:
-            names = [each for each in fix.names if each != name]
+            names = [other for other in fix.names if other != name]
             return UseTokenizer(fix.sentence, names) if names else None
 
         return Notice(*(rest(part) if isinstance(part, UseTokenizer) else part for part in self.parts))

@@ -18,14 +18,14 @@ FORMATS = {
     "words": "Word list",
     "transformers": "Model folder, built by transformers",
 }
-"""What to call each value of `format`."""
+"""The label that is shown for each value of the option `format`."""
 
 
 class Option(NamedTuple):
     label: str
     type: type
     formats: tuple[str, ...] = ()
-    """Those that it applies to. With none, it applies to all."""
+    """The formats that the option applies to. If this is empty, it applies to all of them."""
     help: str = ""
 
 
@@ -34,17 +34,26 @@ def _wordpiece(label: str, kind: type, help: str = "") -> Option:
 
 
 OPTIONS = {
-    "format": Option("Format", str, help="Where it is not recognised. The file is then read without its side files."),
-    "organization": Option("Organization", str, help="What lists and the leaderboard show."),
-    "pattern": Option(
-        "Split pattern", str, ("tiktoken", "gpt2", "minbpe"), "A regex, or a tokenizer to borrow it from: cl100k_base."
+    "format": Option(
+        "Format", str, help="Set this if the file is not recognised. It is then read without its side files."
     ),
-    "pre": Option("Pre-tokenizer", str, ("gguf",), "In place of the file's tokenizer.ggml.pre: llama-bpe, qwen2."),
+    "organization": Option("Organization", str, help="The maker's name, as shown in lists and on the leaderboard."),
+    "pattern": Option(
+        "Split pattern",
+        str,
+        ("tiktoken", "gpt2", "minbpe"),
+        "A regex, or the name of a tokenizer to borrow it from, such as cl100k_base.",
+    ),
+    "pre": Option(
+        "Pre-tokenizer", str, ("gguf",), "Replaces the file's tokenizer.ggml.pre, such as with llama-bpe or qwen2."
+    ),
     "lowercase": _wordpiece("Lower-case the text", bool),
     "strip_accents": _wordpiece("Strip accents", bool),
     "chinese_chars": _wordpiece("Make each Chinese character a word", bool),
-    "basic_tokenize": _wordpiece("Normalize, and split at punctuation", bool, "Off splits at white space alone."),
-    "max_word_chars": _wordpiece("Longest word", int, "A word of more characters is unknown."),
+    "basic_tokenize": _wordpiece(
+        "Normalize, and split at punctuation", bool, "If this is off, text is split only at white space."
+    ),
+    "max_word_chars": _wordpiece("Longest word", int, "A word of more characters becomes the unknown token."),
     "prefix": _wordpiece("Prefix inside a word", str),
     "unk": _wordpiece("Unknown token", str),
     "cls": _wordpiece("Start token", str),
@@ -56,7 +65,7 @@ _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no"
 
 
 def for_format(name: str | None) -> dict[str, Option]:
-    """The options that apply to a format.
+    """Return the options that apply to a format.
 
     >>> list(for_format("tiktoken"))
     ['format', 'organization', 'pattern']
@@ -65,12 +74,12 @@ def for_format(name: str | None) -> dict[str, Option]:
 
 
 def checked(options: Mapping[str, object]) -> Options:
-    """Typed options from typed or spelled-out values."""
+    """Check the options' names, and convert their values, which may be strings, to the right types."""
     return {key: _value(key, value) for key, value in options.items()}
 
 
 def pairs(settings: list[str]) -> list[tuple[str, Any]]:
-    """Typed keys and values from `KEY=VALUE` strings. A key may repeat.
+    """Parse `KEY=VALUE` strings into keys and typed values. A key may repeat.
 
     >>> pairs(["lowercase=no", "prefix=@@"])
     [('lowercase', False), ('prefix', '@@')]

@@ -1,4 +1,7 @@
-"""A tokenizer is pickled as its source, and each process builds it once. A live one takes its files along."""
+"""Pickle a tokenizer as its source, so that each process builds it once.
+
+A tokenizer that was copied from a Python object has no lasting files, so its pickle includes them.
+"""
 
 import copyreg
 from typing import Any
@@ -16,6 +19,7 @@ def _reduced(tokenizer: Tokenizer) -> tuple[Any, ...]:
 
 
 def restore(saved: Source | Snapshot, fingerprint: str) -> Tokenizer:
+    """Load a pickled tokenizer again, and check that its files have not changed."""
     source = saved.source() if isinstance(saved, Snapshot) else saved
     if not source.path.exists():  # It was pickled on another machine.
         source = resolve(source.asked_for or source.name, source.options, source.access)

@@ -1,4 +1,4 @@
-"""The one result that every engine gives, and of which every view is a projection."""
+"""The result of tokenizing. Every engine gives this one type, and every view is drawn from it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ from .text.tables import Integers, Mask
 
 
 class Token(NamedTuple):
-    """`start` and `end` count code points of its sequence. A token that the tokenizer added has none of the three."""
+    """One token. `start` and `end` count code points of its `sequence`, and all three are None if it was added."""
 
     id: int
     piece: str
@@ -28,13 +28,13 @@ class Token(NamedTuple):
 
 
 class Segment(NamedTuple):
-    """What gets one colour: whole graphemes of the input, and the indices of their tokens."""
+    """A stretch of the input that gets one colour. It holds whole graphemes, and the indices of their tokens."""
 
     text: str
     sequence: int
     tokens: list[int]
     cut: bool = False
-    """Some or all of its tokens fell to the maximum length."""
+    """Whether truncation removed some or all of its tokens."""
 
 
 @dataclass(frozen=True)
@@ -44,10 +44,11 @@ class TokenSequence:
     text: str
     spans: Spans
     cut: tuple[int, int] | None = None
-    """The part of the text whose tokens fell to the maximum length."""
+    """The start and end of the text whose tokens were removed by truncation."""
 
     @classmethod
     def keeping(cls, text: str, spans: Spans, kept: slice) -> "TokenSequence":
+        """Make a sequence of the `kept` tokens alone, and record which text was cut."""
         if kept.stop < len(spans.ids):
             return cls(text, spans.part(kept), (int(spans.starts[kept.stop]), len(text)))
         return cls(text, spans.part(kept), (0, int(spans.ends[kept.start - 1])) if kept.start else None)
@@ -65,7 +66,7 @@ class TokenSequence:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Tokenization:
-    """A model's input. It is kept as columns; `tokens`, `segments` and `to_dict` make objects on demand.
+    """The tokens of a model's input. They are stored as arrays, and `tokens` and `segments` make objects on demand.
 
     >>> from tokenizers_registry import load
     >>> result = load("llama-3").tokenize("hi 😀")
@@ -76,15 +77,15 @@ class Tokenization:
     tokenizer: str
     engine: Engine
     sequences: Sequence[TokenSequence]
-    frame: Sequence[Slot] = (Slot(0, sequence=0),)
-    """The released name of `layout`."""
+    layout: Sequence[Slot] = (Slot(0, sequence=0),)
+    """The order of the sequences and of the special tokens that were added around them."""
     notices: list[str] = field(default_factory=list)
     contents: Sequence[tuple[int, int]] | None = None
     """For a chat, the spans of the request's own text: messages, tools and tool calls."""
     from_ids: bool = False
-    """The text was made from the ids, so nothing of it can be lost."""
+    """Whether the text was decoded from the ids, in which case none of it can have been lost."""
     overhead: int = 0
-    """Tokens that the publisher counts but does not publish. With any, `count` is an estimate."""
+    """The number of tokens that the publisher counts but does not publish. If there are any, `count` is an estimate."""
     parts: list[Part] | None = None
     """For a chat, where its tokens go. They are in order, and add up to `count`."""
     part_spans: Sequence[tuple[int, int]] | None = None
@@ -103,7 +104,7 @@ class Tokenization:
 
     @property
     def is_too_low(self) -> bool:
-        """Whether it is an estimate by a rule that is known to leave out some of this request."""
+        """Whether `count` is an estimate whose rule is known to leave out part of this request."""
         return self.chat is not None and self.chat.laid_out.prompt.is_too_low
 
     @property
@@ -113,7 +114,7 @@ class Tokenization:
 
     @cached_property
     def tool_costs(self) -> list[ToolCost] | None:
-        """For a chat, by how much the count falls without each tool, the largest first. They are found on demand."""
+        """For a chat, the tokens that removing each tool would save, largest first. They are computed on first use."""
         return costs_of_tools(self.chat, self.engine) if self.chat else None
 
     @property
@@ -131,7 +132,7 @@ class Tokenization:
         return self.show()._repr_html_()
 
     def show(self, values: Iterable[float | None] | None = None) -> Html:
-        """The tokens in colour, for a notebook. Hovering over one shows its id, and its value.
+        """Draw the tokens in colour, for a notebook. Hovering over a token shows its id and its value.
 
         Args:
             values: A number for each of `ids` to colour it by, such as log-probabilities or `assistant_mask`, in a
@@ -144,15 +145,10 @@ class Tokenization:
         for slot in self.layout:
             if slot.id is not None:
                 yield Patch(readable(self.engine.piece(slot.id) or b""), [before], is_added=True)
-            yield from (
-                Patch(each.text, each.tokens, each.cut) for each in self.segments if each.sequence == slot.sequence
-            )
+            for text, sequence, tokens, cut in self.segments:
+                if sequence == slot.sequence:
+                    yield Patch(text, tokens, cut)
             before += len(self.slot_ids(slot))
-
-    @property
-    def layout(self) -> Sequence[Slot]:
-        """The order of the sequences and of the special tokens that were added around them."""
-        return self.frame
 
     def slot_ids(self, slot: Slot) -> Integers:
         return integers([slot.id]) if slot.sequence is None else self.sequences[slot.sequence].spans.ids
@@ -163,7 +159,7 @@ class Tokenization:
 
     @property
     def ids(self) -> list[int]:
-        """What the model is given, added special tokens included."""
+        """The ids that the model is given, including any added special tokens."""
         return list(self.id_array.tolist())
 
     @property
@@ -177,22 +173,22 @@ class Tokenization:
 
     @property
     def type_ids(self) -> list[int]:
-        """For each token, the id of its sequence's type, as BERT takes them."""
+        """For each token, the type id of its sequence, as BERT expects it."""
         return [slot.type_id for slot in self.layout for _ in range(len(self.slot_ids(slot)))]
 
     @property
     def attention_mask(self) -> list[int]:
-        """All ones, because nothing is padded."""
+        """A 1 for each token, because nothing is padded."""
         return [1] * len(self)
 
     @property
     def text(self) -> str:
-        """The first sequence: the input, the prompt of a chat, or what ids decode to."""
+        """The text of the first sequence: the input, a chat's prompt, or the decoding of the given ids."""
         return self.sequences[0].text
 
     @property
     def decoded(self) -> str:
-        """The first sequence's tokens, decoded."""
+        """The text that the first sequence's tokens decode to."""
         return self.decoded_sequences[0]
 
     @cached_property
@@ -206,12 +202,12 @@ class Tokenization:
 
     @property
     def lossless(self) -> bool:
-        """Whether decoding gives the input back exactly. Of a pair, both texts must come back."""
+        """Whether decoding gives the input back exactly. For a pair, both texts must come back."""
         return self.decoded_sequences == [sequence.text for sequence in self.sequences]
 
     @cached_property
     def from_template(self) -> Mask | None:
-        """For a chat, which tokens hold nothing of any message."""
+        """For a chat, a mask of the tokens that come from the template alone and hold no text of a message."""
         if self.contents is None:
             return None
         starts, ends = integers(self.contents).reshape(-1, 2).T
@@ -225,7 +221,7 @@ class Tokenization:
         return list(self.each_token())
 
     def each_token(self) -> Iterator[Token]:
-        """`tokens`, one at a time."""
+        """Yield the items of `tokens` one at a time, without keeping them in memory."""
         known = {id: (readable(self.engine.piece(id) or b""), self.engine.kind(id).label) for id in set(self.ids)}
         for slot in self.layout:
             if slot.id is not None:
@@ -236,7 +232,7 @@ class Tokenization:
 
     @cached_property
     def segments(self) -> list[Segment]:
-        """What gets one colour. The segments of a sequence, joined, are its text."""
+        """The stretches that each get one colour. Joining a sequence's segments gives its text."""
         return list(self._each_segment())
 
     def _each_segment(self) -> Iterator[Segment]:
@@ -251,11 +247,12 @@ class Tokenization:
             before += len(self.slot_ids(slot))
 
     def to_dict(self) -> dict[str, Any]:
-        """The JSON form that the command line and the HTTP API give."""
-        return {key: list(it) if isinstance(it, Iterator) else it for key, it in self.to_lazy_dict().items()}
+        """Return the result in the JSON form that the command line and the HTTP API give."""
+        lazy = self.to_lazy_dict()
+        return {key: list(value) if isinstance(value, Iterator) else value for key, value in lazy.items()}
 
     def to_lazy_dict(self) -> dict[str, Any]:
-        """`to_dict` with iterators for its `tokens` and `segments`, which take a kilobyte a token as lists."""
+        """Return `to_dict` with iterators for `tokens` and `segments`, whose lists would take a kilobyte a token."""
         result: dict[str, Any] = {
             "tokenizer": self.tokenizer,
             "ids": self.ids,

@@ -1,4 +1,4 @@
-"""The one class that users of the library hold."""
+"""The `Tokenizer` class, through which users of the library encode and decode."""
 
 import copy
 import operator
@@ -70,7 +70,7 @@ class Tokenizer:
         self._aliases: dict[Source, Tokenizer] = {}
 
     def named_by(self, source: Source) -> "Tokenizer":
-        """This tokenizer as another source of the same files presents it. They share the engine."""
+        """Return this tokenizer under the name and chat format of another source of the same files, with one engine."""
         if source == self.source:
             return self
         if not (alias := self._aliases.get(source)):
@@ -82,7 +82,7 @@ class Tokenizer:
         return alias
 
     def __copy__(self) -> "Tokenizer":
-        """Without this, `copy` would go the way of pickling, and give the loaded one itself."""
+        """Make a shallow copy. By default, `copy` would use pickling, which returns the same cached tokenizer."""
         copied = object.__new__(type(self))
         vars(copied).update(vars(self))
         return copied
@@ -101,18 +101,18 @@ class Tokenizer:
         return self.engine.facts.algorithm
 
     def declarations(self) -> formats.Declarations:
-        """What its files state beyond the ids, such as its EOS. A Hub model's configs are downloaded on first use."""
+        """Return what the files state besides the ids, such as the EOS token. This may download a model's configs."""
         return formats.declared(self._own_declarations, self.source, self.files, self.engine)
 
     def piece(self, id: int) -> str:
-        """What an id stands for, readably: a word marker is a space, and a stray byte is written as `<0xF0>`."""
+        """Return the text of an id. A word marker is shown as a space, and a stray byte is written as `<0xF0>`."""
         return readable(self.engine.pieces(self._checked([id]))[0])
 
     def token_to_id(self, piece: str | bytes) -> int | None:
-        """The id of the one token that `piece` shows so, or None. `Ġworld`, `▁world` and bytes are understood too.
+        """Return the id of the token with this text, or None. `Ġworld`, `▁world` and bytes are understood too.
 
         >>> from tokenizers_registry import load
-        >>> [load("llama-3").token_to_id(each) for each in (" world", "Ġworld", "<|eot_id|>", "hello world")]
+        >>> [load("llama-3").token_to_id(piece) for piece in (" world", "Ġworld", "<|eot_id|>", "hello world")]
         [1917, 1917, 128009, None]
         """
         if not isinstance(piece, str | bytes):
@@ -142,7 +142,7 @@ class Tokenizer:
         max_length: int | None = None,
         truncation: str = "longest_first",
     ) -> list[int]:
-        """The ids of a text. No special token is added, and text that spells one becomes it.
+        """Encode a text into ids. By default no special token is added, and text that spells one becomes that token.
 
         Args:
             text: Taken as it is. A lone surrogate becomes U+FFFD.
@@ -150,7 +150,7 @@ class Tokenizer:
             pair: A second sequence, as for a question and its passage.
             add_special: Add the tokens that the model expects around its input, such as BOS or `[CLS]` and `[SEP]`.
             max_length: Keep at most this many tokens, the added ones included.
-            truncation: Which tokens go. `longest_first` takes from the end of the longer sequence; `only_first` and
+            truncation: What to remove. `longest_first` cuts from the end of the longer sequence; `only_first` and
                 `only_second` from that sequence alone; `longest_from_back` keeps as many as `longest_first`, but the
                 last ones.
 
@@ -185,7 +185,7 @@ class Tokenizer:
         max_length: int | None = None,
         truncation: str = "longest_first",
     ) -> list[list[int]]:
-        """`encode` of each text, and much quicker than a loop.
+        """Encode many texts. This gives the same ids as calling `encode` on each text, and is much quicker.
 
         >>> from tokenizers_registry import load
         >>> load("llama-3").encode_batch(["hello world", ""], add_special=True)
@@ -209,15 +209,16 @@ class Tokenizer:
         return BatchEncoder(self.engine)
 
     def count(self, text: str, **options: Any) -> int:
-        """The number of tokens in a text. It takes the options of `encode`.
+        """Count the tokens in a text. This takes the same options as `encode`.
 
-        Text that spells a special token is that one token, unless `plain_special`. To `tokenloupe.count`, it is text.
+        Text that spells a special token counts as that one token, unless `plain_special` is set. `tokenloupe.count`
+        differs: it counts such text as ordinary text.
         """
         return len(self.encode(text, **options))
 
     @names_its_options
     def decode(self, ids: Iterable[int], *, skip_special: bool = False) -> str:
-        """The text for ids, by the tokenizer's own decoder with no clean-up. An id that is not in use is refused.
+        """Decode ids into text with the tokenizer's own decoder, and no clean-up. An id that is not in use is refused.
 
         >>> from tokenizers_registry import load
         >>> load("llama-3").decode([128000, 15339]), load("llama-3").decode([128000, 15339], skip_special=True)
@@ -240,17 +241,17 @@ class Tokenizer:
         max_length: int | None = None,
         truncation: str = "longest_first",
     ) -> Tokenization:
-        """The tokens of a text, with their spans and segments. It takes the options of `encode`.
+        """Return the tokens of a text, with their spans and segments. This takes the same options as `encode`.
 
         >>> from tokenizers_registry import load
         >>> load("llama-3").tokenize("one two three", add_special=True, max_length=3).ids
         [128000, 606, 1403]
         """
         notices = list(self.notices)
-        texts = [well_formed(each, notices) for each in ([text] if pair is None else [text, pair])]
+        texts = [well_formed(sequence, notices) for sequence in ([text] if pair is None else [text, pair])]
         layout = self.engine.layout(len(texts), add_special)
         with self.failures_explained():
-            located = [self.engine.locate(each, plain_special) for each in texts]
+            located = [self.engine.locate(sequence, plain_special) for sequence in texts]
         added = sum(slot.id is not None for slot in layout)
         kept = kept_slices([len(spans.ids) for spans in located], added, max_length, truncation)
         sequences = [TokenSequence.keeping(*row) for row in zip(texts, located, kept, strict=True)]
@@ -258,7 +259,7 @@ class Tokenizer:
         return Tokenization(self.name, self.engine, sequences, layout, notices, asked_for=self.asked_for)
 
     def _doubled(self, sequences: list[TokenSequence], layout: list[Slot]) -> list[str]:
-        """Notices of special tokens that are added beside a text which has them already."""
+        """Return a notice for each special token that is added next to a text which already has it there."""
         doubled: list[Any] = []
         for left, right in pairwise(layout):
             for added, text, edge in ((left, right, slice(1)), (right, left, slice(-1, None))):
@@ -279,9 +280,9 @@ class Tokenizer:
         max_length: int | None = None,
         truncation: str = "longest_first",
     ) -> Tokenization:
-        """The prompt for a chat as the publisher's code lays it out, with its `parts` and its `assistant_mask`.
+        """Lay out a chat as the publisher's code does, and return its tokens, `parts` and `assistant_mask`.
 
-        What the chat format has no place for is refused, or named in `notices`.
+        Anything in the request that the chat format cannot express is refused, or is named in `notices`.
 
         Args:
             messages: A list of `{role, content, …}`, a request to Chat Completions, OpenAI's Responses, Anthropic's
@@ -328,7 +329,7 @@ class Tokenizer:
         )
 
     def tokenize_ids(self, ids: Iterable[int]) -> Tokenization:
-        """The decoded text, in the segments that these ids give it."""
+        """Decode ids, and return the text with the span and segment of each id."""
         from .text.alignment import origins_by_difference
         from .text.spelling import spell
 
@@ -346,9 +347,10 @@ class Tokenizer:
         )
 
     def explain(self, text: str, *, plain_special: bool = False) -> dict[str, Any]:
-        """How each word became its tokens: `{normalized, words: [{text, ids, replayed, steps: [{pieces, note}]}]}`.
+        """Show how each word became its tokens, as `{normalized, words: [{text, ids, replayed, steps}]}`.
 
-        `replayed` is false where the steps could not be found. `plain_special` is as for `tokenize`.
+        Each step is `{pieces, note}`. `replayed` is false where the steps could not be found. `plain_special` is as for
+        `tokenize`.
         """
         with self.failures_explained():
             normalized, words = self.engine.split(well_formed(text, []), plain_special)
@@ -356,7 +358,7 @@ class Tokenizer:
 
     @contextmanager
     def failures_explained(self) -> Iterator[None]:
-        """Goes around direct calls of `engine`, so that a text on which it gives up is reported under this name."""
+        """Wrap direct calls to `engine`, so that its failure on a text is reported with this tokenizer's name."""
         try:
             yield
         except EngineError as error:

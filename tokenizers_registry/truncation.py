@@ -1,4 +1,4 @@
-"""How many tokens of each sequence fit in a maximum length."""
+"""Decide which tokens of each sequence to keep under a maximum length."""
 
 from .errors import UserError, quoted
 
@@ -6,7 +6,7 @@ STRATEGIES = ("longest_first", "only_first", "only_second", "longest_from_back")
 
 
 def kept_slices(lengths: list[int], added: int, max_length: int | None, strategy: str) -> list[slice]:
-    """The tokens to keep of one or two sequences, beside `added` special tokens.
+    """Return the slice of tokens to keep for each of one or two sequences, leaving room for `added` special tokens.
 
     >>> kept_slices([5, 2], added=3, max_length=8, strategy="longest_from_back")
     [slice(2, 5, None), slice(0, 2, None)]

@@ -1,4 +1,4 @@
-"""One module for each library that does the encoding. Nothing outside this package asks which one is in use."""
+"""The engines: one module for each library that encodes. No code outside this package asks which one is in use."""
 
 from .base import Batch, Engine, EngineError, Facts, Slot
 from .counting import TokenCount, count_tokens

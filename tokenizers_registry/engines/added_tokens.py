@@ -1,4 +1,4 @@
-"""Tokens that side files add to an engine's own. They are matched first, and the engine gets what lies between."""
+"""Add the tokens of side files to an engine. They are matched first, and the engine encodes the text between them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ from .base import Batch, Engine, Locality
 
 
 class AddedToken(NamedTuple):
-    """The flags are those of `tokenizers.AddedToken`."""
+    """A token that is matched before the text is split. Its flags mean the same as in `tokenizers.AddedToken`."""
 
     content: str
     id: int | None = None
@@ -30,7 +30,7 @@ class _Stretch(NamedTuple):
     start: int
     end: int
     id: int | None
-    """None for the text between added tokens."""
+    """The added token's id, or None for the text between added tokens."""
 
 
 class _Matcher:
@@ -39,7 +39,7 @@ class _Matcher:
         self.pattern = re.compile("|".join(map(re.escape, sorted(self._tokens, key=len, reverse=True))) or "(?!)")
 
     def stretches(self, text: str) -> Iterator[_Stretch]:
-        """The whole text, in order. A token that strips the white space beside it covers that too."""
+        """Split a text into added tokens and the text between them. A token covers any white space that it strips."""
         done = 0
         for match in self.pattern.finditer(text):
             token, (start, end) = self._tokens[match[0]], match.span()
@@ -59,7 +59,7 @@ class _Matcher:
 
 class AddedTokensEngine(Engine):
     def __init__(self, first: Engine, later: Engine, tokens: Sequence[AddedToken]) -> None:
-        """`first` gets the text before the first added token, and `later` the rest. Every token has its id."""
+        """Encode the text before the first added token with `first`, and the rest with `later`. All tokens need ids."""
         self.first, self._later = first, later
         self.tokens = {token.id: token for token in tokens if token.id is not None}
         self.facts, self.unknown_id = first.facts, first.unknown_id
@@ -84,11 +84,11 @@ class AddedTokensEngine(Engine):
         return self.first.piece(id) if id < self.first.size else None
 
     def _is_word_piece(self, id: int) -> bool:
-        """A config may list an entry with word markers, which the engine still decodes best."""
+        """Tell whether an added token is an ordinary entry with word markers, which the engine should spell."""
         return id < self.first.size and "▁" in self.tokens[id].content and not self.tokens[id].special
 
     def locality(self, text: str, plain: bool) -> Locality | None:
-        """A text with no added token is the first engine's alone."""
+        """Return the first engine's locality if the text has no added token, and otherwise None."""
         own = self.first.locality(text, plain)
         # An edit could spell a token across a space or a chunk's edge, and no excerpt would hold all of it.
         if not own or own.chunk or any(" " in token.content for token in self.tokens.values()):

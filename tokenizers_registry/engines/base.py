@@ -1,4 +1,4 @@
-"""What every engine provides."""
+"""The interface that every engine provides, and the types that it uses."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
@@ -19,7 +19,7 @@ from . import places
 
 MAX_ID = 5_000_000
 SEPARATOR = "\ufdd0"
-"""Lets many texts go through a library in one call. It is a noncharacter, so texts almost never hold it."""
+"""Joins many texts, so that a library encodes them in one call. It is a noncharacter, which texts almost never hold."""
 
 
 class EngineError(UserError):
@@ -27,22 +27,24 @@ class EngineError(UserError):
 
 
 class LoadError(UserError):
-    """An engine cannot be built from these tables. The message is the bare reason, and the reader names the file."""
+    """An engine cannot be built from a file's tables. The message is only the reason; the caller names the file."""
 
 
 def library_load() -> AbstractContextManager[None]:
-    """Goes around a call that hands a file's contents to a library, and around nothing else."""
+    """Wrap a call that hands a file's contents to a library, so that its failure becomes a `LoadError`."""
     return as_user_error("{reason}", LoadError)
 
 
 def library_call(
     fix: str = "Check the tokenizer's files and options, or choose another",
 ) -> AbstractContextManager[None]:
-    """Goes around a call that hands text or ids to an engine's library, and around nothing else."""
+    """Wrap a call that hands text or ids to a library, so that its failure becomes an `EngineError`."""
     return as_user_error(f"The engine gave up on this text ({{reason}}). {fix}.", EngineError)
 
 
 class Facts(NamedTuple):
+    """A description of an engine's stages, for showing to users."""
+
     algorithm: str
     normalizer: str = ""
     pattern: str = ""
@@ -50,16 +52,16 @@ class Facts(NamedTuple):
 
 
 class Locality(NamedTuple):
-    """How far an edit can reach. No token depends on text beyond a space that follows anything but white space."""
+    """A promise that an edit changes only nearby tokens: none depends on text beyond the space that follows a word."""
 
     holds_space: str = ""
-    """Other characters after which a space is no such place."""
+    """The characters, besides white space, after which a space does not separate tokens."""
     chunk: int | None = None
-    """The text is first split at each multiple of so many code points, wherever that falls."""
+    """If this is set, the text is first split at every multiple of this many code points, even inside a word."""
 
 
 class Slot(NamedTuple):
-    """One place in a model's input: a special token's `id`, or else the whole of a `sequence`."""
+    """One place in a model's input. It holds either the `id` of a special token, or the whole of one `sequence`."""
 
     type_id: int
     id: int | None = None
@@ -79,7 +81,8 @@ class Batch(NamedTuple):
 
     @classmethod
     def split_at(cls, ids: Integers, separator: int) -> "Batch":
-        """
+        """Split the ids of joined texts at a separator's id.
+
         >>> Batch.split_at(integers([1, 2, 9, 9, 3]), separator=9).lists()
         [[1, 2], [], [3]]
         """
@@ -89,7 +92,7 @@ class Batch(NamedTuple):
         return cls(ids[~is_separator], edges)
 
     def picked(self, order: Integers) -> "Batch":
-        """The texts with these indices."""
+        """Return a batch of the texts with these indices, in that order."""
         return Batch(self.ids[gather(self.edges, order)], bounds(np.diff(self.edges)[order]))
 
     def lists(self) -> list[list[int]]:
@@ -98,7 +101,10 @@ class Batch(NamedTuple):
 
 
 class Engine(ABC):
-    """`plain` means that text which spells a special token stays ordinary text. No method adds special tokens."""
+    """Encodes and decodes with one library. No method adds special tokens.
+
+    Wherever a method takes `plain`, True means that text which spells a special token stays ordinary text.
+    """
 
     facts: Facts
     size: int
@@ -109,64 +115,67 @@ class Engine(ABC):
     prefix_ids: tuple[int, ...] = ()
     suffix_ids: tuple[int, ...] = ()
     always_lossless = False
-    """Every plain text comes back exactly, so there is no need to decode it."""
+    """Whether every plain text decodes back to itself, so that there is no need to check."""
     only_normalizes = False
-    """Every plain text comes back in Unicode's NFC form, and with no other change."""
+    """Whether every plain text decodes to its Unicode NFC form, with no other change."""
     words_are_independent = False
-    """A text's tokens and their decoding are those of its words, joined. See `text/words.py`."""
+    """Whether encoding or decoding a text gives the same as doing so word by word. See `text/words.py`."""
     longest_independent_text: int | None = None
-    """The length beyond which that no longer holds."""
+    """The length of text above which `words_are_independent` no longer holds."""
     lone_characters = ""
-    """A regex for the characters that are words by themselves, in the same sense."""
+    """A regex for the characters that are always independent words by themselves."""
     counts_slowly = False
     """Whether its library is so slow that one long text is worth building the fast counter for."""
     may_hang = False
-    """It runs a regex of unknown origin, or has settings that could take any time or memory."""
+    """Whether the engine runs a regex of unknown origin, or has settings that could take any time or memory."""
 
     @abstractmethod
     def piece(self, id: int) -> bytes | None:
-        """The bytes that an id below `size` shows as, or None if it is not in use."""
+        """Return the bytes that are shown for an id below `size`, or None if the id is not in use."""
 
     @abstractmethod
     def locate(self, text: str, plain: bool) -> Spans:
-        """The tokens with their spans."""
+        """Encode a text, and return each token's id with its span in the text."""
 
     @abstractmethod
     def decode(self, ids: list[int]) -> str:
-        """The tokenizer's own decoding, with no clean-up."""
+        """Decode ids with the tokenizer's own decoder, and no clean-up."""
 
     def encode(self, text: str, plain: bool) -> Integers:
         return self.locate(text, plain).ids
 
     def encode_in_parts(self, text: str) -> Iterator[Integers]:
-        """The ids of a plain text, some at a time, so that a long one takes little memory."""
+        """Yield the ids of a plain text part by part, so that a long text takes little memory."""
         for start, end in pairwise(places.part_edges(text, self.splits_between, places.PART)):
             # A later part begins with the character before it, so that it is not taken for the start of a text.
             lead = text[start - 1 : start]
             yield self.encode(lead + text[start:end], True)[len(self.encode(lead, True)) if lead else 0 :]
 
     def splits_between(self, before: str, after: str) -> bool:
-        """Whether no token of a plain text ever depends on what lies across this place. `places.py` proposes them."""
+        """Tell whether any plain text can be split between these two characters with no change to its tokens.
+
+        It is asked only about the pairs that `places.py` proposes.
+        """
         return False
 
     def encode_many(self, texts: list[str]) -> Batch:
-        """Each text on its own, as plain text."""
+        """Encode each text separately, as plain text."""
         return Batch.of([self.encode(text, True).tolist() for text in texts])
 
     def encode_lists(self, texts: list[str], plain: bool) -> list[list[int]]:
-        """`encode` of each text, by the library's own batch call where it has one."""
+        """Encode each text into a list of ids, with the library's own batch call where it has one."""
         return self.encode_many(texts).lists() if plain else [self.encode(text, False).tolist() for text in texts]
 
     @property
     def special_openings(self) -> Collection[str]:
-        """A text that holds none of these has the same tokens whether it is `plain` or not."""
+        """The strings that special tokens begin with. For a text that has none of them, `plain` changes nothing."""
         return [""]
 
     def decode_many(self, id_lists: list[list[int]]) -> list[str]:
         return [self.decode(ids) for ids in id_lists]
 
     def decode_following(self, batch: Batch) -> list[str]:
-        """What the tokens of each text add to a text that has begun."""
+        """Decode each text's tokens as if they followed other text, where a decoder keeps a leading space."""
         skipped = len(self.decode([self._word_id]))
         return [text[skipped:] for text in self.decode_many([[self._word_id, *ids] for ids in batch.lists()])]
 
@@ -176,7 +185,7 @@ class Engine(ABC):
         return next(words, self.size - 1)  # A vocabulary may have no word in ASCII.
 
     def unknown_spans(self, texts: list[str]) -> tuple[Integers, Integers, Integers]:
-        """The unknown tokens of plain texts: which text each is in, its start and its end."""
+        """Find the unknown tokens in plain texts. Return arrays of each one's text index, start and end."""
         located = [self.locate(text, True) for text in texts]
         ids, starts, ends = (np.concatenate(column) for column in zip(*located, strict=True))
         owners = np.repeat(np.arange(len(texts)), [len(spans.ids) for spans in located])
@@ -184,7 +193,7 @@ class Engine(ABC):
         return owners[is_unknown], starts[is_unknown], ends[is_unknown]
 
     def layout(self, sequences: int, add_special: bool) -> list[Slot]:
-        """The layout of a model's input of one or two sequences."""
+        """Return the order of the sequences and special tokens in a model's input of one or two sequences."""
         prefix, suffix = (self.prefix_ids, self.suffix_ids) if add_special else ((), ())
         slots = []
         for index in range(sequences):
@@ -193,23 +202,24 @@ class Engine(ABC):
         return slots
 
     def locality(self, text: str, plain: bool) -> Locality | None:
-        """How far an edit of this text can reach, or None if it could change any token.
+        """Return how far an edit of this text can reach, or None if it could change any token.
 
-        An edit may itself end that, for instance by spelling an added token. Ask again about the words around it.
-        A SentencePiece Unigram, an unknown regex, a transformers class and most GGUF kinds have none.
+        An edit can change the answer, for instance by spelling an added token, so ask again about the words around it.
+        The answer is always None for a SentencePiece Unigram, an unknown regex, a transformers class and most GGUF
+        kinds.
         """
         return None
 
     def meaning(self, id: int) -> bytes | None:
-        """The text that an entry stands for, comparable between vocabularies. A word's first piece has its space."""
+        """Return an entry's text in a form that compares across vocabularies: a word's first piece has its space."""
         return self.piece(id)
 
     def split(self, text: str, plain: bool) -> tuple[str, list[Word]]:
-        """The normalized text, and the words that the model is given."""
+        """Return the normalized text, and the words that the model is given."""
         return text, [Word(text, self.encode(text, plain).tolist())] if text else []
 
     def replay(self, word: Word) -> Replay | None:
-        """How the model gets from a word to its tokens, if its tables can be read."""
+        """Return the steps from a word to its tokens, or None if the model's tables cannot be read."""
         return None
 
     @property
@@ -240,6 +250,6 @@ class Engine(ABC):
         return Table(lambda id: len(self.piece(id) or b""), self.size)
 
     def spans_by_length(self, ids: Integers, data: bytes, lengths: Integers | None = None) -> Spans | None:
-        """The spans of tokens whose pieces, joined, are the UTF-8 `data`. None if some of it is missing."""
+        """Find the spans of tokens whose pieces join up to the UTF-8 `data`. Return None if the lengths differ."""
         edges = bounds(self.piece_lengths[ids] if lengths is None else lengths)
         return Spans(ids, *from_bytes(data, edges[:-1], edges[1:])) if edges[-1] == len(data) else None

@@ -16,10 +16,10 @@ CHARACTERS_PER_SECOND = 100_000
 
 
 class IsolatedEngine(Engine):
-    """Tables are read from a copy in this process. Whatever runs a regex over text is done by the worker's copy."""
+    """Encodes and decodes in a worker process, and answers questions about the tables from a copy in this process."""
 
     def __init__(self, engine: Engine, name: str, build: Callable[[], Engine]) -> None:
-        """`build` makes the same engine again, in the worker."""
+        """Wrap `engine`. The worker calls `build` to make its own copy."""
         self._local, self._build = engine, build
         stopped = (
             f"{name} was stopped after {{seconds}} seconds: it takes too long or too much memory on this text. "

@@ -6,7 +6,7 @@ import tiktoken
 
 
 def matched(pattern: str, text: str) -> str:
-    """The pattern's matches, joined.
+    """Return all the pattern's matches in a text, joined.
 
     >>> matched(r"\\p{L}", "a1b")
     'ab'
@@ -16,7 +16,7 @@ def matched(pattern: str, text: str) -> str:
 
 @cache
 def _encoding(pattern: str) -> tiktoken.Encoding:
-    """An encoding whose tokens are the bytes of whatever the pattern matches."""
+    """Build a tiktoken encoding whose tokens are the bytes of whatever the pattern matches."""
     return tiktoken.Encoding(
         pattern, pat_str=pattern, mergeable_ranks={bytes([byte]): byte for byte in range(256)}, special_tokens={}
     )

@@ -22,7 +22,7 @@ DEEPSEEK_V3 = (
     r"""[!"#$%&'()*+,\-./:;<=>?@\[\\\]^_`{|}~][A-Za-z]+"""
     "|[^\r\n\\p{L}\\p{P}\\p{S}]?[\\p{L}\\p{M}]+| ?[\\p{P}\\p{S}]+[\r\n]*|\\s*[\r\n]+|\\s+(?!\\S)|\\s+",
 )
-"""Three regexes that split in turn. The file has real line ends in the last."""
+"""Three regexes that are applied in turn. The last has literal line ends, as in DeepSeek's file."""
 SEED_OSS = (
     "(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\\p{L}\\p{N}]?\\p{L}+|\\p{N}{1}| ?[^\\s\\p{L}\\p{N}\r\n]+"
     "|\\s*[\r\n]+|\\s+(?!\\S)|\\s+"
@@ -35,18 +35,19 @@ LONGCAT = (
     "[\u4e00-\u9fa5\u0800-\u4e00\uac00-\ud7ff]+",
 )
 WHOLE_TEXT = r"(?s:.+)"
-"""No splitting. It is quick and matches everything, but its tokens do span spaces."""
+"""A pattern that does not split at all. It is quick and matches everything, but lets tokens span spaces."""
 
 
 @cache
 def known() -> frozenset[str]:
+    """Return the known patterns, in both tiktoken's syntax and that of `tokenizers`."""
     listed = (entry.options.get("pattern") for entry in catalog.entries().values())
     originals = {GPT2, *_MINBPE, *filter(None, listed)}
     return frozenset({*originals, *map(for_tokenizers, originals)})
 
 
 def for_tokenizers(pattern: str) -> str:
-    r"""A known pattern as `tokenizers` must be given it. There, `}+` repeats a repeat, and `$` ends any line.
+    r"""Rewrite a known pattern for `tokenizers`, in whose syntax `}+` repeats a repeat and `$` ends any line.
 
     >>> print(for_tokenizers(r"\p{L}+|\p{N}{1,3}+|\s++$"))
     \p{L}+|\p{N}{1,3}|\s++\z
@@ -55,5 +56,5 @@ def for_tokenizers(pattern: str) -> str:
 
 
 def compiling(pattern: str) -> AbstractContextManager[None]:
-    """Goes around a library's call that compiles a split pattern."""
+    """Wrap a library's call that compiles a split pattern, so that a bad regex becomes a `FormatError`."""
     return as_user_error(f"The pattern {quoted(pattern)} is not a valid regex: {{reason}}. Correct it.", FormatError)

@@ -1,4 +1,4 @@
-r"""Where a long text can be split, so that its parts are encoded one at a time and give the same tokens.
+r"""Find the places where a long text can be split, so that encoding it part by part gives the same tokens.
 
 A library takes hundreds of bytes for each character that it is handed at once. So `part_edges` proposes places, each
 between two characters, and the engine says whether that pair keeps the tokens on its two sides apart in every text:
@@ -49,23 +49,24 @@ def part_edges(text: str, splits_between: Callable[[str, str], bool], size: int)
 
 
 def _has_one_class(character: str) -> bool:
-    """A recent letter is no letter to a library with an older Unicode."""
+    """Tell whether a character is old enough for every library's version of Unicode to class it alike."""
     return character.isascii() or unicodedata.ucd_3_2_0.category(character).startswith("L")
 
 
 def ends_word(before: str, after: str) -> bool:
-    """Whether every known split pattern ends a word at this proposed place.
+    """Tell whether every known split pattern ends a word at this proposed place.
 
-    After a letter they read on only for a letter, a mark or an apostrophe, and after a digit only for a number. So
-    what comes before matches as it would at the end of a text. None looks behind. A sign may take line ends with it.
+    After a letter, the patterns continue only with a letter, a mark or an apostrophe, and after a digit only with a
+    number. So the text before the place matches as it would at the end of a text. No pattern looks behind. A sign can
+    take the following line ends with it, so after a sign only a space is safe.
     """
     return before.isalnum() or after == " "
 
 
 def touches_token(spellings: Iterable[str], before: str, after: str) -> bool:
-    """Whether the place could be inside an added token or at its edge, where it may strip or test its neighbours.
+    """Tell whether the place could be inside an added token, or at its edge, where it may strip or test a neighbour.
 
     >>> touches_token(["<think>"], "k", ">"), touches_token(["<think>"], ">", " "), touches_token(["<think>"], "k", ",")
     (True, True, False)
     """
-    return any(before + after in each or each.endswith(before) or each.startswith(after) for each in spellings)
+    return any(before + after in token or token.endswith(before) or token.startswith(after) for token in spellings)

@@ -59,7 +59,7 @@ class PythonTokenizerEngine(Engine):
         return [Slot(type_id, id) if id >= 0 else Slot(type_id, sequence=-1 - id) for id, type_id in pairs]
 
     def locate(self, text: str, plain: bool) -> Spans:
-        # Both sides are brought into the tokenizer's own spelling first, which leaves little to guess.
+        # The text and the tokens are both put into the tokenizer's own spelling, so that they differ little.
         ids = self.encode(text, plain)
         spelled, spans = self._spell(ids)
         parts, folded = self._fold_text(text, plain)
@@ -81,12 +81,13 @@ class PythonTokenizerEngine(Engine):
         return spell(ids, [_UNKNOWN.encode() if id == self.unknown_id else _bare(piece) for id, piece in pieces])
 
     def _fold_text(self, text: str, plain: bool) -> tuple[list[int], list[str]]:
+        """Split a text into characters and added tokens. Return their lengths, and how the tokenizer spells each."""
         parts: list[int] = []
         folded: list[str] = []
         for stretch in [text] if plain else self._tokenizer.tokens_trie.split(text):
             whole = not plain and stretch in self._tokenizer.added_tokens_encoder
             parts += [len(stretch)] if whole else [1] * len(stretch)
-            folded += [self._fold(stretch, False)] if whole else [self._fold(one, plain) for one in stretch]
+            folded += [self._fold(stretch, False)] if whole else [self._fold(letter, plain) for letter in stretch]
         return parts, folded
 
     def _spelled_alone(self, text: str, plain: bool) -> str:
@@ -95,5 +96,5 @@ class PythonTokenizerEngine(Engine):
 
 
 def _bare(piece: bytes) -> bytes:
-    """A piece without the signs that mark where a word goes on or ends."""
+    """Strip from a piece the signs that mark where a word continues or ends."""
     return piece.removeprefix(b"##").removesuffix(b"@@").removesuffix(b"</w>") or piece

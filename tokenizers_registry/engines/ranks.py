@@ -42,7 +42,7 @@ class RankEngine(Engine):
         nfc: bool = False,
         chunks: Sequence[int] | None = None,
     ) -> None:
-        """No text encodes to the `reserved` pieces or the `control_tokens`, but they decode."""
+        """Build an engine from ranks. `reserved` pieces and `control_tokens` decode, but no text encodes to them."""
         self.ranks: dict[bytes, int] = ranks
         self._separator = max(ranks.values(), default=0) + 1
         self.special_tokens = dict(special_tokens)
@@ -90,7 +90,8 @@ class RankEngine(Engine):
     def encode(self, text: str, plain: bool) -> Integers:
         text = self._normalize(text)
         if self._is_fresh and plain and 0 < len(text) < _SHORT:
-            # Often the only text of the process. Every token that merging meets is a part of it, so the rest can wait.
+            # A command often encodes just one short text. Merging it needs only the entries that occur in it, so
+            # tiktoken gets those, and the slow building of the whole table is put off.
             self._is_fresh, data = False, text.encode()
             return self._run(text, self._encoding_of({token: id for token, id in self.ranks.items() if token in data}))
         return np.concatenate([ids for _, ids, _ in self._stretches(text, plain)])
@@ -98,7 +99,7 @@ class RankEngine(Engine):
     def encode_in_parts(self, text: str) -> Iterator[Integers]:
         if not self._chunks:
             return super().encode_in_parts(text)
-        text, size = self._normalize(text), self._chunks[0]  # The publisher's own parts, which go by position.
+        text, size = self._normalize(text), self._chunks[0]  # The publisher splits the text at these positions too.
         return (self.encode(text[start : start + size], True) for start in range(0, len(text), size))
 
     def splits_between(self, before: str, after: str) -> bool:
@@ -135,7 +136,7 @@ class RankEngine(Engine):
         return origins_of_nfc(text, normalized).carry(spans)
 
     def _spans_with_gaps(self, ids: Integers, text: str) -> Spans:
-        """The spans under a user's pattern that skips part of the text."""
+        """Find the spans when a user's pattern skips part of the text."""
         from ..text.alignment import origins_by_difference, origins_by_parts
         from ..text.spelling import spell
 
@@ -163,7 +164,7 @@ class RankEngine(Engine):
         return {spelling[:2] for spelling in self.special_tokens}
 
     def _stretches(self, text: str, plain: bool) -> Iterator[tuple[str, Integers, bool]]:
-        """The parts that are encoded on their own: each with its ids, and whether it is a special token."""
+        """Yield the parts of a text that are encoded separately, with their ids and whether they are special."""
         for chunk in _chunks_as_published(text, *self._chunks) if self._chunks else [text]:
             has_special = not plain and any(opening in chunk for opening in self.special_openings)
             for index, part in enumerate(self._special_splitter.split(chunk) if has_special else [chunk]):
@@ -180,7 +181,7 @@ class RankEngine(Engine):
         return ids.take(gather(edges, words.order))
 
     def _matches(self, text: str) -> list[tuple[int, int]]:
-        """The pattern's matches as the `regex` module finds them; tiktoken does not tell its own."""
+        """Find the pattern's matches with the `regex` module, because tiktoken does not report its own."""
         import regex
 
         flags = regex.V1 if "&&" in self.pattern else 0  # Kimi's pattern intersects classes.
@@ -197,7 +198,7 @@ class RankEngine(Engine):
             if special:
                 words.append(Word(part, ids, added=True))
                 continue
-            # Only boundaries that the engine made too count, so every word holds the engine's own tokens.
+            # A match ends a word only where a token ends too, so that every word holds the engine's own tokens.
             tokens_before = {size: count for count, size in enumerate(accumulate(map(len, self.pieces(ids))), 1)}
             sizes = accumulate(len(part[start:end].encode()) for start, end in self._matches(part))
             boundaries = sorted({0, len(ids), *(tokens_before[size] for size in sizes if size in tokens_before)})
@@ -214,7 +215,7 @@ class RankEngine(Engine):
 
 
 def _chunks_as_published(text: str, chunk_size: int, run_size: int) -> Iterator[str]:
-    """Meta's tokenizers split a text into chunks, and again inside a very long run of white space or of the rest."""
+    """Split a text as Meta's tokenizers do: into chunks, and again inside very long runs of spaces or non-spaces."""
     for start in range(0, len(text) or 1, chunk_size):
         chunk = text[start : start + chunk_size]
         boundaries: list[int] = []

@@ -30,7 +30,7 @@ class SentencePieceEngine(Engine):
         self.unknown_id = self._processor.unk_id()
         self.special_ids = frozenset(filter(self._processor.is_control, range(self.size)))
         self.bos_id, self.eos_id = bos, eos = self._processor.bos_id(), self._processor.eos_id()
-        # The file does not say how inputs are laid out. Models with a start token use it; T5's kind end theirs.
+        # The file gives no layout. A model with a start token puts it first; one without, like T5, appends EOS.
         self.prefix_ids = (bos,) if bos >= 0 else ()
         self.suffix_ids = (eos,) if bos < 0 <= eos else ()
         self._repair = SpanRepair(self, self._normalize)
@@ -43,7 +43,7 @@ class SentencePieceEngine(Engine):
             return sentencepiece_model_pb2.ModelProto.FromString(self._model)  # type: ignore[attr-defined]
 
     def without_first_marker(self) -> "SentencePieceEngine":
-        """The same model, putting no word marker before a text."""
+        """Return an engine for the same model that puts no word marker before a text."""
         if not self.proto.normalizer_spec.add_dummy_prefix:
             return self
         proto = copy.deepcopy(self.proto)
@@ -51,7 +51,7 @@ class SentencePieceEngine(Engine):
         return SentencePieceEngine(proto.SerializeToString())
 
     def spelling(self, id: int) -> str:
-        """An entry as the file spells it."""
+        """Return an entry as the file spells it."""
         with library_load():
             return str(self._processor.id_to_piece(id))
 
@@ -72,7 +72,7 @@ class SentencePieceEngine(Engine):
 
     @property
     def is_whole(self) -> bool:
-        """A file that ends between two pieces still parses."""
+        """Whether the file has its final settings. A file that was cut off between two pieces still parses."""
         return bool(self.proto.HasField("normalizer_spec"))
 
     @cached_property
@@ -104,12 +104,12 @@ class SentencePieceEngine(Engine):
 
     @cached_property
     def _has_unused(self) -> bool:
-        """The library takes an unused entry apart again by the last pair that it saw spell it, wherever that was."""
+        """Whether any entry is marked unused. How the library splits such an entry depends on the whole text."""
         return any(self._processor.is_unused(list(range(self.size))))
 
     @property
     def _only_merges(self) -> bool:
-        """Then two characters are joined only if an entry has them so. Unigram adds scores along the whole text."""
+        """Whether it is a plain BPE, which joins only what an entry has side by side. Unigram scores the whole text."""
         return self.keeps_text and self.facts.algorithm == "BPE"
 
     @cached_property
@@ -137,7 +137,7 @@ class SentencePieceEngine(Engine):
         result = self._run(text, return_type="offset_mapping")
         ids = integers(result["ids"])
         starts, ends = integers(result["offsets"]).reshape(-1, 2).T.copy()
-        # Of the tokens that one character turns into, all but the last come with an empty span.
+        # When one character becomes several tokens, the library gives all but the last an empty span.
         shares = (starts == ends) & (starts < len(text))
         ends[shares] = np.minimum.accumulate(np.where(shares, len(text), ends)[::-1])[::-1][shares]
         if self.facts.normalizer and len(ids) and not text.isascii():
@@ -145,7 +145,7 @@ class SentencePieceEngine(Engine):
         return self._repair.place_markers(text, Spans(ids, starts, ends))
 
     def _ends_past_expansions(self, text: str, spellings: list[str], ids: Integers) -> Integers:
-        """A token that ends inside what one character was normalized to (the f of ﬁ) covers that character."""
+        """Return the tokens' ends, so that a token which ends inside an expanded character (the f of ﬁ) covers it."""
         normalized, origins = self._processor.normalize(text, with_offsets=True)
         is_byte = self._processor.is_byte(ids.tolist())
         edges = bounds(np.where(is_byte, 1, [len(spelling.encode()) for spelling in spellings]))
@@ -157,7 +157,7 @@ class SentencePieceEngine(Engine):
         return str(self._processor.decode(ids)) if ids else ""
 
     def _normalize(self, text: str) -> str:
-        # Between two letters, because the library strips and adds spaces at the ends.
+        # The text goes between two letters, because the library strips and adds spaces at the ends.
         return _shown(self._processor.normalize(f"a{text}a")).strip()[1:-1]
 
     def split(self, text: str, plain: bool) -> tuple[str, list[Word]]:

@@ -1,6 +1,6 @@
 """Let engines whose tables are identical hold them once, such as a model's and its fine-tune's.
 
-Equal counts on any number of corpora do not show that, so the tables themselves are compared.
+The tables themselves are compared, because equal token counts would not prove that they are identical.
 """
 
 from collections.abc import Callable, Hashable
@@ -15,7 +15,7 @@ _loaded: WeakValueDictionary[Hashable, Engine] = WeakValueDictionary()
 
 
 def loaded_with_same_tables(engine: E, entries: int, sample: Hashable, is_same: Callable[[E], bool]) -> E | None:
-    """Another engine of its class for which `is_same` holds. Only one with the same size and `sample` is asked."""
+    """Find a loaded engine for which `is_same` holds. Only one of the same class, size and `sample` is compared."""
     if entries < _LEAST_ENTRIES:
         return None
     other = cast(E, _loaded.setdefault((type(engine), entries, sample), engine))

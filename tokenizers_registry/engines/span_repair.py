@@ -1,4 +1,4 @@
-"""Libraries report offsets that are nearly spans. These repairs make them point at what each token stands for."""
+"""Repair the offsets that libraries report, so that each token's span covers the text that it stands for."""
 
 from collections.abc import Callable
 
@@ -15,7 +15,7 @@ _CONTINUATION = regex.compile(f"[{CONTINUES}]")
 
 
 class SpanRepair:
-    """Every repair takes spans that it may change in place, and returns them."""
+    """The repairs for one engine. Each method may change the given spans in place, and returns them."""
 
     def __init__(self, engine: Engine, normalize: Callable[[str], str]) -> None:
         self._engine = engine
@@ -29,7 +29,7 @@ class SpanRepair:
         self._is_absorbed = character_table(lambda mark: bool(_CONTINUATION.match(mark) and normalize(mark).strip()))
 
     def place_markers(self, text: str, spans: Spans) -> Spans:
-        """A word marker covers the space that it stands for. One that stands for nothing has an empty span.
+        """Make each word marker cover the space that it stands for, or an empty span if it stands for none.
 
         XLM-R puts a marker before `中文`, and its library gives the marker the span of `中`:
 
@@ -55,7 +55,7 @@ class SpanRepair:
         return spans
 
     def cover_absorbed_marks(self, text: str, spans: Spans) -> Spans:
-        """A mark that was composed into the letter before it belongs to that letter's tokens.
+        """Extend a letter's tokens over a combining mark that normalization composed into that letter.
 
         NFKC turns `e` + U+0301 into `é`, whose offsets then end after the `e`. For `cafe´ x`:
 
@@ -78,7 +78,7 @@ class SpanRepair:
         return spans
 
     def share_out_fallback_bytes(self, text: str, spans: Spans) -> Spans:
-        """Unigram gives every byte token of an unknown stretch the whole stretch. Each gets its own character.
+        """Give each byte token its own character. Unigram reports the whole unknown stretch for every one of them.
 
         If the vocabulary lacks `é` and `ñ`, the text `éñ` gives:
 

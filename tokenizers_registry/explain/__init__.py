@@ -1,1 +1,1 @@
-"""Why a text was cut where it was. Each algorithm is replayed from the tokenizer's tables, as in a textbook."""
+"""Explain why a text was split as it was, by replaying each algorithm from the tokenizer's tables."""

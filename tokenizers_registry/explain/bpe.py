@@ -13,7 +13,7 @@ Symbol = TypeVar("Symbol")
 def merges(
     symbols: list[Symbol], rank: Callable[[Symbol, Symbol], float | None], join: Callable[[Symbol, Symbol], Symbol]
 ) -> Iterator[tuple[float, int, list[Symbol]]]:
-    """Each merge in turn: its rank, its place, and the symbols after it.
+    """Yield each merge in turn: its rank, its position, and the symbols that it results in.
 
     >>> ranks = {("b", "c"): 0, ("a", "b"): 1}
     >>> list(merges(list("abc"), lambda left, right: ranks.get((left, right)), operator.add))
@@ -36,6 +36,7 @@ def replay(
     unit: str,
     join: Callable[[Symbol, Symbol], Symbol] = operator.add,
 ) -> tuple[list[Symbol], list[Step]]:
+    """Merge a word's symbols, and return the final symbols with a described step for each merge."""
     steps = [Step(list(map(show, symbols)), f"Start from the word's {unit}.")]
     for value, place, merged in merges(symbols, rank, join):
         before = steps[-1].pieces

@@ -1,4 +1,4 @@
-"""The terms of an explanation, and the check that keeps it honest."""
+"""The types of an explanation, and the check that it arrives at the engine's own tokens."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
@@ -9,7 +9,7 @@ LONGEST_REPLAYED_WORD = 400
 
 
 class Word(NamedTuple):
-    """What the model is given at one time, with the ids that the engine really made of it."""
+    """A stretch of text that the model is given at one time, with the ids that the engine gave it."""
 
     text: str
     ids: list[int]
@@ -17,11 +17,11 @@ class Word(NamedTuple):
     spelling: str = ""
     """The word in the model's own alphabet, where that differs."""
     must_merge: bool = False
-    """Replay a BPE's merges even if the engine finds the word whole."""
+    """Whether to replay a BPE's merges even if the engine finds the whole word in its vocabulary."""
 
 
 class Explainable(Protocol):
-    """What an explanation needs of an engine."""
+    """The part of an engine's interface that an explanation needs."""
 
     unknown_id: int | None
 
@@ -35,7 +35,7 @@ class Step(NamedTuple):
     pieces: list[str]
     note: str
     changed: int | None = None
-    """The piece that this step made."""
+    """The index of the piece that this step made."""
 
     @classmethod
     def of(cls, engine: Explainable, ids: list[int], note: str) -> "Step":
@@ -57,7 +57,7 @@ class Replay(NamedTuple):
 
 
 def look_up(word: Word, id: int | None, engine: Explainable) -> Replay:
-    """The whole story for a vocabulary of whole words."""
+    """Explain a word under a vocabulary of whole words, where it is either found or missing."""
     if id is not None:
         return Replay([id], [Step.of(engine, [id], f"The word is in the vocabulary (id {id}).")])
     ids = [] if engine.unknown_id is None else [engine.unknown_id]
@@ -65,7 +65,7 @@ def look_up(word: Word, id: int | None, engine: Explainable) -> Replay:
 
 
 def explain_word(engine: Explainable, word: Word) -> dict[str, Any]:
-    """A word with its steps. A replay counts only if it arrives at the engine's own ids.
+    """Return a word with the steps that led to its tokens. Steps are shown only if they give the engine's own ids.
 
     For a word that a BPE found whole, `merges` are the steps that merging would have taken.
     """

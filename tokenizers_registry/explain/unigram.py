@@ -13,7 +13,7 @@ _TIE = 1e-3
 
 
 def best_segmentations(word: str, scores: Mapping[str, float], unknown_score: float, count: int) -> list[Segmentation]:
-    """The `count` best segmentations, by Viterbi's algorithm. A character that is no entry may be an unknown piece.
+    """Find the `count` best segmentations by Viterbi's algorithm. A missing character may be an unknown piece.
 
     >>> best_segmentations("ab", {"a": -1, "b": -1, "ab": -3}, -10, 2)
     [(-2.0, ['a', 'b']), (-3.0, ['ab'])]
@@ -27,7 +27,7 @@ def best_segmentations(word: str, scores: Mapping[str, float], unknown_score: fl
             if piece in scores or len(piece) == 1
             for total, pieces in best[start]
         ]
-        best.append(heapq.nlargest(count, found, key=lambda each: each[0]))
+        best.append(heapq.nlargest(count, found, key=lambda segmentation: segmentation[0]))
     return best[-1]
 
 
@@ -36,8 +36,8 @@ def replay(
 ) -> Replay:
     unknown_score = min(scores.values()) - _UNKNOWN_PENALTY if set(word.text) - scores.keys() else 0
     found = best_segmentations(word.text, scores, unknown_score, 4)
-    tied = [each for each in found if each[0] >= found[0][0] - _TIE]
-    chosen = next((each for each in tied if ids_of(each[1]) == word.ids), found[0])
+    tied = [candidate for candidate in found if candidate[0] >= found[0][0] - _TIE]
+    chosen = next((candidate for candidate in tied if ids_of(candidate[1]) == word.ids), found[0])
     ids = ids_of(chosen[1])
     if ids != word.ids:  # A long run of one letter has more ties than were listed.
         own = Step.of(engine, word.ids, "").pieces
@@ -50,7 +50,7 @@ def replay(
         terms = ", ".join(f"{piece!r} {scores.get(piece, unknown_score):.2f}" for piece in pieces)
         return Step(pieces, f"{title} scores {total:.2f}: {terms}.")
 
-    runner_up = next((each for each in found if each[1] != chosen[1]), None)
+    runner_up = next((candidate for candidate in found if candidate[1] != chosen[1]), None)
     steps = [step("The runner-up", runner_up)] if runner_up else []
     steps.append(step("The best segmentation" if runner_up else "The only segmentation", chosen))
     if missing := [piece for piece in chosen[1] if piece not in scores]:

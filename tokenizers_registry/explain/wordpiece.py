@@ -1,4 +1,4 @@
-"""WordPiece: take the longest entry that the rest of the word starts with, again and again."""
+"""WordPiece: repeatedly take the longest entry that the rest of the word starts with."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""What the module of every format provides."""
+"""The interface that every format's module provides."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
@@ -11,23 +11,24 @@ from .declarations import Declarations
 
 
 class Contents(NamedTuple):
-    """What a tokenizer's files describe."""
+    """The tokenizer that a format's reader found in the files."""
 
     engine: Engine
     chat: ChatFormat | None = None
     notices: Sequence[str] = ()
-    """What was assumed, and what looks wrong."""
+    """Messages that say what was assumed, and what looks wrong."""
     settings: Mapping[str, Any] = {}
     """The values in use for the format's options, defaults included."""
     derived: Sequence[object] = ()
-    """What shapes the tokens beyond the hashed files and the options. It joins the fingerprint, as JSON.
+    """Anything besides the hashed files and the options that affects the tokens. It is part of the fingerprint.
 
-    Whoever makes the same files give other tokens adds to it in just that case, so no stored result goes stale.
+    If you change a reader so that some files give other tokens, add an item here for just those files. Their stored
+    results are then measured again, and all others stay valid.
     """
     objection: str = ""
-    """Why the tokenizer is refused. For a stored one, it is a notice."""
+    """A reason to refuse the tokenizer. One that the user has already stored still loads, with this as a notice."""
     declarations: Declarations = Declarations()
-    """What the main file states beyond the ids."""
+    """What the main file states besides the ids, such as its EOS token."""
 
 
 class Format(Protocol):

@@ -1,4 +1,4 @@
-"""The class that a model's config names, and whether it takes transformers to read its vocabulary."""
+"""Find the tokenizer class that a model's config names, and decide whether transformers must read its vocabulary."""
 
 import os
 from pathlib import Path
@@ -18,7 +18,7 @@ _PLAIN_SENTENCEPIECE = {"llama", "codellama", "mistral", "mixtral", "mistralcomm
 
 
 def config_in(folder: Path) -> TokenizerFile | None:
-    """The config that names the tokenizer's class, or else the model's type."""
+    """Find the folder's config that names the tokenizer's class, or else the model's type."""
     configs = (TokenizerFile(folder / name) for name in CONFIGS if (folder / name).is_file())
     return next((config for config in configs if name_in(config)), None)
 
@@ -29,13 +29,14 @@ def name_in(config: TokenizerFile) -> str:
 
 
 def name_beside(file: TokenizerFile) -> str:
-    """The class or the model's type that a vocabulary's side files give."""
+    """Return the class name or model type from the configs beside a vocabulary, or an empty string."""
     configs = (file.partner(name, shapes_tokens=False) for name in CONFIGS)
     return next((name for config in configs if config and (name := name_in(config))), "")
 
 
 def family(name: str) -> str:
-    """
+    """Reduce a class name or a model type to the part that the two share.
+
     >>> family("LlamaTokenizerFast"), family("llama")
     ('llama', 'llama')
     """
@@ -43,17 +44,18 @@ def family(name: str) -> str:
 
 
 def is_generic(name: str) -> bool:
-    """Whether the class runs the files as they are."""
+    """Tell whether the class runs the files as they are, with no rules of its own."""
     return family(name) in _GENERIC
 
 
 def is_needed(config: TokenizerFile, format_name: str | None, is_file_named: bool) -> bool:
-    """Whether a vocabulary in this format is left to the config's class."""
+    """Tell whether a vocabulary in this format must be read by the transformers class that the config names."""
     direct = set(_GENERIC)
     if format_name == "sentencepiece":
         direct |= _PLAIN_SENTENCEPIECE
     elif is_file_named:
-        # For these, either way gives the same ids, and the file and the folder each keep their fingerprint.
+        # These give the same ids with or without their class. Stored results have the fingerprint of reading the
+        # file directly, and of reading the folder through its class.
         direct |= _READ_DIRECTLY | _SAME_AS_BERT
     name = name_in(config)
     if family(name) in direct | _READ_DIRECTLY:
@@ -63,7 +65,7 @@ def is_needed(config: TokenizerFile, format_name: str | None, is_file_named: boo
 
 
 def built_in_class(name: str) -> str | None:
-    """The class that transformers has for this class name or model type."""
+    """Return the name of transformers' own class for a class name or model type, or None if it has none."""
     quiet_transformers()
     from transformers.models.auto import tokenization_auto
 
@@ -82,7 +84,7 @@ def quiet_transformers() -> Any:
 
 
 def notices_of(name: str, instead: str) -> list[str]:
-    """The notice that a vocabulary is read without its class, unless the class is known to add nothing."""
+    """Return a notice that a vocabulary is read without its class, unless that class is known to change nothing."""
     if family(name) in {"", *_READ_DIRECTLY, *_SAME_AS_BERT, *_GENERIC, *_PLAIN_SENTENCEPIECE}:
         return []
     return [f"The config names {quoted(name)}, whose code is not run. {instead}"]

@@ -1,4 +1,4 @@
-"""What a tokenizer's files state beyond its ids: the roles of special tokens, where to stop, and stored limits."""
+"""Read what a tokenizer's files state besides its ids: the roles of special tokens, where to stop, and limits."""
 
 import json
 from collections.abc import Mapping
@@ -23,26 +23,26 @@ _TEXT_MODELS = ("text_config", "llm_config", "language_config", "decoder")
 
 
 class Declarations(NamedTuple):
-    """A field that is empty or None means that the files do not say."""
+    """What a tokenizer's files state besides its ids. A field is empty or None if they do not say."""
 
     roles: Mapping[str, int] = {}
     """The id for each role that has one, such as `eos`."""
     roles_file: str = ""
-    """What lists them: `tokenizer_config.json`, `the GGUF header` or `the SentencePiece model`."""
+    """Where the roles are listed: `tokenizer_config.json`, `the GGUF header` or `the SentencePiece model`."""
     stops: Mapping[str, tuple[int, ...]] = {}
     """The ids that end a reply, by the file that gives them. Generation goes by the first file."""
     implied_stops: frozenset[int] = frozenset()
-    """Those at which llama.cpp also stops, going by their spelling."""
+    """The further ids at which llama.cpp stops, which it recognises by their spelling."""
     settings: Mapping[str, str] = {}
-    """In words: each of `STORED_LIMITS` that the format has a place for, and the config's own, such as its length."""
+    """The `STORED_LIMITS` and `CONFIG_SETTINGS` that the files hold, with their values as text."""
     rows: int | None = None
     """The model's `vocab_size`."""
     problem: str = ""
-    """Why the model's configs could not be had."""
+    """Why the model's configs could not be downloaded or read."""
 
 
 def stored_limits(tokenizer: Any) -> dict[str, str]:
-    """Those of a `tokenizers` object, before an engine switches them off."""
+    """Describe a `tokenizers` object's truncation, padding and dropout. Call this before an engine turns them off."""
 
     def described(settings: dict[str, Any] | None) -> str:
         return ", ".join(f"{key}={value}" for key, value in (settings or {}).items() if value is not None) or "none"
@@ -53,7 +53,7 @@ def stored_limits(tokenizer: Any) -> dict[str, str]:
 
 
 def declared(own: Declarations, source: Source, files: list[Path], engine: Engine) -> Declarations:
-    """All that is stated by a tokenizer's main file (`own`), by the side files, and by its model's configs."""
+    """Add to the main file's `own` declarations those of the side files and of the model's configs."""
     has_side_files = source.path.is_dir() or any(path.name in COMPANIONS for path in files)
     if is_gguf(files[0]) or not (has_side_files or (files[0].name == "tokenizer.json" and not source.options)):
         return own
@@ -67,7 +67,7 @@ def _with_side_files(own: Declarations, file: TokenizerFile, engine: Engine) -> 
     roles = {role: id for role, id in found.items() if id is not None}
     config = file.config(shapes_tokens=False)
     settings = {key: _spelled(config[key]) for key in CONFIG_SETTINGS if config.get(key) is not None}
-    # A config that names no token leaves them to its class, unless that is one with none of its own.
+    # If a config names no token, its class supplies them. A generic class has none, so the list is then complete.
     lists_roles = roles or "eos_token" in config or classes.is_generic(str(config.get("tokenizer_class")))
     return own._replace(
         roles={**own.roles, **roles},
@@ -77,7 +77,7 @@ def _with_side_files(own: Declarations, file: TokenizerFile, engine: Engine) -> 
 
 
 def _id_of(spelling: str, engine: Engine) -> int | None:
-    """No text encodes to some formats' control tokens, and some put a space before any text."""
+    """Find a token's id. Encoding alone will not do: some formats never give a control token, or add a space."""
     ids = [*engine.special_ids, *engine.encode(spelling, False).tolist()]
     spellings = {spelling.encode(), spelling.replace(WORD_MARKER, " ").encode()}
     return next((id for id in ids if engine.piece(id) in spellings), None)
@@ -104,14 +104,14 @@ def _with_model_configs(own: Declarations, files: ModelFiles, engine: Engine) ->
         strings = config.get("stop_strings")
         texts = [text for text in (strings if isinstance(strings, list) else [strings]) if isinstance(text, str)]
         encoded = [engine.encode(text, False).tolist() for text in texts]
-        if ids := ids + [each[0] for each in encoded if len(each) == 1]:
+        if ids := ids + [stop_ids[0] for stop_ids in encoded if len(stop_ids) == 1]:
             stops[name] = tuple(ids)
     rows = (model or {}).get("vocab_size")
     return own._replace(stops=stops, rows=rows if type(rows) is int else None)
 
 
 def _text_model(file: TokenizerFile | None) -> dict[str, Any] | None:
-    """A model that also sees or hears keeps its language model's settings one level down."""
+    """Return a config's language model settings, which a multimodal model keeps one level down."""
     if file is None:
         return None
     inner: dict[str, Any] = next((file.json[key] for key in _TEXT_MODELS if isinstance(file.json.get(key), dict)), {})

@@ -12,35 +12,27 @@ from ..sources.tokenizer_file import TokenizerFile
 
 PREFIX = "tokenizer.ggml."
 
-# llama.cpp does not trust a file's types for the entries below.
+# llama.cpp sets the types of the entries below itself, whatever the file says.
 _ENDINGS = """
     <|eot_id|> <|eom_id|> <|im_end|> <|end|> <|return|> <|call|> <|flush|> <|calls|> <end_of_turn> <|endoftext|>
     <|end_of_text|> </s> <EOT> _<EOT> [EOT] [EOS] <end_of_utterance> <eos> <turn|>
     <|tool_response> <｜end▁of▁sentence｜>
 """.split()  # noqa: SIM905
 _INFILL = {
-    (
-        "fim_pre",
-        "prefix",
-    ): "<|fim_prefix|> <fim-prefix> <fim_prefix> <｜fim▁begin｜> <PRE> ▁<PRE> <|code_prefix|> <|prefix|>",
-    (
-        "fim_suf",
-        "suffix",
-    ): "<|fim_suffix|> <fim-suffix> <fim_suffix> <｜fim▁hole｜> <SUF> ▁<SUF> <|code_suffix|> <|suffix|>",
-    (
-        "fim_mid",
-        "middle",
-    ): "<|fim_middle|> <fim-middle> <fim_middle> <｜fim▁end｜> <MID> ▁<MID> <|code_middle|> <|middle|>",
-    ("fim_pad",): "<|fim_pad|> <fim-pad> <fim_pad> <PAD> [PAD]",
-    ("fim_rep",): "<|fim_repo|> <|repo_name|> <fim-repo> <REPO> <reponame>",
-    ("fim_sep",): "<|file_sep|>",
+    "fim_pre prefix": "<|fim_prefix|> <fim-prefix> <fim_prefix> <｜fim▁begin｜> <PRE> ▁<PRE> "
+    "<|code_prefix|> <|prefix|>",
+    "fim_suf suffix": "<|fim_suffix|> <fim-suffix> <fim_suffix> <｜fim▁hole｜> <SUF> ▁<SUF> <|code_suffix|> <|suffix|>",
+    "fim_mid middle": "<|fim_middle|> <fim-middle> <fim_middle> <｜fim▁end｜> <MID> ▁<MID> <|code_middle|> <|middle|>",
+    "fim_pad": "<|fim_pad|> <fim-pad> <fim_pad> <PAD> [PAD]",
+    "fim_rep": "<|fim_repo|> <|repo_name|> <fim-repo> <REPO> <reponame>",
+    "fim_sep": "<|file_sep|>",
 }
-"""Where the file gives no id under one of these names, it looks for one of these spellings."""
+"""If the file gives no id under any of a key's names, llama.cpp looks for an entry with one of these spellings."""
 _HARMONY = ["<|channel|>", "<|message|>", "<|start|>", "<|constrain|>"]
 
 
 class Metadata:
-    """Keys are given in full, or without `tokenizer.ggml.`."""
+    """The values in a GGUF header. Keys that start with `tokenizer.ggml.` are looked up without that prefix."""
 
     def __init__(self, file: TokenizerFile) -> None:
         self.file = file
@@ -67,7 +59,7 @@ class Metadata:
         return self._typed(f"{name}_token_id", int, None)  # type: ignore[no-any-return]
 
     def texts(self, key: str) -> list[str]:
-        """Each ends at a null, as in C."""
+        """Return a list of strings from the header. Each one ends at its first null, as it does in llama.cpp."""
         if key not in self.values:
             raise self.inconsistent(f"{PREFIX}{key} is missing")
         strings = self._typed(key, list, None)
@@ -80,7 +72,7 @@ class Metadata:
         return self._typed(key, np.ndarray, default)
 
     def merges(self) -> list[tuple[str, str]]:
-        """The space between the two halves is the first that is not itself the first character."""
+        """Return the merges as pairs. Each is split at its first space, not counting a space at the very start."""
         spaces = ((merge, merge.find(" ", 1)) for merge in self.texts("merges"))
         return [(merge[:space], merge[space + 1 :]) for merge, space in spaces if 0 < space < len(merge) - 1]
 
@@ -104,7 +96,7 @@ class Metadata:
         return entries
 
     def implied_stops(self, entries: Entries) -> frozenset[int]:
-        """The ids at which llama.cpp stops whatever the file says."""
+        """Return the ids at which llama.cpp stops generating, whatever the file says."""
         types = self._overridden_types(entries)
         return frozenset(
             entries.ids[spelling]
@@ -116,7 +108,7 @@ class Metadata:
         has = entries.ids.__contains__
         types = dict.fromkeys(_ENDINGS, EntryType.CONTROL)
         for names, spellings in _INFILL.items():
-            if all(self.token_id(name) is None for name in names):
+            if all(self.token_id(name) is None for name in names.split()):
                 types |= dict.fromkeys([*filter(has, spellings.split())][:1], EntryType.CONTROL)
         types |= dict.fromkeys(_HARMONY, EntryType.USER_DEFINED)
         if (has("<|return|>") or has("<|flush|>")) and (has("<|call|>") or has("<|calls|>")):

@@ -1,4 +1,4 @@
-"""From a GGUF file's metadata to a tokenizer, with the defaults that llama.cpp takes where the file is silent."""
+"""Build a tokenizer from a GGUF file's metadata, with llama.cpp's defaults for whatever the file leaves out."""
 
 import re
 from typing import NamedTuple
@@ -22,7 +22,7 @@ _DEFAULT_IDS = {
     "bert": {"padding": 0, "unknown": 100, "bos": 101, "seperator": 102, "mask": 103},  # Spelled as in GGUF.
     "t5": {"padding": 0, "eos": 1, "unknown": 2},
 }
-"""For each value of `tokenizer.ggml.model` that can be read."""
+"""llama.cpp's default ids of special tokens, for each value of `tokenizer.ggml.model` that we can read."""
 _WITH_PRE_TOKENIZER = {"gpt2", "whitespace"}
 _TEMPLATE_NAMES = {"bos": "bos_token", "eos": "eos_token", "unknown": "unk_token", "padding": "pad_token"}
 _ROLES = {"bos": "bos", "eos": "eos", "padding": "pad", "unknown": "unk", "seperator": "sep", "mask": "mask"}
@@ -42,19 +42,21 @@ class _Kind(NamedTuple):
 
 class GgufTokenizer:
     def __init__(self, file: TokenizerFile, pre: str | None) -> None:
-        """`pre` stands in for the file's `tokenizer.ggml.pre`."""
+        """Read a file's header. If `pre` is given, it replaces the file's `tokenizer.ggml.pre`."""
         self._file, self._metadata = file, Metadata(file)
         self._kind = self._metadata.text("model")
         self._check_kind()
         if pre is not None and self._kind not in _WITH_PRE_TOKENIZER:
-            raise UserError(f"{file.name} is of the kind {self._kind}, which has no pre-tokenizer. Leave out pre.")
+            raise UserError(
+                f"{file.name} is of the kind {self._kind}, which has no pre-tokenizer. Leave out the option pre."
+            )
         self._pre = "gemma4" if self._kind == "gemma4" else pre or self._metadata.text("pre")
         self._entries = self._metadata.entries()
         self._notices: list[str] = []
 
     def contents(self) -> Contents:
         model, adds_bos, adds_eos = self._read_kind()
-        # BERT's two cannot be switched off, nor can Gemma 4's BOS.
+        # llama.cpp always adds BERT's [CLS] and [SEP], and Gemma 4's BOS, whatever the file says.
         is_bert = self._kind == "bert"
         adds_bos = is_bert or self._pre == "gemma4" or self._metadata.flag("add_bos_token", adds_bos)
         adds_eos = is_bert or self._metadata.flag("add_eos_token", adds_eos)
@@ -72,7 +74,7 @@ class GgufTokenizer:
         metadata = self._metadata
         ids = {role: self._id(name) for name, role in _ROLES.items()}
         if self._kind in _WITH_PRE_TOKENIZER and metadata.token_id("bos") is None:
-            del ids["bos"]  # llama.cpp's default is a comma.
+            del ids["bos"]  # llama.cpp's default id is that of a comma, which is no real BOS.
         stops = tuple(dict.fromkeys(id for id in map(self._id, ("eos", "eot", "eom")) if id is not None))
         rows = metadata.values.get(f"{metadata.text('general.architecture')}.vocab_size")
         return Declarations(
@@ -141,11 +143,11 @@ class GgufTokenizer:
 
     def _needed_id(self, name: str) -> int:
         if (id := self._id(name)) is None:
-            raise self._metadata.inconsistent(f"{PREFIX}{name}_token_id is none of its {len(self._entries):,} ids")
+            raise self._metadata.inconsistent(f"{PREFIX}{name}_token_id is not among its {len(self._entries):,} ids")
         return id
 
     def _stripping(self) -> tuple[set[str], set[str]]:
-        """The tokens that swallow white space before them, and after. GGUF has no place for this: names decide."""
+        """Return the tokens that drop white space before and after them. llama.cpp goes by the model's name."""
         name, architecture = self._metadata.text("general.name").lower(), self._metadata.text("general.architecture")
         if re.search("jina-v2-(de|es|code)", self._pre) or re.search("nomic-bert-moe|jina-bert-v3", architecture):
             return {"<mask>"}, set()
@@ -169,11 +171,11 @@ class GgufTokenizer:
                     "A later llama.cpp may give other ids."
                 )
         user_defined = (self._entries.spellings[id] for id in self._entries.of_type(EntryType.USER_DEFINED))
-        if self._kind == "t5" and (token := next((each for each in user_defined if not each[0].isascii()), None)):
+        if self._kind == "t5" and (token := next((entry for entry in user_defined if not entry[0].isascii()), None)):
             self._notices.append(
                 f"{self._file.name} has the user-defined token {quoted(token)}. llama.cpp garbles characters that "
                 "share their first byte with it. They are read as written here, so their ids are not llama.cpp's."
             )
         for name in ("bos", "eos"):
             if self._metadata.token_id(name) not in {None, _NO_ID} and self._id(name) is None:
-                self._notices.append(f"{self._file.name}: {PREFIX}{name}_token_id is none of its ids, and is ignored.")
+                self._notices.append(f"{self._file.name}: {PREFIX}{name}_token_id is out of range, and is ignored.")

@@ -46,10 +46,10 @@ def read(file: TokenizerFile, options: Options) -> Contents:
         vocabulary_file, merges_file = _partner(file, _is_vocabulary, "vocabulary (vocab.json or encoder.json)"), file
     vocabulary = _vocabulary(vocabulary_file)
     merges = _merges(merges_file, vocabulary_file)
-    file.config()  # It is hashed, whatever it holds.
+    file.config()  # Reading the config makes it part of the fingerprint.
     class_name = classes.name_beside(file)
 
-    # What is neither a byte nor a merge's result is a special token, or has lost its merge.
+    # An entry that is neither a byte nor the result of a merge is a special token, or has lost its merge.
     merged = [left + right for left, right in merges]
     unmade = sorted(vocabulary.keys() - merged, key=vocabulary.__getitem__)
     unmade = [token for token in unmade if len(token.removesuffix(_END_OF_WORD)) > 1]
@@ -98,7 +98,7 @@ def _as_gpt2(file: TokenizerFile, vocabulary: Vocabulary, merges: Merges, specia
 
 
 def _lay_out(tokenizer: Any, file: TokenizerFile, family: str) -> list[object]:
-    """Set the tokens around a model's input. Gives those that a config decided."""
+    """Set the special tokens around a model's input. Return what the config changed, for the fingerprint."""
     from tokenizers import processors
 
     looks_like_roberta = [tokenizer.token_to_id(token) for token in ("<s>", "</s>")] == [0, 2]
@@ -130,6 +130,7 @@ def _split_by(tokenizer: Any, pattern: str, nfc: bool) -> None:
 
 
 def _out_of_reach(merged: list[str], vocabulary: TokenizerFile) -> list[str]:
+    """Return a notice if GPT-2's split pattern keeps some entries from ever being used."""
     import regex
 
     in_one_word = regex.compile(f"{patterns.GPT2}|'[rvl]|").fullmatch
@@ -144,7 +145,10 @@ def _out_of_reach(merged: list[str], vocabulary: TokenizerFile) -> list[str]:
 
 
 def _without_merges(stray: list[str], merged: list[str], vocabulary: TokenizerFile, merges: TokenizerFile) -> list[str]:
-    """Merges may be pruned on purpose. A copy that broke off lacks many, all at the end, and ends inside a line."""
+    """Return a notice about entries that have no merge, or refuse a merges file that was cut short.
+
+    Merges may be pruned on purpose. A file that was cut short lacks many, all at the end, and ends inside a line.
+    """
     if not stray:
         return []
     problem = f"has no merge for {len(stray):,} of the entries in {vocabulary.name}, such as {quoted(stray[0])}"

@@ -1,6 +1,5 @@
-"""Where transformers' `AutoTokenizer` departs from a folder's `tokenizer.json`, because its class builds another."""
+"""Find where transformers' `AutoTokenizer` gives other ids than a folder's `tokenizer.json`, which it may rebuild."""
 
-from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,13 +18,13 @@ _REBUILT_BYTE_LEVEL = {"gpt2", "roberta", "bart", "gptneox", "qwen2"}
 class TransformersIds(NamedTuple):
     class_name: str
     plain: list[list[int]]
-    """For each text, with no special tokens added."""
+    """The ids of each text, with no special tokens added."""
     framed: list[int]
-    """For the first text, with them."""
+    """The ids of the first text, with special tokens added."""
 
 
 def ids_in_transformers(files: ModelFiles, texts: list[str]) -> TransformersIds | None:
-    """The ids that `AutoTokenizer` gives for the folder, or None if it is sure to run the `tokenizer.json` as it is."""
+    """Return `AutoTokenizer`'s ids for the texts, or None if it is sure to run the `tokenizer.json` unchanged."""
     paths = {path.name: path for path in files.folder.iterdir() if is_tokenizer_file(path.name) and path.is_file()}
     if config := files.config("config.json"):
         paths[config.name] = config.path
@@ -35,13 +34,9 @@ def ids_in_transformers(files: ModelFiles, texts: list[str]) -> TransformersIds 
         return None
     if "AutoTokenizer" in str(settings.get("auto_map")):
         raise UserError("its config names code of its own, which is never run")
-    return _in_a_worker(_encode, list(paths.values()), texts)
-
-
-def _in_a_worker(function: Callable[..., TransformersIds], *arguments: object) -> TransformersIds:
-    """A stranger's regex runs there, and a server is rid of transformers' memory afterwards."""
+    # A worker limits the time of an untrusted regex, and frees transformers' memory when it ends.
     with closing(Worker("it was stopped after {seconds} seconds", memory=_MEMORY)) as worker:
-        return worker.call(function, *arguments, seconds=_SECONDS)
+        return worker.call(_encode, list(paths.values()), texts, seconds=_SECONDS)
 
 
 def _encode(paths: list[Path], texts: list[str]) -> TransformersIds:
@@ -54,7 +49,7 @@ def _encode(paths: list[Path], texts: list[str]) -> TransformersIds:
 
 
 def notices_of(file: TokenizerFile, normalizers: list[dict[str, Any]], splitters: list[dict[str, Any]]) -> list[str]:
-    """The notice that transformers gives other ids, where the config shows that without running it."""
+    """Return a notice if the config alone shows that transformers gives other ids than the file."""
     config = file.config()
     causes = ["split_special_tokens: true"] if config.get("split_special_tokens") is True else []
     family = classes.family(str(config.get("tokenizer_class")))
@@ -81,7 +76,7 @@ def notices_of(file: TokenizerFile, normalizers: list[dict[str, Any]], splitters
 
 
 def _model_type(file: TokenizerFile) -> object:
-    """For most other types, transformers sets the config's class aside and runs the file."""
+    """Return the model's type. For most types but Llama's, transformers ignores the class and runs the file."""
     with suppress(FormatError):
         return TokenizerFile(file.path.with_name("config.json")).json.get("model_type")
     return None

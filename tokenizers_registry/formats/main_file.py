@@ -13,7 +13,7 @@ from . import classes, rank_file, tokenizer_json
 from .recognition import recognise, refuse_stand_ins
 
 COMPLETE_FILES = ("tekken.json", "tokenizer.json")
-"""They describe a whole tokenizer, so they win. Mistral's own `tokenizer.json` can have a wrong regex."""
+"""Files that describe a whole tokenizer, in order of preference. Mistral's `tokenizer.json` can have a wrong regex."""
 PARTS_OF_A_MODEL = (
     *("tokenizer.json", "vocab.json", "merges.txt", "vocab.txt"),
     *("tokenizer.model", "spiece.model", "spm.model", "sentencepiece.bpe.model", "source.spm"),
@@ -29,7 +29,7 @@ class Choice(NamedTuple):
 
 
 def choose(source: Source) -> Choice:
-    """A model's config takes the place of its vocabulary where only the class that it names can read that."""
+    """Choose the file to read and its format. That is the model's config if only its class can read the vocabulary."""
     vocabulary = vocabulary_of(source)
     file, name = vocabulary
     if "format" in source.options or file.alone or name in {"tokenizer.json", "tekken", "gguf"}:
@@ -39,7 +39,7 @@ def choose(source: Source) -> Choice:
     if config is None or any(name in OPTIONS[key].formats for key in source.options.keys() & OPTIONS.keys()):
         return vocabulary
     if name == "tiktoken":
-        # transformers guesses a pattern. That is refused, but a tokenizer that was stored so has no other.
+        # transformers would guess a split pattern. That is allowed only for a stored tokenizer that has no other.
         needs_class = source.stored and not rank_file.has_pattern(file, source.options)
     else:
         needs_class = classes.is_needed(config, name, is_file_named)
@@ -47,7 +47,7 @@ def choose(source: Source) -> Choice:
 
 
 def identify(source: Source) -> str | None:
-    """The format of a source's vocabulary, if it can be told. Nothing is loaded."""
+    """Return the format of a source's vocabulary, or None if it is not recognised. Nothing is loaded."""
     with suppress(FormatError):
         return vocabulary_of(source).format
     return None
@@ -60,19 +60,19 @@ def vocabulary_of(source: Source) -> Choice:
     file = TokenizerFile(path, alone=name is not None and name != "transformers" and not source.stored)
     if name is None:
         name = _recognised(file)
-        # A config has ids for one vocabulary. These formats would take them over, and be wrong.
+        # If the side files describe another vocabulary, these formats would take wrong ids from them.
         file.alone = name in {"sentencepiece", "tiktoken", "minbpe", "words"} and not _owns_side_files(path)
     return Choice(file, name)
 
 
 def _recognised(file: TokenizerFile) -> str | None:
-    """The format of the one file that will be read. Among several, a broken one must not pass by its opening."""
+    """Recognise the chosen file's format. For speed, a `tokenizer.json` is known by its opening and checked later."""
     refuse_stand_ins(file)
     return "tokenizer.json" if tokenizer_json.opens_as_the_library_writes(file) else recognise(file)
 
 
 def _owns_side_files(path: Path) -> bool:
-    """Whether the configs in a file's folder describe it, and not another vocabulary there."""
+    """Tell whether the configs in a file's folder describe this file, and not another vocabulary there."""
     if any(path.with_name(name).is_file() for name in COMPLETE_FILES):
         return False
     with suppress(FormatError):
@@ -84,10 +84,10 @@ def _owns_side_files(path: Path) -> bool:
 def _in_folder(folder: Path, name: str | None) -> Choice:
     files = {path.name: path for path in sorted(folder.iterdir()) if path.is_file() and not path.name.startswith(".")}
     if name == "transformers":
-        if config := next((each for each in classes.CONFIGS if each in files), None):
+        if config := next((config for config in classes.CONFIGS if config in files), None):
             return Choice(TokenizerFile(files[config]), name)
         raise FormatError(f"The folder {folder.name} has no tokenizer_config.json, which transformers needs.")
-    for file in (TokenizerFile(files[each]) for each in _PREFERRED_FILES if each in files):
+    for file in (TokenizerFile(files[preferred]) for preferred in _PREFERRED_FILES if preferred in files):
         if name is None:
             return Choice(file, _recognised(file))
         with suppress(FormatError):
@@ -107,7 +107,7 @@ def _in_folder(folder: Path, name: str | None) -> Choice:
         return Choice(file := TokenizerFile(others[0]), name or _recognised(file))
     if found:
         raise FormatError(
-            f"There are several tokenizers: {', '.join(each.file.name for each in found)}. Give just one."
+            f"There are several tokenizers: {', '.join(choice.file.name for choice in found)}. Give just one."
         )
     held = f" (it holds {', '.join(list(files)[:6])})" if files else ""
     raise FormatError(f"The folder {folder.name} has no tokenizer{held}. Give a tokenizer.json or a vocabulary file.")
@@ -118,7 +118,7 @@ def _tokenizers_among(paths: list[Path], wanted: str | None) -> list[Choice]:
     for file in map(TokenizerFile, paths):
         with suppress(FormatError):
             name = recognise(file)
-            is_other_half = name == "gpt2" and any(each.format == name for each in found)
+            is_other_half = name == "gpt2" and any(choice.format == name for choice in found)
             if name and wanted in {None, name} and not is_other_half:
                 found.append(Choice(file, name))
     return found

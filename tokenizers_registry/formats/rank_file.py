@@ -50,7 +50,7 @@ def read(file: TokenizerFile, options: Options) -> Contents:
     known = _expanded(options.get("special_tokens", {}))
     renamed = set(added.values())
     special_tokens = {content: id for content, id in known.items() if id not in renamed} | added
-    empty = ranks.pop(b"", None)  # Whisper's last rank.
+    empty = ranks.pop(b"", None)  # Whisper's last rank is an empty token, which tiktoken must not be given.
     engine = RankEngine(
         ranks,
         pattern_of(options["pattern"]),
@@ -85,7 +85,7 @@ def rank_files(path: Path, ranks: Mapping[bytes, int], pattern: str) -> dict[Pat
 
 
 def _with_known(file: TokenizerFile, options: Options) -> Options:
-    """Add the options that are known for this content: from its pattern file, or from the catalog under any name."""
+    """Add the catalog's options if the file is one of the catalog's, which is told by its hash and not its name."""
     if "pattern" not in options and (recorded := _recorded_pattern(file)):
         return {**options, "pattern": recorded}
     if "special_tokens" in options:
@@ -114,7 +114,7 @@ def _pattern_conflict(file: TokenizerFile, options: Options) -> list[str]:
 
 
 def _ranks(file: TokenizerFile) -> dict[bytes, int]:
-    if _TIDY.fullmatch(file.text):  # Then it can be read in one go, in half the time.
+    if _TIDY.fullmatch(file.text):  # A file with no irregular line can be read in one go, in half the time.
         fields = file.text.split()
         with suppress(ValueError):
             return dict(zip(map(binascii.a2b_base64, fields[0::2]), map(int, fields[1::2]), strict=True))
@@ -132,7 +132,7 @@ def _ranks(file: TokenizerFile) -> dict[bytes, int]:
 
 
 def check_ranks(file: TokenizerFile, ranks: dict[bytes, int]) -> None:
-    """Refuse what would make tiktoken panic later."""
+    """Refuse ranks that would make tiktoken panic later."""
     if missing := [byte for byte in range(256) if bytes([byte]) not in ranks]:
         raise file.error(f"has no token for the byte 0x{missing[0]:02X}; all 256 are needed. Copy the whole file.")
     if len(set(ranks.values())) != len(ranks):
@@ -142,7 +142,7 @@ def check_ranks(file: TokenizerFile, ranks: dict[bytes, int]) -> None:
 
 
 def pattern_of(value: str) -> str:
-    """A regex, or that of the catalog entry which `value` names."""
+    """Return the regex for the option `pattern`, which is either a regex or the name of a catalog entry."""
     from ..engines import patterns
 
     lenders = {
@@ -158,7 +158,8 @@ def pattern_of(value: str) -> str:
 
 
 def _expanded(special_tokens: dict[str, int]) -> dict[str, int]:
-    """
+    """Expand each range such as `{7..8}` in the special tokens into one token for each number.
+
     >>> _expanded({"<a>": 0, "<x{7..8}>": 1})
     {'<a>': 0, '<x7>': 1, '<x8>': 2}
     """

@@ -1,4 +1,4 @@
-"""From a source to its engine, with its fingerprint and what its user should be told."""
+"""Read a source's files into an engine, with its fingerprint and the notices for its user."""
 
 import hashlib
 import json
@@ -25,11 +25,11 @@ class Loaded(NamedTuple):
     files: list[Path]
     """The main file, then the partners that it needs."""
     fingerprint: str
-    """A hash of their content and the options."""
+    """A hash of the files' content and of the options."""
 
 
 def read(source: Source) -> Loaded:
-    """Build the engine for a file or folder, whatever its format. A model's file stands for its folder."""
+    """Build the engine for a file or folder in any format. Naming one of a model's files reads its whole folder."""
     loaded = _read(source)
     notice = ""
     if source.path.is_file() and not source.stored:
@@ -87,7 +87,7 @@ def _read_as(source: Source, file: TokenizerFile, name: str | None) -> Loaded:
         raise FormatError(contents.objection)
     contents = contents._replace(settings={"format": name, **contents.settings})
     files = [file, *sorted(file.partners, key=lambda partner: partner.name)]
-    loaded = Loaded(contents, list(dict.fromkeys(each.path for each in files)), _fingerprint(source, files, contents))
+    loaded = Loaded(contents, list(dict.fromkeys(part.path for part in files)), _fingerprint(source, files, contents))
     return _with_notice(loaded, contents.objection)
 
 
@@ -101,9 +101,12 @@ def _fingerprint(source: Source, files: list[TokenizerFile], contents: Contents)
 
 
 def _as_its_folder(source: Source, own: Loaded) -> Loaded:
-    """A `vocab.json` does not say how to split text, and the `tokenizer.json` beside it does."""
+    """Prefer a complete file beside the named one, if both hold the same vocabulary.
+
+    For example, a `vocab.json` does not say how to split text, but the `tokenizer.json` beside it does.
+    """
     path = source.path
-    complete = next((each for each in map(path.with_name, COMPLETE_FILES) if each.is_file()), path)
+    complete = next((beside for beside in map(path.with_name, COMPLETE_FILES) if beside.is_file()), path)
     if complete == path or path.name not in PARTS_OF_A_MODEL or source.options.keys() - {"organization"}:
         return own
     try:
@@ -116,7 +119,7 @@ def _as_its_folder(source: Source, own: Loaded) -> Loaded:
 
 
 def _entries(engine: Engine) -> set[bytes]:
-    """The vocabulary's pieces, without single bytes, which most vocabularies share."""
+    """Return the vocabulary's pieces, without the single bytes, which most vocabularies share."""
     ids = set(range(engine.size)) - engine.special_ids - {engine.unknown_id}
     meanings = map(engine.meaning, ids)
     return {meaning for meaning in meanings if meaning and len(meaning) > 1}

@@ -21,7 +21,7 @@ MODULES = {
     "wordpiece": "wordpiece",
     "transformers": "transformers_folder",
 }
-"""By the name that `--set format=` takes, in the order in which they are tried."""
+"""The module for each value of the option `format`, in the order in which the formats are tried."""
 
 
 def module_of(name: str) -> Format:
@@ -33,7 +33,7 @@ def recognise(file: TokenizerFile) -> str | None:
 
 
 def refuse_stand_ins(file: TokenizerFile) -> None:
-    """What people get in place of the file that they meant to download."""
+    """Refuse an empty file, a Git LFS pointer, a web page or a pickle, which people often download by mistake."""
     if not file.head.strip() and len(file.start) < START_BYTES:
         raise file.error("is empty. Copy or download it again.")
     if file.head.startswith("version https://git-lfs"):

@@ -61,7 +61,7 @@ def read(file: TokenizerFile, options: Options) -> Contents:
 def _with_tokens(
     own: "SentencePieceEngine", tokens: list[AddedToken], file: TokenizerFile, class_name: str
 ) -> tuple[Engine, list[object]]:
-    """The engine, and all that the side files have decided about it."""
+    """Return the engine with its added tokens, and what the side files changed, for the fingerprint."""
     # Unless a config says otherwise, the text after an added token starts with a word marker, as any text does.
     marks_first = side_files.switch(file, "add_prefix_space") is not False or classes.family(class_name) != "llama"
     marks_later = marks_first and side_files.switch(file, "legacy") is not False
@@ -83,7 +83,7 @@ def _added_around(id: int, is_asked_for: bool | None, default: tuple[int, ...]) 
 def _added_tokens(
     own: "SentencePieceEngine", file: TokenizerFile, class_name: str
 ) -> tuple[list[AddedToken], list[str]]:
-    """Each with its id: the one that is given, else its entry's, else the next, which gets a notice."""
+    """Return the added tokens and any notice. A token with no id takes its entry's, or else the next free one."""
     tokens = side_files.added_tokens(file)
     if class_name:  # A class lets text spell the control tokens, and templates rely on that.
         ids = [id for id in (own.unknown_id, *sorted(own.special_ids)) if id is not None]

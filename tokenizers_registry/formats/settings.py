@@ -15,13 +15,13 @@ from .recognition import recognise, unrecognised
 def with_options(
     sources: Sequence[Source], settings: Iterable[tuple[str, Any]], named: Collection[int] = ()
 ) -> list[Source]:
-    """The sources with their options. One that applies to none is refused.
+    """Return the sources with their options set. An option that applies to none of them is refused.
 
     Args:
-        sources: As resolved, with no options of the user's.
+        sources: The resolved sources, without any of the user's options yet.
         settings: Checked keys and values. A key that repeats gives its values to its tokenizers in turn.
-        named: The places of those that come from the catalog or the registry. They are complete as they are, so they
-            get options only if there is no other, and then their name says so.
+        named: The indices of the sources from the catalog or the registry. These need no options, so they get them
+            only if no other source is given, and their names then show the options.
     """
     values: dict[str, list[Any]] = {}
     for key, value in settings:
@@ -35,7 +35,7 @@ def with_options(
         recipients = _recipients(candidates, key, values[key], named)
         for place, source in candidates.items():
             if key == "pattern" and place not in recipients and _takes(source, key):
-                notice = f"{source.name} keeps its own pattern. To change that too, set pattern once for each."
+                notice = f"{source.name} keeps its own pattern. To change it, set pattern once for each tokenizer."
                 sources[place] = replace(source, notices=(*source.notices, notice))
         for place, value in recipients.items():
             given[place][key] = value
@@ -52,7 +52,7 @@ def with_options(
 
 
 def _recipients(sources: dict[int, Source], key: str, values: list[Any], named: Collection[int]) -> dict[int, Any]:
-    """The value for each place that gets one."""
+    """Return the option's value for each source that gets one, by the source's index."""
     places = [place for place, source in sources.items() if not OPTIONS[key].formats or _takes(source, key)]
     if len(set(values)) > 1:
         if len(values) != len(places):
@@ -75,7 +75,7 @@ def _takes(source: Source, key: str) -> bool:
 
 
 def _may_be(source: Source, name: str) -> bool:
-    """Whether it is in that format or in none that is known, or is a folder that holds such a file."""
+    """Tell whether a source's file is in the named format or in no known one. For a folder, any such file counts."""
     if name == "transformers":
         return source.path.is_dir()
     try:
@@ -99,7 +99,8 @@ def _applies_to_none(sources: list[Source], key: str, value: Any) -> UserError:
 
 
 def _spelled(options: Options) -> str:
-    """
+    """Write the options as they are shown after a tokenizer's name.
+
     >>> _spelled({"prefix": "@@", "lowercase": False, "organization": "mine"})
     'lowercase=false, prefix=@@'
     """

@@ -1,6 +1,6 @@
-"""What the files beside a vocabulary say about its added and special tokens, read as transformers reads them.
+"""Read the added and special tokens from the files beside a vocabulary, as transformers does.
 
-None of them is hashed for being read here: a format passes on what they change, as `Contents.derived`.
+Reading a file here does not add it to the fingerprint. A format reports what it changed in `Contents.derived`.
 `added_tokens.json` and `special_tokens_map.json` count only if the config has no `added_tokens_decoder`.
 """
 
@@ -17,7 +17,7 @@ _FLAGS = ("lstrip", "rstrip", "single_word", "normalized")
 
 
 def switch(file: TokenizerFile, key: str) -> bool | None:
-    """A setting of the config that is true or false."""
+    """Return a true-or-false setting from the config, or None if it is not set."""
     value = file.config(_CONFIG, shapes_tokens=False).get(key)
     if value not in (None, True, False):
         raise FormatError(f"{_CONFIG} has {quoted(value)} for {key}. Write true or false, with no quotes.")
@@ -25,7 +25,7 @@ def switch(file: TokenizerFile, key: str) -> bool | None:
 
 
 def listed_tokens(file: TokenizerFile) -> list[AddedToken]:
-    """The config's own table, in the order of its ids."""
+    """Return the tokens in the config's `added_tokens_decoder`, in the order of their ids."""
     table = file.config(_CONFIG, shapes_tokens=False).get("added_tokens_decoder") or {}
     if not isinstance(table, dict):
         raise FormatError(f'{_CONFIG} must give "added_tokens_decoder" as an object of ids and tokens.')
@@ -34,23 +34,23 @@ def listed_tokens(file: TokenizerFile) -> list[AddedToken]:
 
 
 def named_tokens(file: TokenizerFile) -> dict[str, AddedToken]:
-    """The special tokens by their role, such as `bos_token`. Those of a list get a role by their place in it."""
+    """Return the special tokens by role, such as `bos_token`. A token in a list has its position as its role."""
     named: dict[str, AddedToken] = {}
-    # The older file counts only beside a config that has no table.
+    # special_tokens_map.json counts only if the config has no `added_tokens_decoder`.
     for name in (_CONFIG,) if listed_tokens(file) else (_CONFIG, _SPECIAL):
         settings = file.config(name, shapes_tokens=False)
         found = {key: value for key, value in settings.items() if _is_role(key) and isinstance(value, str | dict)}
         extra = settings.get("extra_special_tokens") or settings.get("additional_special_tokens") or {}
         if not isinstance(extra, dict | list):
             raise FormatError(f"{name} must give its additional special tokens as a list.")
-        found |= extra if isinstance(extra, dict) else {f"{name} {place}": each for place, each in enumerate(extra)}
+        found |= extra if isinstance(extra, dict) else {f"{name} {place}": token for place, token in enumerate(extra)}
         named |= {role: _token(value, name, special=True) for role, value in found.items() if value}
     roles = [*(role for role in _ROLES if role in named), *named]
     return {role: named[role] for role in roles if named[role].content}
 
 
 def added_tokens(file: TokenizerFile) -> list[AddedToken]:
-    """All of them, in the order in which they are added. One that is only named has no id."""
+    """Return all the added tokens, in the order in which they are added. One that only has a role has no id."""
     named = {token.content: token for token in named_tokens(file).values()}
     tokens = listed_tokens(file)
     if not tokens:
@@ -62,7 +62,7 @@ def added_tokens(file: TokenizerFile) -> list[AddedToken]:
 
 
 def renumbered(file: TokenizerFile, content: str, meant: int | None, given: int) -> str:
-    """The notice for a token that has no id in any file, or cannot have the one that it has there."""
+    """Word the notice for a token that has no id in any file, or that cannot get the id which a file gives it."""
     return (
         f"The side files give {quoted(content)} {'no id' if meant is None else f'the id {meant}'}, but as in "
         f"transformers it gets {given}. Check that they are complete, and belong to {file.name}."
@@ -70,12 +70,12 @@ def renumbered(file: TokenizerFile, content: str, meant: int | None, given: int)
 
 
 def _is_role(key: str) -> bool:
-    """`image_token` is one, and `add_bos_token` and `use_auth_token` are not."""
+    """Tell whether a config key names a token. `image_token` does, but `add_bos_token` does not."""
     return key.endswith("_token") and not key.startswith(("add_", "use_"))
 
 
 def _token(value: Any, name: str, special: bool = False) -> AddedToken:
-    """An added token, from its spelling or from an object that holds that and its flags."""
+    """Make an added token from its spelling, or from an object that holds its spelling and its flags."""
     fields = value if isinstance(value, dict) else {"content": value}
     content = fields.get("content")
     if not isinstance(content, str) or content.encode(errors="replace").decode() != content:

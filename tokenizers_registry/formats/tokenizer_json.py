@@ -22,7 +22,7 @@ def recognises(file: TokenizerFile) -> bool:
 
 
 def opens_as_the_library_writes(file: TokenizerFile) -> bool:
-    """Then it need not be parsed twice, which would add a third to the time of loading."""
+    """Recognise a `tokenizer.json` by its first keys. Parsing it twice would add a third to the loading time."""
     return bool(re.match(r'\{\s*"version":\s*"1\.0",\s*"truncation":', file.head))
 
 
@@ -52,16 +52,17 @@ def read(file: TokenizerFile, options: Options) -> Contents:
 def with_companions(
     tokenizer: Any, file: TokenizerFile, unknown_id: int | None = None, is_complete: bool = False
 ) -> Contents:
-    """The engine for a `tokenizers` object, with the added tokens and the chat template of the files beside it.
+    """Build the engine for a `tokenizers` object, with the added tokens and chat template of the side files.
 
-    In one that `is_complete`, the added tokens keep their own flags.
+    If the object `is_complete`, which means that it came from a `tokenizer.json`, its added tokens keep their own
+    flags.
     """
     import tokenizers
 
     from ..chat.template import Template
     from ..engines.hugging_face import HuggingFaceEngine
 
-    file.config()  # It is hashed, whatever it holds.
+    file.config()  # Reading the config makes it part of the fingerprint.
     if not tokenizer.get_vocab_size():
         raise file.error("has an empty vocabulary. Train the tokenizer before saving it.")
     present = {token.content: token for token in tokenizer.get_added_tokens_decoder().values()}

@@ -59,7 +59,7 @@ def read(file: TokenizerFile, options: Options) -> Contents:
         )
     notices = [
         f"transformers rebuilds {part.name} as {type(tokenizer).__name__}, so odd white space may get other ids than "
-        "from sentencepiece. A tokenizer.json of the model's would be surer."
+        "from sentencepiece. If the model has a tokenizer.json, use that instead."
         for part in parts
         if backend and sentence_piece.recognises(part)
     ]
@@ -67,7 +67,7 @@ def read(file: TokenizerFile, options: Options) -> Contents:
 
 
 def auto_tokenizer(parts: list[TokenizerFile]) -> Any:
-    """What transformers builds from copies of these files, which point to no code and no other file."""
+    """Load a tokenizer in transformers from copies of these files, cleaned of pointers to code or other files."""
     transformers = classes.quiet_transformers()
     with tempfile.TemporaryDirectory() as folder:
         for part in parts:
@@ -77,7 +77,7 @@ def auto_tokenizer(parts: list[TokenizerFile]) -> Any:
 
 
 def clip(vocabulary: dict[str, int], merges: list[tuple[str, str]]) -> Any:
-    """CLIP's pipeline around a vocabulary that comes with no config."""
+    """Build CLIP's tokenizer from a vocabulary that comes with no config."""
     transformers = classes.quiet_transformers()
     with library_load():
         backend = transformers.CLIPTokenizer(vocabulary, merges).backend_tokenizer
@@ -86,7 +86,7 @@ def clip(vocabulary: dict[str, int], merges: list[tuple[str, str]]) -> Any:
 
 
 def _decode_word_ends(backend: Any) -> None:
-    """transformers does this in Python, outside the pipeline."""
+    """Make CLIP's decoder turn `</w>` into a space. transformers does this in Python, outside the pipeline."""
     from tokenizers import Regex, decoders
 
     to_spaces = decoders.Replace(backend.model.end_of_word_suffix, " ")

@@ -83,7 +83,7 @@ def read(file: TokenizerFile, options: Options) -> Contents:
 def _casing(
     file: TokenizerFile, vocabulary: dict[str, int], given: Options, options: Options
 ) -> tuple[Options, list[str]]:
-    """`lowercase` and `strip_accents`, with notices. By default, BERT strips accents whenever it lower-cases."""
+    """Decide `lowercase` and `strip_accents`, with notices. By default, BERT strips accents if it lower-cases."""
     from tokenizers import normalizers
 
     lowercase = given["lowercase"] if "lowercase" in given else not _has_capitals(vocabulary)
@@ -99,7 +99,7 @@ def _casing(
     if not lost or "strip_accents" in given:
         return casing, notices
     entries = f"entries of {file.name} such as {quoted(lost[0])}"
-    # A config is the publisher's word. Who sets lowercase may well mean é too, but not kana and Hangul.
+    # A config is always followed. A user who sets lowercase may want é stripped, but not kana or Hangul broken up.
     if "lowercase" not in given or ("lowercase" in options and any(map(_KANA_OR_HANGUL.search, lost))):
         casing["strip_accents"] = False
         cause, advice = f"Accents are kept, because {entries} would be out of reach.", "To strip them, {}."

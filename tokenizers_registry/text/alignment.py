@@ -15,7 +15,7 @@ _WINDOW = 2000
 
 
 class Change(NamedTuple):
-    """`before[start:end]` became `after[new_start:new_end]`."""
+    """One difference: `before[start:end]` became `after[new_start:new_end]`."""
 
     start: int
     end: int
@@ -24,7 +24,9 @@ class Change(NamedTuple):
 
 
 def changes(before: str, after: str, whole: str = "") -> Iterator[Change]:
-    """The stretches that differ, in order and in linear time. The letters of `whole`, such as [UNK], match nothing.
+    """Yield the stretches that differ, in order and in linear time.
+
+    `whole` is a marker such as [UNK], whose letters in `after` are never matched to letters of `before`.
 
     >>> list(changes("a，b c", "a,bc"))
     [Change(start=1, end=2, new_start=1, new_end=2), Change(start=3, end=4, new_start=3, new_end=3)]
@@ -68,20 +70,20 @@ class Origins(NamedTuple):
     size: int
 
     def carry(self, spans: Spans) -> Spans:
-        """Spans of the derived text as spans of the original."""
+        """Convert spans of the derived text to spans of the original."""
         starts = np.append(self.starts, self.size)[spans.starts]
         ends = np.append(self.ends, 0)[spans.ends - 1]
         return Spans(spans.ids, starts, np.where(spans.starts == spans.ends, starts, ends))
 
 
 def origins_by_parts(parts: Sequence[int] | Integers, derived_parts: Sequence[int] | Integers) -> Origins:
-    """Origins when parts of these lengths each turned into a part of the derived text."""
+    """Find the origins when each part of the original became one part of the derived text, given their lengths."""
     edges = bounds(integers(parts))
     return Origins(np.repeat(edges[:-1], derived_parts), np.repeat(edges[1:], derived_parts), int(edges[-1]))
 
 
 def origins_by_difference(original: str, derived: str) -> Origins:
-    """Origins when nothing is known but the two texts. Inserted characters get an empty span."""
+    """Find the origins by comparing the two texts. An inserted character gets an empty span."""
     parts: list[int] = []
     derived_parts: list[int] = []
     position = 0
@@ -96,7 +98,7 @@ def origins_by_difference(original: str, derived: str) -> Origins:
 
 
 def origins_of_nfc(original: str, normalized: str) -> Origins:
-    """Origins under NFC, which works within graphemes."""
+    """Find the origins of a text's NFC form, by normalizing one grapheme at a time."""
     edges = np.flatnonzero(grapheme_boundaries(original)).tolist()
     parts: list[int] = []
     spellings: list[str] = []

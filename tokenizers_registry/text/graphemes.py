@@ -1,4 +1,4 @@
-"""Where one glyph ends and the next begins (Unicode's extended grapheme clusters)."""
+"""Find where one glyph ends and the next begins (Unicode's extended grapheme clusters)."""
 
 import numpy as np
 import regex
@@ -15,7 +15,7 @@ _WINDOW = 1024
 
 
 def grapheme_boundaries(text: str) -> Mask:
-    """For each position from 0 to `len(text)`, whether a grapheme starts or ends there.
+    """Mark each position from 0 to `len(text)` at which a grapheme starts or ends.
 
     >>> grapheme_boundaries("e\\u0301x").tolist()
     [True, False, True, True]
@@ -36,7 +36,7 @@ def grapheme_boundaries(text: str) -> Mask:
 
 
 def _lengths(text: str) -> list[int]:
-    # In windows, because the regex takes quadratic time over a long row of flags.
+    # The text is taken in windows, because the regex takes quadratic time over a long row of flag emoji.
     lengths: list[int] = []
     start, window = 0, _WINDOW
     while start < len(text):

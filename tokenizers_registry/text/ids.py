@@ -14,7 +14,8 @@ _SEPARATOR = re.compile(r"""[\s,;\[\](){}"'\ufeff]+""")
 
 
 def parse_ids(text: str) -> list[int]:
-    """
+    """Read token ids from pasted text, such as a list, a printed tensor or a dictionary.
+
     >>> parse_ids("1 2"), parse_ids("[1, 2]"), parse_ids("tensor([[1, 2]], device='cuda:0')")
     ([1, 2], [1, 2], [1, 2])
     >>> parse_ids("{'input_ids': [1, 2], 'attention_mask': [1, 1]}")

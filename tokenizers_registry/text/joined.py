@@ -1,4 +1,4 @@
-"""Many texts as one array of code points, so that a question about all of them is a few NumPy calls."""
+"""Join many texts into one array of code points, so that a few NumPy calls can search all of them."""
 
 from functools import cached_property
 from itertools import groupby
@@ -9,7 +9,7 @@ from .offsets import bounds, integers
 from .tables import Integers, Mask
 
 RECORD_SEPARATOR = "\x1e"
-"""Stands between the texts. It is one byte, it is white space to `str.split`, and texts almost never hold it."""
+"""The character between the texts. It takes one byte, is white space to `str.split`, and is rare in texts."""
 
 
 class Joined:
@@ -28,17 +28,17 @@ class Joined:
         return np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), np.int32)
 
     def owners(self, positions: Integers) -> Integers:
-        """The text that each position lies in. A separator counts to the text before it."""
+        """Return the index of the text that each position lies in. A separator belongs to the text before it."""
         return np.searchsorted(self._starts, positions, "right") - 1
 
     def holding(self, positions: Integers) -> Mask:
-        """Which texts own one of these positions."""
+        """Return a mask of the texts in which one of these positions lies."""
         found = np.zeros(len(self.texts), bool)
         found[self.owners(positions)] = True
         return found
 
     def containing(self, *parts: str) -> Mask:
-        """Which texts have one of these in them.
+        """Return a mask of the texts that contain any of these strings.
 
         >>> Joined(["cat", "ca", "tcat", "dog"]).containing("cat", "o").tolist()
         [True, False, True, True]

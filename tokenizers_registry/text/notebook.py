@@ -1,4 +1,4 @@
-"""Tokens in colour, for a notebook. Every colour is translucent, so it suits a light theme and a dark one."""
+"""Draw tokens in colour for a notebook. Every colour is translucent, so it suits light and dark themes."""
 
 import math
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ..errors import UserError
 
 NO_MATH = 'class="tex2jax_ignore mathjax_ignore"'
-"""Or Jupyter would typeset whatever stands between two dollar signs."""
+"""Turns MathJax off, or Jupyter would typeset the text between two dollar signs."""
 _HUES = (210, 35, 145, 320, 265, 180)
 _ABOVE_ZERO, _BELOW_ZERO = 210, 20
 _FAINTEST, _STRONGEST = 0.1, 0.62
@@ -19,7 +19,7 @@ _MOST_SEGMENTS = 5000
 
 @dataclass(frozen=True, repr=False)
 class Html:
-    """What a notebook shows. `html` can also be written to a file."""
+    """HTML that a notebook displays. Its `html` can also be written to a file."""
 
     html: str
 
@@ -28,7 +28,7 @@ class Html:
 
 
 class Patch(NamedTuple):
-    """What gets one colour: a segment of the text, or a special token that was added around it."""
+    """A stretch that gets one colour: a segment of the text, or a special token that was added around it."""
 
     text: str
     tokens: list[int]
@@ -37,7 +37,7 @@ class Patch(NamedTuple):
 
 
 class _Scale:
-    """The further a value is from zero, the stronger its colour: blue above zero, and orange below."""
+    """Maps values to colours: blue above zero, orange below, and stronger with the distance from zero."""
 
     def __init__(self, values: list[float]) -> None:
         self.values = values
@@ -54,9 +54,9 @@ class _Scale:
         return f"hsl({hue} 90% 50% / {_FAINTEST + strength * (_STRONGEST - _FAINTEST):.2f})"
 
     def background(self, tokens: list[int]) -> str:
-        """A character of several tokens gets a stripe for each."""
+        """Return the CSS background for a segment's tokens, with one stripe for each if there are several."""
         colours = [self.colour(self.values[index]) for index in tokens]
-        stripes = (f"{each} {at / len(tokens):.0%} {(at + 1) / len(tokens):.0%}" for at, each in enumerate(colours))
+        stripes = (f"{colour} {at / len(tokens):.0%} {(at + 1) / len(tokens):.0%}" for at, colour in enumerate(colours))
         return f"linear-gradient(to right,{','.join(stripes)})" if colours[1:] else colours[0]
 
     def legend(self) -> str:
@@ -65,7 +65,7 @@ class _Scale:
             marks = [marks[0] * (1 - step / 4) + marks[-1] * step / 4 for step in range(5)]
         marks = sorted({*marks, *filter(math.isinf, self.values)})
         return "".join(
-            f'<span style="padding:1px 8px;background:{self.colour(each)}">{each:.4g}</span>' for each in marks
+            f'<span style="padding:1px 8px;background:{self.colour(mark)}">{mark:.4g}</span>' for mark in marks
         )
 
 
@@ -106,9 +106,9 @@ def _numbers(values: Any, count: int) -> list[float]:
         numbers = [math.nan if value is None else float(value + 0) for value in given]
     except (TypeError, ValueError) as error:
         raise UserError(
-            "The values must be a flat list of numbers, one for each token. Of a batch, take one row."
+            "The values must be a flat list of numbers, one for each token. If you have a batch, pass one row."
         ) from error
     if len(numbers) != count:
         shifted = " If the first token has none, put None before them." if len(numbers) == count - 1 else ""
-        raise UserError(f"There are {len(numbers):,} values for {count:,} tokens. Give one for each of ids.{shifted}")
+        raise UserError(f"There are {len(numbers):,} values for {count:,} tokens. Give one for each token.{shifted}")
     return numbers

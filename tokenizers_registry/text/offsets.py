@@ -1,4 +1,4 @@
-"""Offsets in different units. Spans count code points; engines count bytes and browsers UTF-16 units."""
+"""Convert offsets between units. Spans count code points, engines count bytes, and browsers count UTF-16 units."""
 
 from typing import NamedTuple
 
@@ -31,7 +31,7 @@ def from_code_points(points: Integers) -> str:
 
 
 def bounds(lengths: Integers | Mask) -> Integers:
-    """Where runs of these lengths start, and where the last one ends.
+    """Return the offsets at which consecutive runs of these lengths start, followed by the end of the last.
 
     >>> bounds(integers([2, 3])).tolist()
     [0, 2, 5]
@@ -42,13 +42,13 @@ def bounds(lengths: Integers | Mask) -> Integers:
 
 
 def covered(starts: Integers, ends: Integers, size: int) -> Mask:
-    """Which of `size` positions lie in one of the spans."""
+    """Return a mask of the `size` positions that lie in at least one of the spans."""
     depth = np.cumsum(np.bincount(starts, minlength=size + 1) - np.bincount(ends, minlength=size + 1))
     return depth[:size] > 0
 
 
 def from_bytes(data: bytes, starts: Integers, ends: Integers) -> tuple[Integers, Integers]:
-    """Byte spans of UTF-8 as code point spans. Part of a character covers the whole character."""
+    """Convert spans of UTF-8 bytes to spans of code points. A part of a character covers the whole character."""
     if data.isascii():
         return starts, ends
     is_first_byte = (np.frombuffer(data + b"\0", np.uint8) & 0xC0) != 0x80
@@ -57,7 +57,7 @@ def from_bytes(data: bytes, starts: Integers, ends: Integers) -> tuple[Integers,
 
 
 def to_utf16(text: str, positions: Integers) -> Integers:
-    """Code point positions as a browser counts them."""
+    """Convert code point positions to UTF-16 positions, which is how a browser counts."""
     if text.isascii():
         return positions
     two_units = np.flatnonzero(code_points(text) > 0xFFFF)

@@ -1,4 +1,4 @@
-"""Pieces are bytes until they are shown. This module spells them."""
+"""Convert a token's bytes to and from the ways in which they are written as text."""
 
 import codecs
 import re
@@ -28,7 +28,8 @@ _STRAY_BYTES = {0xDC00 + byte: f"<0x{byte:02X}>" for byte in range(0x80, 0x100)}
 
 
 def to_alphabet(piece: bytes) -> str:
-    """
+    """Spell bytes in GPT-2's byte alphabet, as a byte-level vocabulary does.
+
     >>> to_alphabet(" án".encode())
     'ĠÃ¡n'
     """
@@ -36,7 +37,7 @@ def to_alphabet(piece: bytes) -> str:
 
 
 def from_alphabet(spelling: str) -> bytes:
-    """The bytes that a byte-level spelling stands for. One with other letters stands for itself."""
+    """Convert a spelling in GPT-2's byte alphabet to bytes. A spelling with other letters is taken as UTF-8."""
     try:
         return codecs.charmap_encode(spelling, "strict", _BYTES)[0]
     except UnicodeEncodeError:
@@ -44,7 +45,8 @@ def from_alphabet(spelling: str) -> bytes:
 
 
 def readable(piece: bytes) -> str:
-    """
+    """Decode a piece for display, and write each byte that is not a whole character as `<0xF0>`.
+
     >>> readable(" 😀".encode()[:-1])
     ' <0xF0><0x9F><0x98>'
     """
@@ -55,7 +57,7 @@ def readable(piece: bytes) -> str:
 
 
 def spelt(piece: str) -> list[bytes]:
-    """The bytes that a piece may stand for, as `readable` writes it or else as a tokenizer's own files do.
+    """List the bytes that a written piece may mean, whether `readable` or a tokenizer's own file wrote it.
 
     >>> spelt(" <0xF0>")[1], spelt("▁a")[-1], spelt("Ġa")[-1]
     (b' \\xf0', b' a', b' a')
@@ -64,12 +66,12 @@ def spelt(piece: str) -> list[bytes]:
     meant = [own, re.sub(BYTE_PIECE.pattern.encode(), lambda byte: bytes.fromhex(byte[1].decode()), own)]
     if WORD_MARKER in piece:
         return [*meant, own.replace(WORD_MARKER.encode(), b" ")]
-    # The other letters of the byte alphabet are everyday ones, such as `č`.
+    # Only `Ġ` and `Ċ` are taken as a sign of the byte alphabet, whose other letters, such as `č`, are in everyday use.
     return [*meant, from_alphabet(piece)] if re.search("[ĠĊ]", piece) else meant
 
 
 def is_fragment(piece: bytes) -> bool:
-    """Whether the piece holds part of a character."""
+    """Tell whether the piece holds part of a character."""
     try:
         piece.decode()
     except UnicodeDecodeError:

@@ -1,4 +1,4 @@
-"""Segments: the stretches of the input that each get one colour."""
+"""Group tokens into segments, which are the stretches of the input that each get one colour."""
 
 from typing import NamedTuple
 

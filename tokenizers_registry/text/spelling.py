@@ -1,4 +1,4 @@
-"""Text from ids: for prompts and pasted ids, where there is no input for spans to point into."""
+"""Build a text and its spans from tokens, for prompts and pasted ids, which have no input text to point into."""
 
 import codecs
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from .tables import Integers
 
 
 def spell(ids: Integers, pieces: Sequence[bytes]) -> tuple[str, Spans]:
-    """The pieces joined, and each one's span. Bytes that form no character become U+FFFD, as in `bytes.decode`."""
+    """Join the pieces into a text, and find each one's span. Invalid bytes become U+FFFD, as in `bytes.decode`."""
     data = b"".join(pieces)
     try:
         text = data.decode()
@@ -24,7 +24,7 @@ def spell(ids: Integers, pieces: Sequence[bytes]) -> tuple[str, Spans]:
 
 
 def spell_piece_by_piece(ids: Integers, pieces: Sequence[bytes]) -> tuple[str, Spans]:
-    """`spell` for any bytes, and much slower."""
+    """Do what `spell` does, much more slowly, for bytes that may not be valid UTF-8."""
     decoder = codecs.getincrementaldecoder("utf-8")("replace")
     parts: list[str] = []
     starts: list[int] = []

@@ -8,7 +8,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def well_formed(text: str, notices: list[str]) -> str:
-    """The text with U+FFFD for each lone surrogate, which no engine accepts."""
+    """Replace each lone surrogate, which no engine accepts, with U+FFFD, and add a notice if there were any."""
     if not isinstance(text, str):
         raise UserError(f"Only text can be tokenized, not {type(text).__name__}. Pass a string.")
     try:

@@ -14,11 +14,11 @@ _MANY, _SAMPLE_STEP = 10_000, 101
 
 
 class Table:
-    """A function of an integer, applied to arrays. Each value is computed once, when first asked for."""
+    """Applies a function of an integer to whole arrays. Each value is computed once, when it is first needed."""
 
     def __init__(self, function: Callable[[int], int], size: int, dtype: type[np.integer[Any]] = np.int32) -> None:
         self._function = function
-        # Stored plus one, so that "not yet known" is zero and untouched pages cost no memory.
+        # Each value is stored plus one, so that "not yet known" is zero and untouched pages cost no memory.
         self._values = np.zeros(size, dtype)
 
     def __getitem__(self, keys: Integers) -> Integers:
@@ -36,7 +36,7 @@ class Table:
 
 
 def character_table(function: Callable[[str], int]) -> Table:
-    """A table over code points, of values from 0 to 254."""
+    """Make a table that is indexed by code point, for a function whose values are from 0 to 254."""
     return Table(lambda point: function(chr(point)), sys.maxunicode + 1, np.uint8)
 
 
@@ -45,7 +45,7 @@ IS_SPACE = character_table(str.isspace)
 
 @cache
 def matching(pattern: str) -> Table:
-    """Which code points match a regex."""
+    """Make a table of which code points match a regex."""
     import regex
 
     compiled = regex.compile(pattern)

@@ -1,7 +1,7 @@
-"""Split texts before their spaces and keep each distinct word once. Most text repeats itself, so this saves most work.
+"""Split texts into words and keep each distinct word once. Most text repeats itself, so this saves most encoding.
 
-It is exact for engines whose `words_are_independent`: a boundary falls only between a space and a character before it
-that is not white space, and no such engine looks across that place.
+It is exact for an engine whose `words_are_independent`. A word ends only where a space follows a character that is not
+white space, and such an engine never looks across that place.
 """
 
 from typing import NamedTuple
@@ -48,7 +48,7 @@ def distinct_words(texts: list[str], lone_characters: str = "") -> Words:
     words = pa.StringArray.from_buffers(
         len(boundaries) - 1, pa.py_buffer(boundaries), pa.py_buffer(data)
     ).dictionary_encode()
-    # Straight from the buffer: `to_numpy` would import pandas.
+    # The buffer is read directly, because `to_numpy` would import pandas.
     order = np.frombuffer(words.indices.buffers()[1], np.int32, len(words)) if len(words) else integers()
     return Words(words.dictionary.to_pylist(), order, np.searchsorted(boundaries, text_edges))
 
@@ -66,7 +66,7 @@ def _code_points_before(utf8: Integers, positions: Integers) -> Integers:
 
 
 def gather(edges: Integers, order: Integers) -> Integers:
-    """The positions of the runs `edges[i]:edges[i + 1]`, for each `i` of `order` in turn.
+    """Return all the positions in the runs `edges[i]:edges[i + 1]`, for each `i` of `order` in turn.
 
     >>> gather(integers([0, 2, 3]), integers([1, 0])).tolist()
     [2, 0, 1]

@@ -1,4 +1,4 @@
-"""The fast counter itself: which texts it is trusted with, and the check that keeps it honest."""
+"""The fast counter, the rules for which texts it may encode, and the check of its results against the engine."""
 
 import importlib.util
 import operator
@@ -20,12 +20,12 @@ from ..matching import matched
 from .recipe import Recipe
 
 CHARACTERS_PER_BUILD = 48_000_000
-"""gigatoken remembers every word for good, so it is built afresh to keep memory flat: this takes about 200 MB."""
+"""gigatoken caches every word for ever, so it is rebuilt after this many characters, at about 200 MB."""
 _CHARACTERS_PER_ID = 10
 """Building a fast counter takes about as long as encoding this many characters for each id of the vocabulary."""
 _DISAGREEMENT = "gigatoken gave other tokens than the tokenizer's own engine."
 _FIRST_SAMPLE, _LATER_SAMPLES = 20_000, 1_000
-"""Characters that are checked against the engine, in the first batch and in each later one."""
+"""How many characters are checked against the engine, in the first batch and in each later one."""
 
 # The libraries know different Unicode versions. They agree on the characters of version 13, but for one: ʕ later
 # ceased to be a small letter.
@@ -41,7 +41,7 @@ class FastCount(NamedTuple):
     frequencies: Integers
     """How often each id occurs in the texts that it counted."""
     left: list[str]
-    """The texts that it is not trusted with, and did not count."""
+    """The texts that it might get wrong, and so did not count."""
     normalized: list[str]
     """The counted texts that NFC changes. The others decode to themselves."""
 
@@ -55,7 +55,7 @@ class FastCounter:
 
     def __init__(self, engine: Engine, recipe: Recipe, for_prompts: bool = False) -> None:
         self._engine, self._recipe = engine, recipe
-        # Prompts take so much longer to make than to encode that building more often costs little.
+        # Rebuilding more often saves memory, and costs little beside the time that laying out prompts takes.
         self._characters_per_build = CHARACTERS_PER_BUILD // (4 if for_prompts else 1)
         self._tokenizer = recipe.build()
         self._characters = 0
@@ -63,7 +63,7 @@ class FastCounter:
 
     @classmethod
     def of(cls, engine: Engine, for_prompts: bool = False) -> "FastCounter | None":
-        """The engine's fast counter, or None if gigatoken is not installed or not known to be exact for it."""
+        """Build the engine's fast counter, or return None if gigatoken is missing or not known to be exact for it."""
         from .recipes import recipe_for  # It imports every engine's library.
 
         recipe = recipe_for(engine) if importlib.util.find_spec("gigatoken") else None
@@ -78,12 +78,12 @@ class FastCounter:
         return characters > _CHARACTERS_PER_ID * engine.size
 
     def normalize(self, text: str) -> str:
-        # No Unicode version changes a text that a later one finds normalized, and this check is quick.
+        # Python's quick check is safe: a text that is in NFC under a later Unicode is so under earlier ones too.
         normalize = self._recipe.normalize
         return normalize(text) if normalize and not unicodedata.is_normalized("NFC", text) else text
 
     def count(self, joined: Joined) -> FastCount:
-        """No text may be empty."""
+        """Count how often each id occurs in the texts. No text may be empty."""
         ids, is_unsafe, is_changed = self._encode_safe(joined)
         separator = self._tokenizer.vocab_size - 1
         frequencies = np.zeros(self._engine.size, np.int64)
@@ -92,11 +92,11 @@ class FastCounter:
         return FastCount(frequencies, _picked(joined.texts, is_unsafe), _picked(joined.texts, is_changed & ~is_unsafe))
 
     def encode_each(self, texts: list[str]) -> list[list[int] | None]:
-        """The ids of each plain text, or None for one that it is not trusted with. No text may be empty."""
+        """Return the ids of each plain text, or None for a text that it might get wrong. No text may be empty."""
         ids, is_unsafe, _ = self._encode_safe(Joined(texts))
         own, edges = Batch.split_at(ids, self._tokenizer.vocab_size - 1)
         lists = iter(Batch(own if self._recipe.ids is None else self._recipe.ids[own], edges).lists())
-        return [None if each else next(lists) for each in is_unsafe.tolist()]
+        return [None if is_left_out else next(lists) for is_left_out in is_unsafe.tolist()]
 
     def lengths(self, texts: list[str]) -> Integers:
         """Return each text's number of tokens. The engine encodes those that are refused. No text may be empty."""
@@ -109,7 +109,7 @@ class FastCounter:
         return lengths
 
     def _encode_safe(self, joined: Joined) -> tuple[Integers, Mask, Mask]:
-        """`_encode` of the texts that it is trusted with; which texts are left out; and which NFC changes."""
+        """Encode the safe texts. Return their ids, a mask of the unsafe texts, and a mask of those that NFC changes."""
         texts, prefix = joined.texts, self._recipe.prefix
         normalized = list(map(self.normalize, texts)) if self._recipe.normalize else texts
         is_changed = np.fromiter(map(operator.ne, texts, normalized), bool, len(texts))
@@ -123,9 +123,10 @@ class FastCounter:
         return ids, is_unsafe, is_changed
 
     def locate_each(self, texts: list[str]) -> dict[str, Spans]:
-        """`engine.locate(text, plain=False)` of those texts that it is trusted with, if it is made `for_prompts`.
+        """Return what `engine.locate(text, plain=False)` would, for each safe text. This needs `for_prompts`.
 
-        The engine encodes what lies between added tokens alone. So each becomes a separator, and gets its id back.
+        The engine encodes the stretches between added tokens separately. So each added token is replaced by a separator
+        for encoding, and gets its own id back afterwards.
         """
         added = self._recipe.added or {}
         texts = [text for text in texts if RECORD_SEPARATOR not in text and self.normalize(text) == text]
@@ -154,12 +155,12 @@ class FastCounter:
         return re.compile(f"({'|'.join(map(re.escape, self._recipe.added or ()))})")
 
     def _next_sample(self, texts: list[str]) -> Iterable[int]:
-        """The indices of texts from all over the batch, to encode on the engine too. At least one."""
+        """Choose at least one text, and otherwise texts from all over the batch, to check against the engine."""
         characters, self._sample = self._sample, _LATER_SAMPLES
         return range(0, len(texts), max(1, sum(map(len, texts)) // characters))
 
     def _unsafe(self, joined: Joined) -> Mask:
-        """Which of the texts the fast counter must not be trusted with."""
+        """Return a mask of the texts for which gigatoken might give other tokens than the engine."""
         is_unsafe = joined.containing(RECORD_SEPARATOR, *self._recipe.unsafe)
         if self._recipe.splits_by_class and not joined.text.isascii():
             is_unsafe |= joined.holding(np.flatnonzero(_IS_UNSETTLED[joined.points].view(bool)))
@@ -168,9 +169,9 @@ class FastCounter:
         return is_unsafe
 
     def _encode(self, joined: Joined) -> Integers:
-        """The fast counter's own ids, with the separator's between the texts."""
+        """Encode the texts into gigatoken's own ids, with the separator's id between one text and the next."""
         if self._characters > self._characters_per_build:
-            del self._tokenizer  # First, or both would be in memory.
+            del self._tokenizer  # Free the old one first, or both would be in memory.
             self._tokenizer, self._characters = self._recipe.build(), 0
         self._characters += len(joined.text)
         utf8 = joined.utf8 if self._recipe.space == " " else joined.utf8.replace(b" ", self._recipe.space.encode())
@@ -178,6 +179,7 @@ class FastCounter:
         return ids
 
     def _check(self, texts: list[str], ids: Integers, separators: Integers) -> None:
+        """Raise `DisagreementError` unless the engine gives the same ids for a sample of the texts."""
         starts, ends = np.append(0, separators + 1), np.append(separators, len(ids))
         sample = self._next_sample(texts)
         if len(starts) == len(texts):

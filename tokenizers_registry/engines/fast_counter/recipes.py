@@ -1,7 +1,7 @@
-"""Which engines gigatoken can stand in for, told by their content, and how it is built for each.
+"""Decide from an engine's tables whether gigatoken can replace it, and say how to build gigatoken for it.
 
-All of them are BPEs that have every byte and that merge in a fixed order. They spell that order in three ways (listed
-pairs, ranks, scores), which come to the same. When two neighbours spell an entry, no merge has crossed their outer
+Every such engine is a BPE that has all 256 bytes and merges in a fixed order. The order is written as listed pairs, as
+ranks or as scores, and the three are equivalent. When two neighbours spell an entry, no merge has crossed their outer
 edges, so they went through the same steps as the entry's text would alone. An entry therefore always forms from the
 same two halves, and listing all of its possible halves, in the order of the entries, changes nothing.
 """
@@ -45,6 +45,7 @@ _SCHEME_OF_ENTRY = {
 
 
 def recipe_for(engine: Engine) -> Recipe | None:
+    """Return the recipe for an engine's fast counter, or None if gigatoken is not known to be exact for it."""
     if isinstance(engine, AddedTokensEngine) and (recipe := recipe_for(engine.first)):
         added = [token.content for token in engine.tokens.values()]
         return recipe._replace(unsafe=[*recipe.unsafe, *added], added=None)
@@ -57,7 +58,7 @@ def recipe_for(engine: Engine) -> Recipe | None:
 
 @cache
 def _schemes() -> dict[tuple[str, ...], str]:
-    """The split patterns on which the tests hold gigatoken to the publishers' engines, with its name for each."""
+    """Map the split patterns that our tests compare with the publishers' engines to gigatoken's names for them."""
     listed = {(catalog.entries()[name].options["pattern"],): scheme for name, scheme in _SCHEME_OF_ENTRY.items()}
     return {**listed, (patterns.GPT2,): "gpt2", (patterns.QWEN_3_5,): "qwen35", patterns.DEEPSEEK_V3: "deepseek_v3"}
 
@@ -65,7 +66,7 @@ def _schemes() -> dict[tuple[str, ...], str]:
 def _of_pipeline(engine: HuggingFaceEngine) -> Recipe | None:
     pipeline = engine.pipeline
     regexes = pipeline.split_regexes
-    # In `tokenizers`, some of tiktoken's spellings mean something else.
+    # Some of tiktoken's regex syntax means something else in `tokenizers`, so such a pattern is not the known one.
     is_known = regexes in _schemes() and all(regex == patterns.for_tokenizers(regex) for regex in regexes)
     if not (is_known and pipeline.loses_only_to_nfc) or pipeline.has_byte_fallback:
         return None
@@ -81,15 +82,15 @@ def _of_pipeline(engine: HuggingFaceEngine) -> Recipe | None:
 
 
 def _searchable(pipeline: Pipeline) -> dict[str, int] | None:
-    """The added tokens by their spelling, if each matches just that and no two of them can overlap in a text."""
+    """Return the added tokens' ids by spelling, or None if a plain search could match otherwise than the engine."""
     ids = {token.content: id for id, token in pipeline.added.items()}
     spellings = sorted(ids)
     is_plain = len(ids) == len(pipeline.added) and not any(
         token.lstrip or token.rstrip or token.single_word or pipeline.normalize(token.content) != token.content
         for token in pipeline.added.values()
     )
-    may_overlap = {each[0] for each in spellings} & set("".join(each[1:] for each in spellings))
-    has_prefixes = any(later.startswith(each) for each, later in pairwise(spellings))
+    may_overlap = {spelling[0] for spelling in spellings} & set("".join(spelling[1:] for spelling in spellings))
+    has_prefixes = any(later.startswith(spelling) for spelling, later in pairwise(spellings))
     return ids if is_plain and not (may_overlap or has_prefixes) else None
 
 
@@ -114,7 +115,7 @@ def _of_ranks(engine: RankEngine) -> Recipe | None:
 
 
 def _from_rank_file(pieces: list[bytes], scheme: str) -> Any:
-    """A rank file's recipe, or None unless each entry is one merge of earlier ones, which Llama 3's are not."""
+    """Build gigatoken the quick way. Return None if some entry is not a merge of earlier ones, as in Llama 3."""
     import gigatoken
 
     lines = [b"%s %d\n" % (binascii.b2a_base64(piece, newline=False), rank) for rank, piece in enumerate(pieces)]
@@ -131,7 +132,7 @@ def _from_rank_file(pieces: list[bytes], scheme: str) -> Any:
 
 @contextmanager
 def _standard_error_muted() -> Iterator[None]:
-    """A panic in Rust writes straight to the file descriptor."""
+    """Silence standard error's file descriptor, to which a panic in Rust writes directly."""
     with os.fdopen(os.dup(2), "wb") as original, open(os.devnull, "wb") as nowhere:
         os.dup2(nowhere.fileno(), 2)
         try:
@@ -157,18 +158,18 @@ def _of_sentence_piece(engine: SentencePieceEngine) -> Recipe | None:
         model = _bpe(vocabulary, sorted(scores, key=scores.__getitem__, reverse=True), byte_fallback=True)
         return _from_json(model, {**added, RECORD_SEPARATOR: engine.size})
 
-    # SentencePiece merges entries of one score from the left, and merges characters that are no entries themselves.
+    # Unlike gigatoken, SentencePiece merges tied entries from the left, and merges characters that are not entries.
     uses = Counter(scores.values())
     tied = [piece for piece, score in scores.items() if uses[score] > 1 and len(piece) > 1]
     unlisted = set("".join(scores)) - scores.keys()
     unsafe = [piece.replace(WORD_MARKER, " ") for piece in [*tied, *unlisted]]
-    unsafe.append(WORD_MARKER)  # In a text, it comes back as a space.
+    unsafe.append(WORD_MARKER)  # A word marker in the text would decode to a space.
     prefix = " " if engine.proto.normalizer_spec.add_dummy_prefix else ""
     return Recipe(build, unsafe=unsafe, prefix=prefix, space=WORD_MARKER, splits_by_class=False)
 
 
 def _bpe(vocabulary: dict[str, int], in_order: list[str], **settings: bool) -> str:
-    """A `tokenizer.json`'s model that forms the entries `in_order`, from any two of them."""
+    """Write a `tokenizer.json` BPE model that forms the entries `in_order`, each from any two entries that spell it."""
     known = set(in_order)
     merges = [
         f"{entry[:at]} {entry[at:]}"
@@ -182,7 +183,8 @@ def _bpe(vocabulary: dict[str, int], in_order: list[str], **settings: bool) -> s
 def _from_json(model: str, added: dict[str, int], regexes: tuple[str, ...] = ()) -> Any:
     import gigatoken
 
-    splits = {"type": "Sequence", "pretokenizers": [{"type": "Split", "pattern": {"Regex": each}} for each in regexes]}
+    stages = [{"type": "Split", "pattern": {"Regex": regex}} for regex in regexes]
+    splits = {"type": "Sequence", "pretokenizers": stages}
     splitter = {"type": "ByteLevel"} if regexes == (patterns.GPT2,) else splits if regexes else None
     tokens = [{"id": id, "content": content, "normalized": False} for content, id in added.items()]
     return gigatoken.Tokenizer.from_json(

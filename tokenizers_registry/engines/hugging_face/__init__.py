@@ -1,3 +1,3 @@
-"""Anything that a `tokenizer.json` can describe, run by the `tokenizers` library."""
+"""Run any tokenizer that a `tokenizer.json` can describe, with the `tokenizers` library."""
 
 from .engine import HuggingFaceEngine

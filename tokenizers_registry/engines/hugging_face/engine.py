@@ -1,4 +1,4 @@
-"""The engine itself: ids, pieces and the layout of a model's input."""
+"""The engine for the `tokenizers` library: its ids, its pieces and the layout of a model's input."""
 
 from functools import cached_property
 from itertools import pairwise
@@ -25,14 +25,14 @@ class HuggingFaceEngine(Engine):
     counts_slowly = True
 
     def __init__(self, tokenizer: Any, unknown_id: int | None = None) -> None:
-        """Takes the tokenizer over. Unigram does not tell its `unknown_id`, so the caller must."""
-        # A file may store padding, truncation and dropout. None of them is tokenization.
+        """Wrap a `tokenizers` object, which is changed in place. For Unigram, the caller must give the `unknown_id`."""
+        # A file may store padding, truncation and dropout, which would change the counts, so they are turned off.
         tokenizer.no_padding()
         tokenizer.no_truncation()
         if getattr(tokenizer.model, "dropout", None):
             tokenizer.model.dropout = None
         self._layouts = {(count, add): _layout(tokenizer, count, add) for count in (1, 2) for add in (False, True)}
-        tokenizer.post_processor = None  # It trims offsets. Its special tokens are in the layouts.
+        tokenizer.post_processor = None  # It would trim offsets, and the layouts already hold its special tokens.
 
         if unknown := getattr(tokenizer.model, "unk_token", None):
             unknown_id = tokenizer.model.token_to_id(unknown)
@@ -98,15 +98,15 @@ class HuggingFaceEngine(Engine):
 
     def encode_many(self, texts: list[str]) -> Batch:
         is_bulk = sum(map(len, texts)) >= BULK
-        # Unless words are independent, a stage may treat the start of a text apart.
+        # Texts can be joined only if words are independent. Otherwise a stage may treat a text's start specially.
         if is_bulk and self.words_are_independent and (batch := self._encode_separated(texts)):
             return batch
         return Batch.of(self.encode_lists(texts))
 
     def _encode_separated(self, texts: list[str]) -> Batch | None:
-        """Building an `Encoding` takes the library as long as encoding a word, so a group of texts shares one.
+        """Encode texts in joined groups, because the library takes as long to set up a text as to encode a word.
 
-        None if the separator cannot be told from the texts' own tokens.
+        Return None if the separator cannot be told from the texts' own tokens.
         """
         if any(SEPARATOR in token.content for token in self.pipeline.added.values()):
             return None
@@ -174,7 +174,7 @@ class HuggingFaceEngine(Engine):
 
 
 def _highest_id(tokenizer: Any) -> int:
-    """Listing a vocabulary is slow. There is no need where its ids have no gaps, as Unigram's never do."""
+    """Find the highest id. The slow listing of the vocabulary is needed only if its ids have gaps."""
     entries, model = int(tokenizer.get_vocab_size(False)), tokenizer.model
     if isinstance(model, tokenizers.models.Unigram) or all(map(model.id_to_token, range(entries))):
         return entries - 1

@@ -1,4 +1,4 @@
-"""Spans from the library's offsets, with its known faults put right."""
+"""Turn the offsets of the `tokenizers` library into spans, and correct their known faults."""
 
 from functools import cached_property
 from itertools import chain
@@ -25,7 +25,7 @@ class Locator:
         self._symbol_tokenizers: dict[bool, Any] = {}
 
     def _normalize_inside_text(self, character: str) -> str:
-        # Between two digits, because a normalizer may strip the ends or put a marker in front.
+        # The character goes between two digits, because a normalizer may strip the ends or put a marker in front.
         normalized = self._pipeline.normalize(f"0{character}0")
         return normalized[normalized.find("0") + 1 : normalized.rfind("0")]
 
@@ -52,7 +52,7 @@ class Locator:
         return owners[is_unknown], starts[is_unknown], (joined.ends - origins)[is_unknown]
 
     def _offsets(self, texts: list[str], plain: bool) -> tuple[Spans, Integers]:
-        """The tokens of all the texts, each with offsets into its own, and where each text's tokens begin."""
+        """Return all the texts' tokens, with offsets into their own text, and the index where each text begins."""
         encoded = encodings(self._pipeline.runner(plain), texts)
         id_lists = [encoding.ids for encoding in encoded]
         if self._pipeline.may_drop_symbols:

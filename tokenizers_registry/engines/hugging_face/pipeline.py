@@ -1,4 +1,4 @@
-"""What a `tokenizers` pipeline is made of, and what follows from that."""
+"""Inspect the stages of a `tokenizers` pipeline, to find out which shortcuts are exact for it."""
 
 import json
 import math
@@ -35,11 +35,11 @@ _WHITE_SPACE_SPLITTERS = {"BertPreTokenizer", "Whitespace", "WhitespaceSplit"}
 _WITHIN_WORDS = {r"\p{N}", *patterns.DEEPSEEK_V3[:2]}
 """Regexes that neither match a space nor look past their match."""
 _WORD_PATTERNS = {patterns.QWEN_3_5, patterns.DEEPSEEK_V3[2], patterns.SEED_OSS, patterns.LING_2}
-"""As quick as the known patterns, and they too split before every space. But they may leave characters unmatched."""
+"""Patterns that are quick and split before every space, like the known ones, but may leave characters unmatched."""
 _HARMLESS_REGEXES = {" ", r" {2,}", r"\s+", r"\s", r" +", r"\n", *patterns.LONGCAT, *_WITHIN_WORDS, *_WORD_PATTERNS}
 _HARMLESS_GROWTH = 16
 _HARMLESS_WORD = 200
-"""WordPiece takes cubic time in the length of a word."""
+"""WordPiece takes cubic time in a word's length, so a model that allows longer words runs with a deadline."""
 
 
 class Pipeline:
@@ -71,7 +71,7 @@ class Pipeline:
         )
 
     def bytes_of(self, spelling: str) -> bytes:
-        """What a spelling in the model's own alphabet stands for."""
+        """Convert a spelling in the model's own alphabet to the bytes that it stands for."""
         if self.is_byte_level:
             return from_alphabet(spelling)
         if self.has_byte_fallback and (byte := BYTE_PIECE.fullmatch(spelling)):
@@ -83,7 +83,7 @@ class Pipeline:
             return str(self.tokenizer.normalizer.normalize_str(text)) if self.normalizers else text
 
     def with_model(self, model: Any, plain: bool) -> Any:
-        """The same pipeline around another model, or around this one with another treatment of special tokens."""
+        """Build a tokenizer with this pipeline's stages and added tokens around the given model."""
         rebuilt = tokenizers.Tokenizer(model)
         for stage in ("normalizer", "pre_tokenizer"):
             if getattr(self.tokenizer, stage) is not None:
@@ -93,7 +93,8 @@ class Pipeline:
         return rebuilt
 
     def runner(self, plain: bool) -> Any:
-        # Two tokenizers over one model, because the switch is an attribute and calls come from many threads.
+        """Return the tokenizer that treats special tokens as `plain` asks."""
+        # There are two over one model, because the library's switch is an attribute, and many threads call at once.
         return self._plain_tokenizer if plain else self.tokenizer
 
     @cached_property
@@ -114,7 +115,7 @@ class Pipeline:
 
     @cached_property
     def may_drop_symbols(self) -> bool:
-        """A BPE with no unknown token silently skips what it lacks."""
+        """Whether text can be lost, because a BPE with no unknown token silently skips the symbols that it lacks."""
         if self.algorithm != "BPE" or self.unknown_id is not None:
             return False
         if self.is_byte_level:
@@ -127,7 +128,7 @@ class Pipeline:
 
     @cached_property
     def _only_merges_bytes(self) -> bool:
-        """After the normalizer, nothing is added to the text or taken from it, short of bytes that are dropped."""
+        """Whether the stages after the normalizer only split and merge bytes, apart from bytes that have no entry."""
         return (
             self.algorithm == "BPE"
             and not (self.prefix or self.suffix)
@@ -137,14 +138,14 @@ class Pipeline:
         )
 
     def keeps_bytes_in_place(self, text: str) -> bool:
-        """The pieces, joined, are the text's own bytes, short of any that are dropped."""
+        """Tell whether this text's pieces join up to its own bytes, apart from bytes that have no entry."""
         if self.normalizers and not (self.loses_only_to_nfc and unicodedata.is_normalized("NFC", text)):
             return False
         return self._only_merges_bytes and self._added_tokens_spell_their_text
 
     @cached_property
     def _added_tokens_spell_their_text(self) -> bool:
-        """An added `é` does not: it takes over the id of the byte that the model spells so."""
+        """Whether every added token stands for its own text. An added `é` does not: it takes byte 0xE9's id."""
         return all(
             self._as_matched(token) == token.content
             and (
@@ -154,12 +155,12 @@ class Pipeline:
         )
 
     def _as_matched(self, token: Any) -> str:
-        """What the library looks for in a text, to find an added token."""
+        """Return the string that the library searches a text for, to find this added token."""
         return self.normalize(token.content) if token.normalized else str(token.content)
 
     @cached_property
     def loses_only_to_nfc(self) -> bool:
-        """A text with no added token in it decodes to itself, or to its NFC form."""
+        """Whether every text without an added token decodes to itself, or to its NFC form."""
         return (
             self._only_merges_bytes
             and set(_types(self.normalizers)) <= {"NFC"}
@@ -169,7 +170,7 @@ class Pipeline:
 
     @cached_property
     def only_normalizes(self) -> bool:
-        """Every plain text decodes to its NFC form. The bytes that UTF-8 never uses need no entry for that."""
+        """Whether every plain text decodes to its NFC form. Bytes that UTF-8 never uses need no entry for that."""
         needed = to_alphabet(bytes([*range(0xC0), *range(0xC2, 0xF5)]))
         return (
             self._only_merges_bytes
@@ -190,7 +191,7 @@ class Pipeline:
 
     @cached_property
     def split_regexes(self) -> tuple[str, ...]:
-        """The regexes that split a byte-level pipeline's text in turn. Empty if anything else splits it."""
+        """The regexes that split a byte-level pipeline's text, in order. This is empty if anything else splits it."""
         if not self.splitters or self.splitters[-1]["type"] != "ByteLevel":
             return ()
         *first, last = self.splitters
@@ -203,6 +204,7 @@ class Pipeline:
 
     @cached_property
     def stages_keep_words_apart(self) -> bool:
+        """Whether no stage looks across the space between two words. Added tokens are not considered."""
         normalizers, splitters = set(_types(self.normalizers)), self.splitters
         if self.is_byte_level:
             return (
@@ -225,22 +227,22 @@ class Pipeline:
 
     @property
     def decodes_token_by_token(self) -> bool:
-        """After a text's first token, each decodes to the same whatever its neighbours are."""
+        """Whether every token after a text's first decodes the same way, whatever its neighbours are."""
         return _types(self.decoders) in ([], ["WordPiece"], ["Metaspace"])
 
     def splits_by_words(self, text: str, plain: bool) -> bool:
-        """`words_are_independent` for one text. An added token that joins two words matters only where it occurs."""
+        """Tell whether this text's words are independent. An added token that joins words matters only if it occurs."""
         return self.stages_keep_words_apart and not any(
             self._may_begin_in(text, token) for token in self._joining_tokens[plain]
         )
 
     def _may_begin_in(self, text: str, token: Any) -> bool:
-        """Whether the text holds the token's first word. Without it, no edit elsewhere can complete the token."""
+        """Tell whether the text holds the token's first word. If not, no edit elsewhere can complete the token."""
         return bool(token.normalized and self.normalizers) or token.content.lstrip(" ").partition(" ")[0] in text
 
     @cached_property
     def _joining_tokens(self) -> dict[bool, list[Any]]:
-        """The added tokens that reach from one word into the next, by `plain`."""
+        """The added tokens that reach from one word into the next, for each value of `plain`."""
         tokens = list(filter(self._joins_words, self.added.values()))
         in_plain_text = [token for token in tokens if not token.special or self._special_tokens_hide_others]
         return {False: tokens, True: in_plain_text}
@@ -262,7 +264,7 @@ class Pipeline:
 
     @cached_property
     def lone_characters(self) -> str:
-        """BERT sets punctuation and Chinese characters apart. These are the commonest, on which all versions agree."""
+        """A regex for the commonest punctuation and Chinese characters, which every version of BERT sets apart."""
         if _types(self.normalizers + self.splitters) != ["BertNormalizer", "BertPreTokenizer"]:
             return ""
         if any(not token.special for token in self.added.values()):
@@ -278,7 +280,7 @@ class Pipeline:
 
 
 def encodings(tokenizer: Any, texts: list[str], offsets: bool = True) -> list[Any]:
-    """The library's encoding of each text. Its batch calls release the interpreter's lock; `encode` does not."""
+    """Encode texts with the library's batch call, which releases Python's global lock, unlike its `encode`."""
     encode = tokenizer.encode_batch if offsets else tokenizer.encode_batch_fast
     with library_call():
         return list(encode(texts, add_special_tokens=False))
@@ -301,7 +303,7 @@ def _types(stages: list[Stage]) -> list[str]:
 
 
 def _isolated_regex(splitter: Stage) -> str | None:
-    """The regex whose matches a pre-tokenizer sets apart, while it keeps the rest."""
+    """Return a pre-tokenizer's regex if it splits the matches off and drops no text, and otherwise None."""
     regex: str | None = splitter.get("pattern", {}).get("Regex")
     # Removing what does not match removes nothing, if every character matches.
     keeps_all = regex in patterns.known() and (splitter["behavior"], splitter.get("invert")) == ("Removed", True)
@@ -309,7 +311,7 @@ def _isolated_regex(splitter: Stage) -> str | None:
 
 
 def _only_splits(splitter: Stage) -> bool:
-    """Whether a pre-tokenizer neither adds nor removes text."""
+    """Tell whether a pre-tokenizer neither adds nor removes text."""
     if splitter["type"] == "ByteLevel":
         return not splitter["add_prefix_space"]
     if splitter.get("behavior") == "Removed":

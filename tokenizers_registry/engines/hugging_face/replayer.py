@@ -1,4 +1,4 @@
-"""The words that a `tokenizers` model is given, and its way through each, from its own tables."""
+"""Find the words that a `tokenizers` model is given, and replay from its tables how each becomes tokens."""
 
 from functools import cached_property
 from itertools import groupby, pairwise
@@ -41,7 +41,7 @@ class Replayer:
         return normalized + self._pipeline.normalize(text[position:]), words
 
     def _at_spaces(self, word: Word) -> list[Word]:
-        """A BPE in SentencePiece's style is given a whole text at once, which is too long to replay.
+        """Split the input of a SentencePiece-style BPE at spaces, because a whole text is too long to replay.
 
         No merge crosses an edge between two of the final tokens, so the stretches between such edges merge alone.
         """
@@ -78,7 +78,7 @@ class Replayer:
         return readable(self._pipeline.bytes_of(spelling))
 
     def _fallback(self, symbol: str) -> list[str]:
-        """The byte tokens for a symbol that the vocabulary lacks, if it has them all."""
+        """Return the byte tokens that spell a missing symbol, or an empty list if the vocabulary lacks any of them."""
         spellings = [f"<0x{byte:02X}>" for byte in symbol.encode()]
         known = self._pipeline.tables.get("byte_fallback") and None not in map(
             self._pipeline.model.token_to_id, spellings

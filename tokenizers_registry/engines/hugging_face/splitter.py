@@ -1,4 +1,4 @@
-"""Which of the places that `places.py` proposes a `tokenizers` pipeline never looks across."""
+"""Decide at which of the places that `places.py` proposes a text can be split, for a `tokenizers` pipeline."""
 
 import unicodedata
 from functools import cached_property
@@ -20,7 +20,7 @@ class Splitter:
     def _ends_word(self, before: str, after: str) -> bool:
         pipeline = self._pipeline
         if pipeline.is_byte_level:
-            # DeepSeek's last regex would put a digit in front of a word, but for the first, which sets digits apart.
+            # DeepSeek's last regex joins a digit to the next word, unless its first regex has split the digits off.
             regexes = tuple(filter(None, (stage.get("pattern", {}).get("Regex") for stage in pipeline.splitters)))
             return ends_word(before, after) and (
                 patterns.DEEPSEEK_V3[2] not in regexes or regexes == patterns.DEEPSEEK_V3
@@ -31,7 +31,7 @@ class Splitter:
         return is_bert and not after.isalnum()
 
     def _is_never_merged(self, before: str, after: str) -> bool:
-        """A BPE in SentencePiece's style has no words, but joins two entries only if a third holds them both."""
+        """Tell whether a SentencePiece-style BPE never joins two characters, because no entry has them side by side."""
         pair = (before + after).replace(" ", self._pipeline.marker)
         if not self._only_marks_spaces or None in map(self._pipeline.model.token_to_id, pair):
             return False
@@ -39,7 +39,7 @@ class Splitter:
 
     @cached_property
     def _only_marks_spaces(self) -> bool:
-        """It is a BPE that gets the text as it is, but for word markers."""
+        """Whether the model is a BPE whose text is unchanged, except that spaces become word markers."""
         pipeline = self._pipeline
         if pipeline.algorithm != "BPE" or pipeline.prefix or pipeline.suffix or pipeline.model.ignore_merges:
             return False
@@ -59,7 +59,7 @@ class Splitter:
         return "\0".join(self._pipeline.tokenizer.get_vocab(False))
 
     def _touches_added_token(self, before: str, after: str) -> bool:
-        """Plain text skips a special token, which then matters only in that it can hide an ordinary one."""
+        """Tell whether an added token could match here. A special one matters only by hiding an ordinary one."""
         tokens = self._pipeline.added.values()
         if all(token.special for token in tokens):
             return False

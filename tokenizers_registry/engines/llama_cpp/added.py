@@ -20,12 +20,13 @@ class AddedTokens:
     """Finds added tokens in a text. Where two overlap, the longer wins, even if the shorter starts first."""
 
     def __init__(self, ids: Mapping[str, int], strip_before: Set[str], strip_after: Set[str]) -> None:
-        """White space is dropped before the tokens in `strip_before`, and after those in `strip_after`."""
+        """Take the tokens' ids, and the tokens that drop the white space before them and after them."""
         self._ids, self._strip_before, self._strip_after = ids, strip_before, strip_after
         self.may_be_in = re.compile("|".join({re.escape(spelling[:2]) for spelling in ids}) or "(?!)").search
 
     def stretches(self, text: str) -> list[Stretch]:
-        """
+        """Split a text into added tokens and the ordinary text between them.
+
         >>> AddedTokens({"ab": 1, "bcd": 2}, set(), set()).stretches("abcd")
         [Stretch(start=0, end=1, id=None), Stretch(start=1, end=4, id=2)]
         """

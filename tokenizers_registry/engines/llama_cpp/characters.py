@@ -1,4 +1,4 @@
-"""Characters as llama.cpp knows them. Its tables are those of Unicode 15.1, whatever the libraries here know."""
+"""Classify characters as llama.cpp does. It uses Unicode 15.1, whichever version the installed libraries use."""
 
 from collections.abc import Callable
 
@@ -17,7 +17,8 @@ class CharacterMap(dict[int, str]):
 
 
 def is_known(character: str) -> bool:
-    """
+    """Tell whether a character is assigned in llama.cpp's version of Unicode.
+
     >>> is_known("é"), is_known("\\N{GRINNING FACE}"), is_known("\\U0001fae9")
     (True, True, False)
     """

@@ -1,4 +1,4 @@
-"""The engine itself: added tokens are found, and a model does the text between them."""
+"""The engine for GGUF files. It finds the added tokens, and a `Model` encodes the text between them."""
 
 from collections.abc import Set
 from itertools import pairwise
@@ -22,12 +22,12 @@ _SPECIAL = (EntryType.CONTROL, EntryType.UNKNOWN)
 
 
 class _Part(NamedTuple):
-    """A stretch of a text on its way to the model."""
+    """A stretch of text, with its normalized form and its words."""
 
     stretch: Stretch
     normalized: str
     words: list[str] | list[int]
-    """An added token's one word is its id."""
+    """The stretch's words. For an added token, this holds its id instead."""
 
 
 class LlamaCppEngine(Engine):
@@ -39,7 +39,7 @@ class LlamaCppEngine(Engine):
         strip_before: Set[str] = frozenset(),
         strip_after: Set[str] = frozenset(),
     ) -> None:
-        """The last two are the added tokens that swallow the white space on that side of them."""
+        """Wrap a model. `strip_before` and `strip_after` are the added tokens that drop white space on that side."""
         self._model, self._entries = model, model.entries
         self.prefix_ids, self.suffix_ids = prefix_ids, suffix_ids
         self.facts, self.size, self.may_hang = model.facts, len(model.entries), model.may_hang
@@ -127,7 +127,7 @@ class LlamaCppEngine(Engine):
         return parts
 
     def _encode_words(self, words: list[str | int]) -> tuple[Tokens, Integers]:
-        """The tokens, and where each word's begin. Each distinct word is encoded once."""
+        """Return the words' tokens, and the index at which each word begins. A repeated word is encoded once."""
         distinct = dict.fromkeys(words)
         ordinary = [word for word in distinct if isinstance(word, str)]
         added = [word for word in distinct if not isinstance(word, str)]
@@ -175,7 +175,7 @@ class LlamaCppEngine(Engine):
         return "".join(shown), words
 
     def _shown_words(self, word: str, tokens: Tokens) -> list[tuple[str, list[int]]]:
-        """A model that takes whole texts is shown in words too. No token spans these boundaries."""
+        """Split a whole-text model's input into words for display, at word markers that no token spans."""
         ids = tokens.ids.tolist()
         if self._model.splits_words:
             return [(word, ids)]

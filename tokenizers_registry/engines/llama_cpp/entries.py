@@ -22,7 +22,7 @@ class EntryType(IntEnum):
 
 @dataclass(frozen=True)
 class Entries:
-    """Columns with a row for each id."""
+    """A vocabulary as three columns, which are indexed by id."""
 
     spellings: list[str]
     types: Integers

@@ -21,7 +21,7 @@ from .pre_tokenizers import splits_before_spaces
 from .splitting import PreTokenizer
 
 _LACKING = "\0"
-"""The library's token for a character that no entry or merge has. No entry holds a null."""
+"""Stands in for a character that is in no entry or merge. It is a null, because no entry can hold one."""
 
 
 class MergeModel(Model):
@@ -29,8 +29,8 @@ class MergeModel(Model):
         super().__init__(entries)
         self._rules = rules
         self._is_taken_whole = re.compile(rules.whole_words or "(?!)").fullmatch
-        self._merges = list(dict.fromkeys(merges))  # Of a merge that is listed twice, the first counts.
-        # llama.cpp merges first and looks up afterwards, so what the vocabulary lacks needs ids of its own meanwhile.
+        self._merges = list(dict.fromkeys(merges))  # If a merge is listed twice, the first one counts.
+        # llama.cpp merges first and looks ids up afterwards, so symbols that are not entries need temporary ids.
         symbols = chain(chain.from_iterable(self._merges), starmap(add, self._merges))
         lacking = [_LACKING, *sorted(set(filterfalse(entries.ids.__contains__, symbols)))]
         ids = entries.ids | {symbol: id for id, symbol in enumerate(lacking, len(entries))}
@@ -90,7 +90,7 @@ class MergeModel(Model):
         return ids[gather(edges, np.argsort(moved))]
 
     def _fall_back(self, symbol: str) -> list[tuple[int, int]]:
-        """The tokens for a symbol that is no entry. In the byte alphabet, llama.cpp finds only the ASCII ones."""
+        """Spell a missing symbol in byte tokens. In the byte alphabet, llama.cpp finds only the ASCII bytes."""
         if self._rules.byte_level:
             spellings = [letter if letter.isascii() else _LACKING for letter in symbol]
         else:

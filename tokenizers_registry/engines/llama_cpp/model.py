@@ -1,4 +1,4 @@
-"""What each of llama.cpp's kinds of tokenizer provides."""
+"""The interface that each of llama.cpp's kinds of tokenizer provides."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
@@ -16,7 +16,7 @@ from ..base import Facts
 from .entries import Entries
 
 DROPPED = -1
-"""In place of an id, for bytes that get no token."""
+"""Takes the place of an id for bytes that get no token."""
 
 
 class Tokens(NamedTuple):
@@ -30,7 +30,7 @@ class Tokens(NamedTuple):
         return cls(*integers(list(pairs)).reshape(-1, 2).T)
 
     def replacing(self, places: Integers, replacement: Callable[[int], list[tuple[int, int]]]) -> "Tokens":
-        """These tokens, with the one at each place replaced by the pairs of id and size given for that place."""
+        """Replace the token at each of `places` with the `(id, size)` pairs that `replacement` gives for it."""
         if not len(places):
             return self
         lists = list(map(replacement, places.tolist()))
@@ -48,14 +48,14 @@ class Model(ABC):
     facts: Facts
     unknown_id: int | None = None
     adds_space = False
-    """Decoding takes a space off the start."""
+    """Whether encoding puts a space before the text, which decoding then removes."""
     splits_words = True
-    """If not, the whole text is one word."""
+    """Whether the text is split into words. If not, the whole text is one word."""
     splits_before_spaces = False
-    """No word reaches across a space that follows anything but white space."""
+    """Whether a word always ends before a space that follows anything but white space."""
     may_hang = False
     keeps_bytes = False
-    """The pieces of any text's tokens, joined, are that text."""
+    """Whether the pieces of any text's tokens join up to that text."""
 
     def __init__(self, entries: Entries) -> None:
         self.entries = entries
@@ -64,13 +64,13 @@ class Model(ABC):
     def normalize(self, text: str) -> str: ...
 
     def origins(self, text: str, normalized: str) -> Origins:
-        """Where each normalized character comes from. By default one for one, after any that were put in front."""
+        """Map each normalized character to its source. By default they match one for one, after any added prefix."""
         parts = np.ones(len(normalized), int)
         parts[: len(normalized) - len(text)] = 0
         return origins_by_parts(parts, np.ones(len(normalized), int))
 
     def words(self, normalized: str) -> list[str]:
-        """The words of a normalized text. None is empty, and joined they are that text."""
+        """Split a normalized text into words, which are never empty and join up to that text."""
         return [normalized] if normalized else []
 
     @abstractmethod
@@ -83,12 +83,12 @@ class Model(ABC):
         return normalized.replace(WORD_MARKER, " ")
 
     def meaning(self, spelling: str) -> bytes:
-        """What an ordinary entry stands for."""
+        """Return the bytes that an ordinary entry stands for."""
         byte = BYTE_PIECE.fullmatch(spelling) if self.facts.byte_fallback else None
         return bytes.fromhex(byte[1]) if byte else self.shown(spelling).encode()
 
     def piece(self, spelling: str) -> bytes:
-        """What an ordinary entry shows as."""
+        """Return the bytes that are shown for an ordinary entry."""
         return self.meaning(spelling)
 
 

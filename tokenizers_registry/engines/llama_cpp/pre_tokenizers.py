@@ -38,7 +38,7 @@ _SYMBOL = r"[\p{P}\p{S}--~]"
 _DIGIT, _THREE_DIGITS = r"\p{N}", r"\p{N}{1,3}"
 _THOUSANDS = r"(?r)\P{N}*\p{N}{1,3}"
 _ASCII_THOUSANDS = r"(?<=(?<![0-9])[0-9]{0,2})(?=(?:[0-9]{3})++(?![0-9]))", r"\G[0-9]{3}(?=[0-9]{3})"
-"""Before the first whole group of three, then before each later one. One pattern would take quadratic time."""
+"""Split before a number's first whole group of three digits, then before the rest. One regex would be quadratic."""
 _ANY_WORD = "(?s).+"
 
 _GPT2 = rf"'s|'t|'re|'ve|'m|'ll|'d| ?\p{{L}}+| ?\p{{N}}+|{_OTHERS}|\s+(?!\S)|\s+"
@@ -121,6 +121,6 @@ _WORD_PATTERNS = {
 
 
 def splits_before_spaces(rules: PreTokenizer) -> bool:
-    """The last pattern ends each word before a space, and those before it neither match a space nor look ahead."""
+    """Tell whether the last pattern ends words before spaces, and no earlier one matches a space or looks ahead."""
     *first, last = rules.patterns
     return last in _WORD_PATTERNS and set(first) <= {_DIGIT, _THREE_DIGITS, _KANJI_AND_KANA}

@@ -39,7 +39,7 @@ class ScoreModel(Model):
         self._sizes = np.append(sizes_of(spellings), integers([1] * 256))
 
     def _byte_id(self, byte: int) -> int:
-        """Negative if there is none."""
+        """Return the id of a byte's token, or -1 if the vocabulary has none."""
         ids = self.entries.ids
         return ids.get(byte_spelling(byte), ids.get(chr(byte), -1) if byte < 0x80 else -1)
 
@@ -73,14 +73,14 @@ class ScoreModel(Model):
 
 
 def bare_proto() -> Any:
-    """A SentencePiece model with no entries, which leaves white space as it is."""
+    """Make a SentencePiece model that has no entries and leaves white space as it is."""
     proto = sentencepiece_model_pb2.ModelProto()  # type: ignore[attr-defined]
     proto.normalizer_spec.add_dummy_prefix = proto.normalizer_spec.remove_extra_whitespaces = False
     return proto
 
 
 def processor_of(proto: Any) -> Any:
-    """The library insists on an unknown token and an ordinary entry."""
+    """Load a SentencePiece model, after adding the unknown token and the ordinary entry that the library requires."""
     proto.pieces.add(piece="<no text has this unknown token>", type=EntryType.UNKNOWN)
     proto.pieces.add(piece="<nor this entry>")
     with library_load():

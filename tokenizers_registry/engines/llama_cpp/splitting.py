@@ -14,18 +14,19 @@ HAN = r"\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0002a6df\U0002a700-\
 
 class PreTokenizer(NamedTuple):
     patterns: tuple[str, ...]
-    """Each splits the parts that the one before left. What lies between matches is a part too."""
+    """The regexes, each of which splits the parts that the one before it made. Text between matches is a part too."""
     whole_words: str = ""
-    """A regex for the words that, if they are entries, are taken with no merging."""
+    """A regex for the words that are looked up whole, with no merging, if they are in the vocabulary."""
     adds_bos: bool = False
-    """Unless the file says otherwise."""
+    """Whether a BOS token is added when the file does not say."""
     byte_level: bool = True
-    """Otherwise entries are spelled in characters, with byte fallback."""
+    """Whether entries are spelled in GPT-2's byte alphabet. If not, they are characters, with byte fallback."""
     marks_spaces: bool = False
-    """A space is spelled as the word marker."""
+    """Whether a space is spelled as the word marker."""
 
     def split(self, text: str) -> list[str]:
-        """
+        """Split a text into words with each of the patterns in turn.
+
         >>> PreTokenizer((r"\\p{N}+", "[0-9]{3}")).split("No. 12345")
         ['No. ', '123', '45']
         """
@@ -52,12 +53,12 @@ def _compiled(pattern: str) -> tuple[regex.Pattern[str], CharacterMap]:
 
 
 def _for_ranges(character: str) -> str:
-    """llama.cpp hands its regex engine a vertical tab for all white space beyond ASCII."""
+    """Replace white space beyond ASCII with a vertical tab, as llama.cpp does before it runs a regex."""
     return "\v" if character > "\x7f" and character.isspace() else character
 
 
 def _for_categories(character: str) -> str:
-    """A character that llama.cpp does not know is in no category, like these two unassigned ones."""
+    """Replace a character that llama.cpp does not know with an unassigned one, which is in no category."""
     if is_known(character):
         return _for_ranges(character)
     return "\ufaff" if regex.match(f"[{HAN}]", character) else "\uffff"

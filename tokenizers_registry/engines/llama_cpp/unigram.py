@@ -1,4 +1,4 @@
-"""Unigram, with SentencePiece's character map. Its GGUF name is `t5`."""
+"""llama.cpp's Unigram, with SentencePiece's character map. Its GGUF name is `t5`."""
 
 import re
 from functools import cached_property
@@ -45,7 +45,7 @@ class UnigramModel(Model):
 
         proto = bare_proto()
         proto.normalizer_spec.precompiled_charsmap, proto.normalizer_spec.escape_whitespaces = character_map, False
-        # Whatever starts like a user-defined token is left unmapped.
+        # llama.cpp does not normalize text that starts like a user-defined token.
         user_defined = (entries.spellings[id][:_LONGEST_START] for id in entries.of_type(EntryType.USER_DEFINED))
         for start in sorted({spelling[: end + 1] for spelling in user_defined for end in range(len(spelling))}):
             proto.pieces.add(piece=start, type=EntryType.USER_DEFINED)
@@ -68,7 +68,7 @@ class UnigramModel(Model):
         starts, ends = offsets[:-1], offsets[np.searchsorted(offsets, offsets[:-1], "right")]
         runs = [run.span() for run in _RUN.finditer(mapped)]
         if self._joins_spaces:
-            # A word's marker stands for the space before it. Where there is none, it is the first to be put in.
+            # A word's marker stands for the space before it. A marker with no such space is inserted below.
             kept = integers([place for start, end in runs for place in range(max(start - 1, 0), end)])
             starts, ends = starts[kept], ends[kept]
         if len(starts) < len(normalized):

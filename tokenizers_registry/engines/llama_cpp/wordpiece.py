@@ -1,4 +1,4 @@
-"""WordPiece. Its GGUF name is `bert`, and its entries mark the start of a word, not the continuation."""
+"""llama.cpp's WordPiece. Its GGUF name is `bert`, and its entries mark the start of a word, not the continuation."""
 
 import re
 import unicodedata
@@ -26,7 +26,7 @@ _CHINESE = re.compile(
 )
 _PREFIX = "##"
 _HARMLESS_ENTRY = 100
-"""Each character of a word takes quadratic time in the length of the longest entry."""
+"""Encoding takes quadratic time in the longest entry's length, so a model with longer ones runs with a deadline."""
 
 
 class WordPieceModel(Model):
@@ -43,7 +43,7 @@ class WordPieceModel(Model):
         self.facts = Facts("WordPiece", f"BERT ({', '.join(steps)})", "at white space, punctuation and Chinese")
 
     def _normalize_character(self, character: str) -> str:
-        """The normalized character, with spaces around it if it is a word by itself."""
+        """Normalize a character, and put spaces around it if it is a word by itself."""
         if is_known(character):
             if self._strip_accents:
                 character = unicodedata.normalize("NFD", character)[0]
@@ -106,7 +106,7 @@ class WordPieceModel(Model):
 
 
 def _marked(spelling: str) -> str:
-    """The converter leaves a word such as [unused0] without its marker."""
+    """Add the word marker to an entry such as [unused0], which llama.cpp's converter leaves without one."""
     return WORD_MARKER + spelling if spelling.startswith("[") and spelling.endswith("]") else spelling
 
 
