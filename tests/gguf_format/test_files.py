@@ -78,7 +78,7 @@ def test_a_damaged_header_is_refused_before_the_weights_are_read(start, cause, t
         (tiny(tokens=[1, 2]), "'tokens' holds the wrong type"),
         (tiny(bos_token_id="<s>"), "'bos_token_id' holds the wrong type"),
         (extended(tiny(), {"ab": 1}), "'ab' twice"),
-        (tiny(add_bos_token=True, bos_token_id=260), "bos_token_id is none of its 260 ids"),
+        (tiny(add_bos_token=True, bos_token_id=260), "bos_token_id is not among its 260 ids"),
         (tiny(pre="qwen22"), "unknown pre-tokenizer 'qwen22'. Did you mean qwen2"),
         (tiny(model="rwkv"), "kind 'rwkv'"),
         (tiny(model="t5", precompiled_charsmap=b"\xff" * 9), "cannot be read as gguf"),
@@ -97,7 +97,7 @@ def test_an_inconsistent_header_is_refused(values, cause, tmp_path):
         (tiny(pre=None), "missing pre-tokenizer type, using 'default'"),
         (tiny(novelty=True), "'tokenizer.ggml.novelty', which is not read"),
         (extended(tiny(model="t5"), {"▁<extra_id_0>": 4}), "garbles characters"),
-        (tiny(eos_token_id=999), "eos_token_id is none of its ids"),
+        (tiny(eos_token_id=999), "eos_token_id is out of range"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
