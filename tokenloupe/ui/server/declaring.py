@@ -1,11 +1,12 @@
-"""The functions that the page may call. Each takes a `RequestContext`, then JSON values checked by their types.
+"""Declare the functions that the page may call.
 
-A call declares its lane in `@call`, and what the gateway must know of an argument in its type:
+A call takes a `RequestContext`, followed by JSON values that are checked against its type annotations. `@call` names
+the lane (the queue) that it runs in. The marks of `api/marks.py` tell the gateway how to treat each argument:
 
     @call("bulk")
     def first_ids(context: RequestContext, tokenizer: TokenizerName, text: Text) -> list[int]: ...
 
-No argument is without a limit. What is not marked `Limited` counts towards the far lower `OTHER_CHARACTERS`.
+Every argument has a size limit. One that is not marked `Limited` counts towards the far lower `OTHER_CHARACTERS`.
 """
 
 import inspect
@@ -33,11 +34,14 @@ CALLS: dict[str, Call] = {}
 
 
 def call(lane: Lane = "quick") -> Callable[[F], F]:
+    """Return a decorator that lets the page call a function by its name. The function runs in the given lane."""
+
     def register(function: F) -> F:
         types = get_type_hints(function, include_extras=True)
         _, *parameters = inspect.signature(function).parameters.values()
         fields: dict[str, Any] = {
-            each.name: (types[each.name], ... if each.default is each.empty else each.default) for each in parameters
+            parameter.name: (types[parameter.name], ... if parameter.default is parameter.empty else parameter.default)
+            for parameter in parameters
         }
         CALLS[function.__name__] = Call(function, lane, pydantic.create_model(function.__name__, **fields))
         return function
@@ -46,13 +50,13 @@ def call(lane: Lane = "quick") -> Callable[[F], F]:
 
 
 def marked(arguments: pydantic.BaseModel, kind: type[M]) -> Iterator[tuple[M, Any]]:
-    """Each mark of that kind, with the value of the argument that bears it."""
+    """Yield each mark of the given kind, together with the value of the argument that it marks."""
     for name, field in type(arguments).model_fields.items():
         yield from ((mark, getattr(arguments, name)) for mark in field.metadata if isinstance(mark, kind))
 
 
 def checked_size(arguments: pydantic.BaseModel, limits: Limits) -> int:
-    """The size of a call's text. Raises if that, or all the rest, is past its limit."""
+    """Return the size of a call's text. Raise `TooLargeError` if the text or the other arguments are too large."""
     size = sum(mark.size(value) for mark, value in marked(arguments, Limited))
     limits.check_text(size)
     if _size_of(arguments, size + OTHER_CHARACTERS) > size + OTHER_CHARACTERS:
@@ -63,7 +67,7 @@ def checked_size(arguments: pydantic.BaseModel, limits: Limits) -> int:
 
 
 def _size_of(value: Any, enough: int) -> int:
-    """Its characters and items, however they are nested. Counting stops once they are more than `enough`.
+    """Count the characters and items in a value, however deeply they are nested. Stop once the count passes `enough`.
 
     >>> _size_of({"ids": [1, 2, 3], "names": ["ab"]}, 100)
     16

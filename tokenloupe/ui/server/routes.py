@@ -109,7 +109,7 @@ def router(gateway: Gateway) -> APIRouter:
 
 def _endpoint(gateway: Gateway, name: str) -> Callable[..., Coroutine[Any, Any, Response]]:
     async def endpoint(visitor: Visitor, arguments: Any) -> Response:
-        answer = await gateway.run(name, visitor, arguments)
+        answer = await gateway.run(CALLS[name], visitor, arguments)
         if isinstance(answer, Iterator):
             return StreamingResponse(streamed(answer), media_type="application/octet-stream")
         if is_lazy(answer):

@@ -5,8 +5,9 @@ from typing import Any
 from tokenizers_registry import UserError
 
 from .... import measuring
+from ....api.marks import Text
 from ...server.context import RequestContext
-from ...server.declaring import Text, call
+from ...server.declaring import call
 from ...server.jobs import Job
 from ...server.messages import message_for
 from ...server.run_input import CorpusNames, check_chosen, opened

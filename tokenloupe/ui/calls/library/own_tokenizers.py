@@ -10,9 +10,10 @@ from tokenizers_registry.options import FORMATS, OPTIONS, checked
 from tokenizers_registry.sources import Source, is_zip, registry, unpack
 from tokenizers_registry.system import size_of
 
+from ....api.marks import TokenizerName
 from ....training import stored_report
 from ...server.context import TRAINED, UPLOAD, RequestContext
-from ...server.declaring import TokenizerName, call
+from ...server.declaring import call
 from ...server.staging import staged
 from ...wording import for_the_page
 
