@@ -6,8 +6,9 @@ from .api.check import check
 from .api.counting import count, cut
 from .api.diff import diff
 from .api.leaderboard import leaderboard
+from .api.lengths import lengths
 from .api.listing import list_tokenizers
-from .api.measure import lengths, measure
+from .api.measure import measure
 from .api.prefix import prefix
 from .api.tokens import decode, encode, explain, overlap, vocab
 from .api.training import extend, train

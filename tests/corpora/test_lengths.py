@@ -198,7 +198,8 @@ def test_lost_text_does_not_pass_for_short_text(tmp_path):
 @pytest.mark.parametrize(
     ("record", "options", "notice"),
     [
-        ({"messages": [ASK, ANSWER]}, [], "Each message is counted alone. For the lengths of whole chats, add --chat."),
+        ({"messages": [ASK, ANSWER]}, ["--no-chat"], "Each message is counted alone"),
+        ({"messages": [ASK, ANSWER]}, [], ""),
         ({"messages": [ASK, ANSWER]}, ["--chat"], ""),
         ({"q": "Why?", "a": "So."}, ["--column", "q", "--column", "a"], "Each column is counted alone."),
         ({"q": "Why?", "a": "So."}, ["--column", "a"], ""),
@@ -209,3 +210,18 @@ def test_a_piece_of_an_example_does_not_pass_for_the_whole(tmp_path, record, opt
     status, _, errors = terminal.run("lengths", "-t", "llama-3", "-c", path, *options)
     assert (status, "counted alone" in errors) == (0, bool(notice))
     assert notice in errors
+
+
+def test_conversations_are_counted_whole_by_default(tmp_path):
+    path = write(tmp_path / "a.jsonl", as_lines([{"messages": [ASK, ANSWER]}]))
+    (row,) = terminal.run("lengths", "-t", "llama-3", "-c", path, "--limit", "0.01k", "--json").json
+    assert (row["documents"], row["tokens"], row["over"]) == (1, llama_length([ASK, ANSWER]), 1)
+    assert lengths("llama-3", path, limit="0.01k").to_dict("records") == [row]
+
+
+def test_a_tokenizer_with_no_chat_format_counts_each_message_and_says_so():
+    with pytest.warns(UserWarning) as warned:
+        frame = lengths(needs.EXAMPLES / "tokenizer.json", records=iter([[ASK, ANSWER]]))
+    said = " ".join(str(warning.message) for warning in warned)
+    assert frame.documents[0] == 2
+    assert "has no chat template" in said and "Each message is counted alone" in said

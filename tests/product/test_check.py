@@ -135,3 +135,25 @@ def test_a_set_saved_by_datasets_comes_back_and_its_images_tell_records_apart(tm
     assert {each["kind"]: each["count"] for each in report["findings"]} == {"duplicate": 1, "lost_text": 3}
     kept = datasets.Dataset.from_parquet(str(tmp_path / "b.parquet"), cache_dir=str(tmp_path))
     assert (kept.features, list(kept)) == (saved.features, rows[:2])
+
+
+def test_an_earlier_clean_file_survives_a_check_that_keeps_nothing(tmp_path):
+    (path := tmp_path / "a.txt").write_text("one two three\n")
+    (keep := tmp_path / "clean.txt").write_text("good\n")
+    done = run("check", "-t", "llama-3", "-c", path, "--limit", 1, "--keep", keep, "--rejects", tmp_path / "r.jsonl")
+    assert (done.status, keep.read_text()) == (1, "good\n")
+    assert "clean.txt still has its earlier content" in done.errors and str(keep) not in done.output
+    assert json.loads((tmp_path / "r.jsonl").read_text())["record"] == "one two three"
+    with pytest.warns(UserWarning, match="new.txt was not written"):
+        tokenloupe.check("llama-3", path, limit="0.001k", keep=tmp_path / "new.txt")
+    assert not (tmp_path / "new.txt").exists()
+
+
+def test_the_outputs_are_written_through_links_and_stay_private(tmp_path):
+    (path := tmp_path / "a.txt").write_text("one\none\n")
+    path.chmod(0o640)
+    (real := tmp_path / "real.txt").touch(0o600)
+    (keep := tmp_path / "clean.txt").symlink_to(real)
+    tokenloupe.check(TOY, path, keep=keep, rejects=(rejects := tmp_path / "r.jsonl"))
+    assert (keep.is_symlink(), real.read_text(), real.stat().st_mode & 0o777) == (True, "one\n", 0o600)
+    assert rejects.stat().st_mode & 0o007 == 0

@@ -64,7 +64,7 @@ def test_a_stop_that_only_some_programs_know_is_a_warning(models, found):
     header = writing.extended(writing.tiny(), {"<|im_end|>": 3})
     header["tokenizer.chat_template"] = "{% for m in messages %}{{ m.content }}<|im_end|>{% endfor %}"
     assert (
-        "llama.cpp knows it"
+        "llama.cpp recognises the token"
         in found(models.save("gguf", header=header, pad_token=None, stops=[]))["stop_token_unlisted"].message
     )
 
@@ -141,7 +141,7 @@ def test_stored_limits(models, found):
 def test_what_is_missing_is_named(models, found):
     folder = models.save(stops=[])
     assert check_model(load(folder)).unchecked == [
-        "ids_beyond_embeddings was not checked: there is no vocab_size in config.json."
+        "The range of ids (ids_beyond_embeddings) was not checked: there is no vocab_size in config.json."
     ]
     (folder / "generation_config.json").write_text('{"eos_token_id": "</s>"}')
     assert "has '</s>' for eos_token_id" in " ".join(check_model(load(folder)).unchecked)

@@ -112,7 +112,7 @@ def test_a_special_one_that_tuning_has_moved_is_no_error(models):
 
 def test_embeddings_that_tell_nothing_give_no_all_clear(models):
     (reason,) = check_model(load(with_weights(models.save(), {INPUT: trained()})), embeddings=True).unchecked
-    assert reason.startswith("untrained was not checked")
+    assert reason.startswith("The training of the embeddings (untrained) was not checked")
 
 
 def test_with_no_byte_that_is_sure_to_be_unused_special_tokens_serve():

@@ -1,42 +1,48 @@
-"""`check`."""
+"""The `check` command."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..read_options import ReadOptions, with_read_options
-from .arguments import Name, Names, Records, listed, open_corpora, tokenizer_of, warn_of
+from .arguments import Name, Names, Records, TokenCount, listed, token_count
+from .caller import Caller
+from .command import command
 from .reports import CheckResult
 
 if TYPE_CHECKING:
+    from ..checking import CheckedRecords, CheckReport
+    from ..corpora import Corpus
     from .arguments import Spec
 
 
 @with_read_options
+@command(for_python=lambda report: CheckResult(report.to_dict()))
 def check(
+    caller: Caller,
     tokenizer: "Spec",
-    corpora: Names = (),
+    corpora: "Names | Sequence[Corpus]" = (),
     *,
     records: Records | None = None,
-    limit: int | None = None,
+    limit: TokenCount | None = None,
     embeddings: bool = False,
     allow: str | Sequence[str] = (),
     keep: Name | None = None,
     rejects: Name | None = None,
     workers: int | None = None,
     **reading: Any,
-) -> CheckResult:
-    """Check a tokenizer, and the records that a model is to be trained on. Gives the dict that `check --json` prints.
+) -> "CheckReport":
+    """Check a tokenizer, and the records that a model is to be trained on. Returns the dict that `check --json` prints.
 
     Args:
-        tokenizer: A `Tokenizer`, or what `load` takes.
-        corpora: Files or folders of records. Conversations are recognised.
-        records: Data in memory, as for `measure`. A place is then `records:1` for the first, and `keep` is JSON Lines.
-        limit: The most tokens that a record may have.
+        tokenizer: A `Tokenizer`, or anything that `load` takes.
+        corpora: Files or folders of records. Conversations in them are recognised.
+        records: Data in memory, as for `measure`. The first is called `records:1`, and `keep` is written as JSON Lines.
+        limit: The most tokens that a record may have, such as 4096 or "8k".
         embeddings: Also read the model's embeddings, and rank its under-trained tokens.
-        allow: Kinds of finding that count as warnings.
-        keep: A file for the records that have no error, in their own format.
-        rejects: A file for the others, as JSON Lines of `{where, kinds, tokens, record}`.
+        allow: Kinds of finding that count as warnings, so that their records are kept.
+        keep: A file for the records that have no error, in their own format. It is not written if there are none.
+        rejects: A file for the records that have an error, as JSON Lines of `{where, kinds, tokens, record}`.
         workers: How many processes count. By default, one for each core.
         **reading: How a file is read.
 
@@ -44,12 +50,42 @@ def check(
     >>> report["ok"], report["records"], [finding["kind"] for finding in report["findings"]]
     (False, 20, ['too_long'])
     """
-    from .. import checking
+    from tokenizers_registry import UserError
 
-    outputs = (Path(each) if each else None for each in (keep, rejects))
-    request = checking.CheckRequest(limit, listed(allow), embeddings, *outputs)
-    loaded, options = tokenizer_of(tokenizer), checking.for_checking(ReadOptions(**reading))
-    with open_corpora(corpora, records, options, for_copying=bool(keep or rejects)) as opened:
-        report = checking.check(loaded, opened, request, workers=workers)
-    warn_of(report.notices)
-    return CheckResult(report.to_dict())
+    from ..checking import CheckReport, check_options, for_checking, model
+    from ..checking.records import check_outputs, check_records
+
+    most, allowed = None if limit is None else token_count(limit), listed(allow)
+    check_options(most, allowed)
+    clean_file, rejects_file = (Path(name) if name else None for name in (keep, rejects))
+    loaded, options = caller.tokenizer(tokenizer), for_checking(ReadOptions(**reading))
+    with caller.corpora(corpora, records, options, for_copying=bool(keep or rejects)) as opened:
+        check_outputs(opened, clean_file, rejects_file, loaded.files)
+        if most is not None and not opened:
+            raise UserError("A limit applies to records, and there are none. Give a corpus.")
+        if embeddings:
+            model.Embeddings(loaded)  # This refuses unreadable weights now, and not after a long pass over the records.
+        checked = None
+        if opened:
+            checked = check_records(
+                loaded.source, opened, most, allowed, workers, caller.in_background, caller.progress
+            )
+        used_ids = checked.totals.special_ids if checked else set()
+        own = model.check_model(
+            loaded, embeddings=embeddings, used_ids=used_ids, progress=caller.progress, announce=caller.notify
+        )
+        if checked:
+            _write_outputs(caller, checked, clean_file, rejects_file)
+    report = CheckReport(loaded.asked_for, own, checked, allowed)
+    caller.notify(*report.notices)
+    return report
+
+
+def _write_outputs(caller: Caller, checked: "CheckedRecords", keep: Path | None, rejects: Path | None) -> None:
+    """Write the files that were asked for. An empty clean file is of no use, so it never replaces an earlier one."""
+    from ..checking import write_split
+
+    write_split(checked, keep if checked.kept else None, rejects)
+    if keep and not checked.kept:
+        outcome = "still has its earlier content" if keep.exists() else "was not written"
+        caller.notify(f"Every record has an error, so {keep} {outcome}.")

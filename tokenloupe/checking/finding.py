@@ -1,4 +1,4 @@
-"""One kind of fault, however often it occurs."""
+"""A finding reports one kind of fault, however often it occurs."""
 
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
@@ -14,7 +14,7 @@ class Finding(NamedTuple):
     """What was found, what goes wrong because of it, and what to do."""
     occurrences: int = 1
     where: Sequence[str] = ()
-    """The first places: records as `lengths` names them, or a tokenizer's files."""
+    """The first places with the fault: records such as `train.jsonl:3`, or the names of a tokenizer's files."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -27,6 +27,6 @@ class Finding(NamedTuple):
 
 
 def first_places(where: Sequence[str], occurrences: int) -> str:
-    """A finding's first few places, and how many more there are."""
+    """List a finding's first few places, and say how many more there are."""
     more = occurrences - _PLACES_SHOWN if where[_PLACES_SHOWN:] else 0
     return ", ".join(where[:_PLACES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")

@@ -1,18 +1,14 @@
-"""One whole check: the tokenizer, then the records, and the verdict on both."""
+"""The result of `check`: the findings on the tokenizer and on the records, and the verdict on both."""
 
-import warnings
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
-from tokenizers_registry import Tokenizer, UserError
+from tokenizers_registry import UserError
 from tokenizers_registry.errors import nearest, quoted
 from tokenizers_registry.notices import Argument, Notice, counted, in_words
 
-from ..corpora import Corpus
 from ..document_lengths import counted_apart
-from ..parallel import Progress
 from ..read_options import ReadOptions
 from . import model, records
 from .finding import Finding
@@ -21,43 +17,67 @@ from .records import CheckedRecords
 KINDS = (*records.KINDS, *model.KINDS)
 
 
-@dataclass(frozen=True)
-class CheckRequest:
-    limit: int | None = None
-    allow: Collection[str] = ()
-    """Kinds that count as warnings."""
-    embeddings: bool = False
-    keep: Path | None = None
-    rejects: Path | None = None
+def check_options(limit: int | None, allow: Collection[str]) -> None:
+    """Raise a `UserError` for a limit that no record could fit, or for an unknown kind of finding."""
+    if unknown := next((kind for kind in allow if kind not in KINDS), None):
+        raise UserError(
+            f"There is no kind of finding {quoted(unknown)}.{nearest(unknown, KINDS)} The kinds: {', '.join(KINDS)}."
+        )
+    if limit is not None and limit < 1:
+        raise UserError(f"No record fits in {limit} tokens.", Argument("Give 1 or more with {}.", "limit"))
 
-    def __post_init__(self) -> None:
-        if unknown := next((kind for kind in self.allow if kind not in KINDS), None):
-            raise UserError(
-                f"There is no kind {quoted(unknown)}.{nearest(unknown, KINDS)} The kinds: {', '.join(KINDS)}."
-            )
-        if self.limit is not None and self.limit < 1:
-            raise UserError(f"No record fits in {self.limit} tokens.", Argument("Give 1 or more with {}.", "limit"))
+
+def for_checking(options: ReadOptions) -> ReadOptions:
+    """Return the reading options for `check`, which recognises conversations and does not stop at a broken record."""
+    return replace(options, chat="auto", skip_bad=True)
 
 
 @dataclass(frozen=True)
 class CheckReport:
     tokenizer: str
-    findings: list[Finding]
-    """The errors come first."""
-    unchecked_records: list[str]
-    unchecked_tokenizer: list[str]
-    notices: list[str]
-    """What was assumed in laying the records out."""
-    untrained: list[model.Suspect]
+    own: model.ModelReport
+    """What was found in the tokenizer itself."""
     records: CheckedRecords | None
+    allowed: Collection[str]
+    """The kinds of finding that count as warnings."""
+
+    @property
+    def findings(self) -> list[Finding]:
+        """All findings, with the errors first."""
+        findings = [
+            finding._replace(severity="warning") if finding.kind in self.allowed else finding
+            for finding in [*self.own.findings, *(self.records.findings if self.records else ())]
+        ]
+        return sorted(findings, key=lambda finding: finding.severity != "error")
+
+    @property
+    def notices(self) -> list[str]:
+        """What was assumed in laying the records out."""
+        if self.records is None:
+            return []
+        in_pieces = (notice for corpus in self.records.corpora for notice in counted_apart(corpus))
+        return [*self.records.totals.notices, *in_pieces]
+
+    @property
+    def unchecked_records(self) -> list[str]:
+        """Sentences on what was not looked at in the records."""
+        if self.records is None:
+            return []
+        sentences: list[str] = []
+        if self.records.limit is None:
+            fix = Argument("Give the most tokens with {}.", "limit")
+            sentences.append(Notice("There is no limit on a record's length, so too_long was not checked.", fix))
+        if plain := dict.fromkeys(corpus.name for corpus, file in self.records.files if not file.is_for_chat):
+            sentences.append(f"Answers were not checked in {in_words([*plain])}, which is read as plain texts.")
+        return sentences
 
     @property
     def unchecked(self) -> list[str]:
-        """Sentences on what the verdict did not look at."""
-        if self.records and self.unchecked_tokenizer:  # Whoever checks records has seldom more than the model's name.
+        """Sentences on everything that the verdict did not look at."""
+        if self.records and self.own.unchecked:  # Someone who checks records seldom has the model's own files.
             summary = "Some checks of the tokenizer itself did not apply. Check it alone to see which."
             return [*self.unchecked_records, summary]
-        return [*self.unchecked_records, *self.unchecked_tokenizer]
+        return [*self.unchecked_records, *self.own.unchecked]
 
     @property
     def ok(self) -> bool:
@@ -65,11 +85,10 @@ class CheckReport:
 
     @property
     def verdict(self) -> str:
-        """One or two sentences, such as `3 of 10 records have an error, and 7 are good for qwen3.`"""
-        own = [each.kind for each in self.findings if each.severity == "error" and each.kind in model.KINDS]
-        fault = (
-            f"The tokenizer {self.tokenizer} has {'errors' if own[1:] else 'an error'}: {in_words(own)}." if own else ""
-        )
+        """One or two sentences, such as `3 of 10 records have an error under qwen3, which leaves 7.`"""
+        kinds = [found.kind for found in self.findings if found.severity == "error" and found.kind in model.KINDS]
+        errors = "errors" if kinds[1:] else "an error"
+        fault = f"The tokenizer {self.tokenizer} has {errors} in {model.in_users_words(kinds)}." if kinds else ""
         if self.records is None:
             return fault or f"No error was found in the tokenizer {self.tokenizer}."
         total, kept = self.records.records, self.records.kept
@@ -79,60 +98,13 @@ class CheckReport:
         return f"{fault} {bad} under {self.tokenizer}, which leaves {kept:,}.".lstrip()
 
     def to_dict(self) -> dict[str, Any]:
-        """The form that the command line and the Python API give."""
+        """Return the object that `check --json` prints."""
         return {
             "ok": self.ok,
             "verdict": self.verdict,
             "records": self.records.records if self.records else 0,
             "kept": self.records.kept if self.records else 0,
             "findings": [finding.to_dict() for finding in self.findings],
-            "untrained": self.untrained,
+            "untrained": self.own.untrained,
             "unchecked": list(map(str, self.unchecked)),
         }
-
-
-def for_checking(options: ReadOptions) -> ReadOptions:
-    """The options with which to open a corpus for `check`: conversations are recognised, and no record stops it."""
-    return replace(options, chat="auto", skip_bad=True)
-
-
-def check(
-    tokenizer: Tokenizer,
-    corpora: Sequence[Corpus],
-    request: CheckRequest,
-    *,
-    workers: int | None = None,
-    background: bool = False,
-    progress: Progress = lambda share, name: None,
-    announce: Callable[[str], None] = warnings.warn,
-) -> CheckReport:
-    """The corpora must be opened `for_checking`. `announce` is told the size of a download before it starts."""
-    records.check_outputs(corpora, request.keep, request.rejects, tokenizer.files)
-    if request.limit is not None and not corpora:
-        raise UserError("A limit is for records, and there are none. Give a corpus.")
-    if request.embeddings:
-        model.Embeddings(tokenizer)  # If there are none to read, that is better said before the records are.
-    checked, unchecked, notices = None, list[str](), list[str]()
-    if corpora:
-        checked = records.check_records(
-            tokenizer.source, corpora, request.limit, request.allow, workers, background, progress
-        )
-        has_chats = any(file.is_for_chat for _, file in checked.files)
-        notices = [*filter(None, [tokenizer.source.chat_notice if has_chats else ""]), *checked.totals.notices]
-        notices += [notice for corpus in corpora for notice in counted_apart(corpus)]
-        if request.limit is None:
-            unchecked.append(Notice("too_long was not checked.", Argument("Give the most tokens with {}.", "limit")))
-        if plain := [corpus.name for corpus in corpora if not all(file.is_for_chat for file in corpus.files)]:
-            unchecked.append(f"Answers were not checked in {in_words(plain)}, which is read as plain texts.")
-    used_ids = checked.totals.special_ids if checked else frozenset[int]()
-    own = model.check_model(
-        tokenizer, embeddings=request.embeddings, used_ids=used_ids, progress=progress, announce=announce
-    )
-    findings = [
-        each._replace(severity="warning") if each.kind in request.allow else each
-        for each in [*own.findings, *(checked.findings() if checked else ())]
-    ]
-    if checked:
-        records.write_split(checked, request.keep, request.rejects)
-    findings.sort(key=lambda finding: finding.severity != "error")
-    return CheckReport(tokenizer.asked_for, findings, unchecked, own.unchecked, notices, own.untrained, checked)

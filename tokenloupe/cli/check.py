@@ -4,27 +4,35 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..read_options import ReadOptions
-from .corpus_options import Workers, open_corpora, with_read_flags
-from .failures import failures_reported
-from .options import Json, OptionalCorpora, Settings, Spec, tokenizer_of
-from .output import print_json, print_table, progress_bar, visible, warn, worded
+from ..api.check import check as check_command
+from .corpus_options import Workers, with_read_flags
+from .failures import VERDICT
+from .options import Json, OptionalCorpora, Settings, Spec, tokens_option
+from .output import print_json, print_table, visible, worded
+from .terminal import Terminal
 
 if TYPE_CHECKING:
     from ..checking import CheckReport
 
 _SUSPECTS_SHOWN = 20
+_PARAGRAPH = textwrap.TextWrapper(110, "  ", "  ", break_long_words=False, break_on_hyphens=False)
 
 
 @with_read_flags
 def check(
     spec: Spec,
     corpora: OptionalCorpora = None,
-    limit: Annotated[int | None, typer.Option(metavar="N", help="The most tokens that a record may have.")] = None,
-    embeddings: Annotated[bool, typer.Option("--embeddings", help="Also look for under-trained tokens.")] = False,
-    allow: Annotated[list[str] | None, typer.Option(metavar="KIND", help="Count this kind as a warning.")] = None,
+    limit: Annotated[int | None, tokens_option(help="The most tokens that a record may have, such as 8k.")] = None,
+    embeddings: Annotated[
+        bool, typer.Option("--embeddings", help="Also read the model's embeddings, to find under-trained tokens.")
+    ] = False,
+    allow: Annotated[
+        list[str] | None, typer.Option(metavar="KIND", help="Treat a kind of finding, such as duplicate, as a warning.")
+    ] = None,
     keep: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the records that have no error.")] = None,
-    rejects: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the others, with their faults.")] = None,
+    rejects: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the records that have an error, each with its faults.")
+    ] = None,
     workers: Workers = None,
     settings: Settings = None,
     as_json: Json = False,
@@ -32,64 +40,52 @@ def check(
 ) -> None:
     """Check a tokenizer, and the records that a model is to be trained on.
 
-    The status is 0 if no error is found, 1 if one is, and 2 for bad input.
+    The exit status is 0 if no error is found, 1 if one is, and 2 for bad input.
 
     \b
     Examples:
       tokenloupe check -t qwen3 -c train.jsonl --limit 4096 --keep clean.jsonl
       tokenloupe check -t path/to/model --embeddings
     """
-    with failures_reported(status=2):
-        from .. import checking
-
-        request = checking.CheckRequest(limit, allow or (), embeddings, keep, rejects)
-        tokenizer = tokenizer_of(spec, settings)
-        opened = open_corpora(corpora or [], **checking.for_checking(ReadOptions(**reading)).given())
-        with progress_bar() as bar:
-            report = checking.check(tokenizer, opened, request, workers=workers, progress=bar, announce=warn)
-    for notice in report.notices:
-        warn(notice)
+    options = {"limit": limit, "embeddings": embeddings, "keep": keep, "rejects": rejects, "workers": workers} | reading
+    with Terminal(settings).showing_progress() as terminal:
+        report, _ = check_command.run(terminal, spec, corpora or (), allow=allow or (), **options)
     if as_json:
-        findings = [each._replace(message=worded(each.message)).to_dict() for each in report.findings]
+        findings = [finding._replace(message=worded(finding.message)).to_dict() for finding in report.findings]
         print_json(report.to_dict() | {"findings": findings, "unchecked": list(map(worded, report.unchecked))})
     else:
         _print(report, keep, rejects)
-    raise typer.Exit(0 if report.ok else 1)
+    raise typer.Exit(0 if report.ok else VERDICT)
 
 
 def _print(report: "CheckReport", keep: Path | None, rejects: Path | None) -> None:
-    from ..checking import first_places
-    from ..checking.model import KINDS
+    from tokenizers_registry.notices import counted
+
+    from ..checking import first_places, model
 
     print(visible(report.verdict))
-    # Beside records, the tokenizer's own warnings are how the model comes, and not the data's fault.
-    usual = [each for each in report.findings if report.records and each.severity == "warning" and each.kind in KINDS]
-    for finding in (each for each in report.findings if each not in usual):
+    only_named = []
+    for finding in report.findings:
+        # Someone who checks records cannot act on the tokenizer's own warnings, so those take one line at the end.
+        if report.records and finding.severity == "warning" and finding.kind in model.KINDS:
+            only_named.append(finding.kind)
+            continue
         print(f"\n{finding.severity}: {finding.kind}")
-        places = first_places(finding.where, finding.occurrences)
-        for text in filter(None, [worded(finding.message), places]):
-            print(
-                textwrap.fill(
-                    visible(text),
-                    110,
-                    initial_indent="  ",
-                    subsequent_indent="  ",
-                    break_long_words=False,
-                    break_on_hyphens=False,
-                )
-            )
-    if report.untrained:
+        for text in filter(None, [worded(finding.message), first_places(finding.where, finding.occurrences)]):
+            print(_PARAGRAPH.fill(visible(text)))
+    if suspects := report.own.untrained[:_SUSPECTS_SHOWN]:
         print()
-        rows = [[str(each["id"]), repr(each["piece"]), f"{each['score']:.4f}"] for each in report.untrained]
-        print_table(["id", "suspect", "score"], rows[:_SUSPECTS_SHOWN], [0, 2])
+        rows = [[str(suspect["id"]), repr(suspect["piece"]), f"{suspect['score']:.4f}"] for suspect in suspects]
+        print_table(["id", "suspect", "score"], rows, [0, 2])
     ending = list(map(worded, report.unchecked))
-    if usual:
-        kinds = ", ".join(each.kind for each in usual)
-        ending.insert(0, f"Warnings about the tokenizer itself: {kinds}. Check it alone to read them.")
+    if only_named:
+        kinds = model.in_users_words(only_named)
+        ending.insert(0, f"The tokenizer itself has warnings about {kinds}. Check it alone to read them.")
     if checked := report.records:
-        ending += [f"Wrote {checked.kept:,} to {keep}."] if keep else []
-        ending += [f"Wrote {checked.records - checked.kept:,} to {rejects}."] if rejects else []
-        if checked.kept < checked.records and not (keep or rejects):
+        rejected = checked.records - checked.kept
+        ending += [f"Wrote {counted({'record': checked.kept})} to {keep}."] if keep and checked.kept else []
+        ending += [f"Wrote {counted({'record': rejected})} to {rejects}."] if rejects else []
+        if rejected and not (keep or rejects):
             ending.append("To write the good records, add --keep FILE. For the others, add --rejects FILE.")
     if ending:
         print("", *map(visible, ending), sep="\n")

@@ -1,4 +1,4 @@
-"""From a CORPUS, which is a name or a path, to its documents."""
+"""Open a corpus by its name or path, and read its documents."""
 
 from .catalog import CorpusEntry, CorpusInfo, corpus_entries, presets
 from .copying import check_copyable, copy_name, copy_records

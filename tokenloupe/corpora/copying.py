@@ -17,7 +17,7 @@ from .readers.json_stream import JsonStream
 from .readers.suffixes import JSON, TABLES, WORKBOOKS, suffix_of
 
 Chosen = Sequence[tuple[CorpusFile, Mask]]
-"""Each file, with whether each of its records is copied."""
+"""Pairs of a file and a mask of the records to copy from it."""
 
 _NAMES = {
     "jsonl": "JSON Lines",
@@ -36,13 +36,13 @@ _SUFFIXES = {
     "lines": ".txt",
 }
 _PROMISING = JSON | TABLES | WORKBOOKS | {".parquet", ".arrow", ".feather"}
-"""The suffixes that promise a format."""
+"""The suffixes from which a reader expects a particular format."""
 _COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2", ".zst": "zstd", ".zstd": "zstd"}
 _ROWS_A_GROUP = 4096
 
 
 def copy_name(file: CorpusFile) -> str:
-    """A name for the copy, such as `train.clean.jsonl`."""
+    """Suggest a name for the copy, such as `train.clean.jsonl`."""
     return f"{file.path.name.split('.')[0]}.clean{_suffix(file)}"
 
 
@@ -51,7 +51,7 @@ def _suffix(file: CorpusFile) -> str:
 
 
 def check_copyable(files: Sequence[CorpusFile], name: str) -> None:
-    """Refuse if these files cannot be copied to one of this name."""
+    """Raise a `UserError` if the files' records cannot be copied unchanged into one file with this name."""
     first, suffix = files[0], suffix_of(Path(name))
     if other := next((file for file in files if file.format not in _NAMES), None):
         raise UserError(
@@ -71,7 +71,7 @@ def check_copyable(files: Sequence[CorpusFile], name: str) -> None:
 
 
 def _layout(file: CorpusFile) -> object:
-    """What must be the same in files that are joined."""
+    """Return the properties that must be equal in files that are joined."""
     if file.format in {"parquet", "arrow"}:
         return file.format, arrow.schema_of(file).remove_metadata()
     heading = list(next(readers.records(replace(file, columns=())), (0, []))[1]) if file.format == "table" else None
@@ -79,7 +79,7 @@ def _layout(file: CorpusFile) -> object:
 
 
 def copy_records(chosen: Chosen, target: Path, name: str) -> None:
-    """`name` is what `target` will be called, which may ask for compression."""
+    """Write the chosen records to `target`. Its final `name` decides whether it is compressed."""
     first, kept = chosen[0]
     if first.format in {"parquet", "arrow"}:
         return _copy_rows(chosen, target)
@@ -104,7 +104,7 @@ def _created(target: Path, name: str) -> Any:
 
 
 def _lines(file: CorpusFile, kept: Mask, is_first: bool) -> Iterator[str]:
-    """The lines of the kept records, each with its own line end. A table's first file brings its header."""
+    """Yield the lines of the kept records with their own line ends. Only the first file of a table keeps its header."""
     with io.TextIOWrapper(text.opened(file), file.encoding, "surrogateescape", newline="") as stream:
         opening = next(stream, "")
         if is_first and opening.startswith("\ufeff"):
@@ -121,7 +121,7 @@ def _lines(file: CorpusFile, kept: Mask, is_first: bool) -> Iterator[str]:
 
 
 def _joined(files: list[Iterator[str]]) -> Iterator[str]:
-    """A file's last line may lack its end, which it needs if another follows."""
+    """Chain the lines of several files, and add a line end where a file's last line has none."""
     last = "\n"
     for line in chain(*files):
         yield line if last.endswith(("\n", "\r")) or last == "\ufeff" else "\n" + line
@@ -129,7 +129,7 @@ def _joined(files: list[Iterator[str]]) -> Iterator[str]:
 
 
 def _values(file: CorpusFile, kept: Mask) -> Iterator[str]:
-    """The text of a JSON file without some of its records. What stands around and between them stays."""
+    """Yield the text of a JSON file with only the kept records. The text around and between them is preserved."""
     stream = JsonStream(file)
     passed = stream.passed = []
     has_written = False

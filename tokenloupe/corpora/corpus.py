@@ -1,4 +1,4 @@
-"""An open corpus: its files, with everything settled about how to read them."""
+"""Open a corpus: list its files, and decide how each of them is read."""
 
 import hashlib
 from collections import Counter
@@ -29,7 +29,7 @@ class Corpus:
     notices: list[str] = field(default_factory=list)
     """What was assumed or left out in opening it."""
     stamps: dict[Path, Stamp] = field(default_factory=dict)
-    """The state of each file from before it was first read."""
+    """Each file's size and times from before it was first read, to notice a change."""
 
     @property
     def name(self) -> str:
@@ -42,16 +42,16 @@ class Corpus:
 
     @property
     def reading(self) -> str:
-        """What a document is, in a sentence. Empty for a built-in corpus, which leaves no choice."""
+        """A sentence that says what one document is. It is empty for a built-in corpus, which is read in one way."""
         return description.reading(self.files) if self.info.reading else ""
 
     @property
     def label(self) -> str:
-        """How it is read, in a few words. Empty for plain text."""
+        """A few words on how the corpus is read. It is empty for plain text."""
         return description.label(self.files)
 
     def summary(self, documents: int, skipped: Mapping[str, int], unit: str = "document") -> Notice:
-        """All that was read and left out, with the fixes, which `info` does not store."""
+        """Describe what was read and left out. Unlike `info.reading`, this includes the suggested fixes."""
         notices = [part for part in Notice(*self.notices).parts if part != f"{self.name}:"]
         return Notice(self.reading, *notices, description.totals(documents, skipped, unit))
 
@@ -59,12 +59,16 @@ class Corpus:
         for file in self.files:
             yield from readers.documents(file, skipped)
 
+    def by_message(self) -> "Corpus":
+        """Return this corpus with each message as a document, where it had whole conversations."""
+        return replace(self, files=[replace(file, is_for_chat=False) for file in self.files])
+
     def empty_error(self) -> UserError:
         columns = f" ({self.label})" if self.label else ""
         return UserError(f"{self.name} has no text{columns}. Give a corpus with at least one document.", *self.notices)
 
     def check_unchanged(self) -> None:
-        """Refuse if a file has changed. Call it before keeping anything under the key, a hash of the old content."""
+        """Raise if a file has changed. Call this before storing a result, because `key` hashes the old content."""
         for path, stamp in self.stamps.items():
             if stamp_of(path) != stamp:
                 raise UserError(
@@ -75,7 +79,7 @@ class Corpus:
 
 @contextmanager
 def unchanged(corpora: Sequence[Corpus]) -> Iterator[None]:
-    """Check after the block, and also when it fails: a file that is being written looks broken."""
+    """Raise if a file changed during the block. That replaces the block's own error, which the change may explain."""
     try:
         yield
     finally:
@@ -84,7 +88,7 @@ def unchanged(corpora: Sequence[Corpus]) -> Iterator[None]:
 
 
 def stamp_of(path: Path) -> Stamp:
-    """The change time catches a program that sets the modification time back."""
+    """Return numbers that change when a file does. The change time catches a program that resets the other time."""
     try:
         status = path.stat()
     except OSError:
@@ -93,7 +97,7 @@ def stamp_of(path: Path) -> Stamp:
 
 
 def state_of(stamps: dict[Path, Stamp], options: ReadOptions) -> str:
-    """A hash that changes whenever the files' documents may have. A release may correct how a file is read."""
+    """Return a hash that changes whenever the documents may have, which includes an upgrade of the readers."""
     return key_of([__version__, options.given(), [[str(path), *stamp] for path, stamp in stamps.items()]])
 
 
@@ -119,16 +123,16 @@ def open_path(path: Path, name: str, read_options: ReadOptions) -> Corpus:
     readers.check(read_options)
     skipped: Counter[str] = Counter()
     paths = folder.paths_in(path, skipped)
-    stamps = {each: stamp_of(each) for each in paths}
+    stamps = {member: stamp_of(member) for member in paths}
     files = (
         list(folder.inspect_all(path, paths, read_options, skipped))
         if path.is_dir()
         else _inspect_one(path, name, read_options)
     )
     if read_options.chat is True:
-        skipped += Counter({"plain text file": sum(not _has_columns(file) for file in files)})
+        skipped += Counter({"plain text file": sum(not file.has_columns for file in files)})
     _check_options_apply(files, name, read_options)
-    files = [file for file in files if _has_columns(file) or read_options.chat is not True]
+    files = [file for file in files if file.has_columns or read_options.chat is not True]
     sizes = [(file.path.stat().st_size, readers.is_source_code(file.path)) for file in files]
     is_code = 2 * sum(size for size, is_source in sizes if is_source) > sum(size for size, _ in sizes)
     notices = description.notices(name, files, skipped) + _unused_options(files, name, read_options)
@@ -150,12 +154,8 @@ def _inspect_one(path: Path, name: str, read_options: ReadOptions) -> list[Corpu
         raise UserError(f"{name} cannot be read: {error.strerror}. Check its permissions.") from error
 
 
-def _has_columns(file: CorpusFile) -> bool:
-    return file.format not in {"lines", "file", "notebook"}
-
-
 def _check_options_apply(files: list[CorpusFile], name: str, options: ReadOptions) -> None:
-    if files and (options.columns or options.chat is True) and not any(map(_has_columns, files)):
+    if files and (options.columns or options.chat is True) and not any(file.has_columns for file in files):
         lacks, fix = (
             ("conversations", NO_CHAT) if options.chat is True else ("columns", Argument("Do without {}.", "column"))
         )
@@ -163,15 +163,15 @@ def _check_options_apply(files: list[CorpusFile], name: str, options: ReadOption
 
 
 def _unused_options(files: list[CorpusFile], name: str, options: ReadOptions) -> list[str]:
-    """Notices of options that do nothing here. They may be meant for another corpus, so they are not refused."""
+    """Return a notice for each option that has no effect here. It is no error, as it may be for another corpus."""
     formats = {file.format for file in files}
     meant_for = {"delimiter": {"table"}, "quotes": {"table"}, "header": {"table", "workbook"}}
     unused = [option for option, users in meant_for.items() if option in options.given() and users.isdisjoint(formats)]
-    return [f"{name} is no CSV or TSV, so the {option} option does nothing there." for option in unused]
+    return [f"{name} is not a CSV or TSV file, so the {option} option does nothing there." for option in unused]
 
 
 def _identity(file: CorpusFile) -> list[object]:
-    """What decides a part's documents. Stored results are found by it, so it may change only when they do."""
+    """List what decides a file's documents. Stored results are found by it, so change it only if the documents do."""
     columns = [dotted(field) for field in file.columns if field]
     column = columns[0] if len(columns) == 1 else columns or None
     return [sha256_of(file.path), file.format, file.encoding, column, *file.variant]

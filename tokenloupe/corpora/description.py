@@ -1,4 +1,4 @@
-"""How a corpus is read, in words."""
+"""Tell the user how a corpus is read, and what was left out."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -17,7 +17,7 @@ _PLAIN = {"lines": "each line", "file": "the whole file", "notebook": "each cell
 
 
 def reading(files: Sequence[CorpusFile]) -> str:
-    """One sentence, such as `A document is each value of the column 'body' (a header, commas).`"""
+    """Say what a document is, as in `A document is each value of the column 'body' (a header, commas).`"""
     alike = Counter(map(_reading, files))
     if len(files) <= 1:
         return f"A document is {next(iter(alike), 'nothing')}."
@@ -66,7 +66,7 @@ def _details(file: CorpusFile) -> list[str]:
 
 
 def label(files: Sequence[CorpusFile]) -> str:
-    """How the files are read, in a few words, such as `body; with a header, delimiter: commas`."""
+    """Say in a few words how the files are read, as in `body; with a header, delimiter: commas`."""
     structured = [file for file in files if file.format not in _PLAIN]
     columns = dict.fromkeys(dotted(field) for file in structured for field in file.columns if field)
     details = dict.fromkeys(detail for file in structured for detail in _details(file))
@@ -74,7 +74,7 @@ def label(files: Sequence[CorpusFile]) -> str:
 
 
 def notices(name: str, files: Sequence[CorpusFile], skipped: Counter[str]) -> list[str]:
-    """Each thing that was assumed or left out, once, under the first file that it holds for."""
+    """List what was assumed or left out. A notice that several files share is given once, under the first of them."""
     names: dict[str, list[str]] = {}
     for file in files:
         for notice in file.notices:
@@ -87,7 +87,8 @@ def notices(name: str, files: Sequence[CorpusFile], skipped: Counter[str]) -> li
 
 
 def totals(documents: int, skipped: Mapping[str, int], unit: str = "document") -> str:
-    """
+    """Say how much was read and skipped.
+
     >>> totals(1200, {"empty value": 3})
     'Read 1,200 documents, and skipped 3 empty values.'
     """

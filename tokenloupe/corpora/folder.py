@@ -1,4 +1,4 @@
-"""Which files of a folder belong to its corpus, and which of them are data sets."""
+"""Decide which files of a folder belong to its corpus, and which of them are data sets."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -15,11 +15,11 @@ from .readers import BinaryFileError, CorpusFile, json_records, text
 from .readers.suffixes import JSON, MARKUP, PROGRAMS, TABLES, WORKBOOKS, suffix_of
 
 _LARGEST_STRAY_FILE = 2**20
-"""A data file is taken for a data set if it is larger than this, and than all of the project's own files together."""
+"""In a project, a data file counts as a data set if it is larger than both this and all the source files together."""
 
 
 def paths_in(root: Path, skipped: Counter[str]) -> list[Path]:
-    """The files of the corpus at `root`, which may itself be a file."""
+    """List the files of the corpus at `root`, which may itself be a file."""
     if not root.is_dir():
         return [root]
     # A repository often ignores all its data, as with `*.jsonl`. Whoever names the folder that holds it wants it read.
@@ -40,7 +40,7 @@ def _is_readme(path: Path) -> bool:
 
 
 def _is_bookkeeping(path: Path, saved: set[Path]) -> bool:
-    """`datasets` keeps its notes beside the data, and there it also caches a copy for each `map` and `filter`."""
+    """Tell whether a file is the metadata of a folder that `datasets` saved, or a copy that `map` cached there."""
     if path.name == "dataset_dict.json":
         return bool(saved)
     return path.parent in saved and (path.name in {"dataset_info.json", "state.json"} or path.match("cache-*.arrow"))
@@ -59,9 +59,9 @@ def inspect_all(root: Path, paths: list[Path], options: ReadOptions, skipped: Co
 
 
 def _inspect(path: Path, name: str, options: ReadOptions, may_be_stray: bool) -> list[CorpusFile]:
-    """Settle how a folder's file is read. In a project, JSON or CSV is source unless it is plainly a data set."""
+    """Decide how a folder's file is read. In a project, JSON or CSV counts as source unless it is clearly data."""
     suffix = suffix_of(path)
-    if suffix in WORKBOOKS and (may_be_stray or path.name.startswith("~$")):  # Excel's lock file starts so.
+    if suffix in WORKBOOKS and (may_be_stray or path.name.startswith("~$")):  # Excel's lock files start with "~$".
         with suppress(FormatError):
             if sheets := [file for file in readers.inspect(path, name, options) if not file.is_guessed]:
                 return sheets

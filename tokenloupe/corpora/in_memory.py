@@ -1,4 +1,4 @@
-"""Records in memory as a corpus. Worker processes read it more than once, so it is a private file while it is used."""
+"""Use records in memory as a corpus. They go to a private temporary file, which the worker processes can read."""
 
 import datetime
 import json
@@ -23,7 +23,7 @@ _ROWS_AT_ONCE = 1000
 
 @contextmanager
 def open_records(records: Iterable[Any], options: ReadOptions, for_copying: bool = False) -> Iterator[Corpus]:
-    """They are read as JSON Lines are, and a string is `{"text": …}`."""
+    """Yield the records as a corpus of JSON Lines, in which a string becomes `{"text": …}`."""
     encoder = _Encoder()
     with scratch_folder() as folder:
         path = folder / f"{NAME}.jsonl"
@@ -31,7 +31,9 @@ def open_records(records: Iterable[Any], options: ReadOptions, for_copying: bool
         with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
             file.writelines(encoder.line(record, number) for number, record in enumerate(_rows(records), 1))
         foreign = (
-            f"{NAME} holds values that JSON cannot ({in_words(sorted(encoder.foreign))})" if encoder.foreign else ""
+            f"{NAME} holds values that JSON cannot store ({in_words(sorted(encoder.foreign))})"
+            if encoder.foreign
+            else ""
         )
         if foreign and for_copying:
             raise UserError(f"{foreign}, and a copy would lose them. Save the records as Parquet, and give that file.")
@@ -65,7 +67,7 @@ class _Encoder(json.JSONEncoder):
     def __init__(self) -> None:
         super().__init__(ensure_ascii=False)
         self.foreign: set[str] = set()
-        """The types that were met which JSON has no form for."""
+        """The names of the types in the records that JSON cannot store."""
 
     def line(self, record: Any, number: int) -> str:
         if record is None or isinstance(record, str) or (isinstance(record, float) and math.isnan(record)):
@@ -88,6 +90,6 @@ class _Encoder(json.JSONEncoder):
             return value.isoformat()
         if hasattr(value, "tolist"):
             return value.tolist()
-        # A number is never taken for text, and keeps apart two records that differ only in their images.
+        # Store a checksum. It is never read as text, and it tells apart records that differ only in their images.
         self.foreign.add(type(value).__name__)
         return zlib.crc32(value.tobytes() if hasattr(value, "tobytes") else ascii(value).encode())

@@ -1,4 +1,4 @@
-"""A limit on the size of corpora that counts their unpacked bytes, and never trusts a file's word for them."""
+"""Limit the size of corpora by counting their unpacked bytes, without trusting the size that a file declares."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,7 +24,7 @@ class UploadTotals(NamedTuple):
     documents: int
     skipped: Counter[str]
     size: int
-    """In bytes, unpacked."""
+    """The size in bytes after decompression."""
 
 
 def open_upload(source: CorpusSource, max_bytes: int) -> tuple[Corpus, UploadTotals]:
@@ -33,7 +33,7 @@ def open_upload(source: CorpusSource, max_bytes: int) -> tuple[Corpus, UploadTot
     paths = folder.paths_in(source.path, Counter())
     if not any(arrow.format_of(path) or path.suffix.lower() in WORKBOOKS for path in paths):
         return _open_upload(source, paths, max_bytes)
-    # Their libraries unpack a whole block before its size can be counted.
+    # Arrow and Excel readers unpack a whole block before we can count it, so they run under a memory limit.
     allocator = {"ARROW_DEFAULT_MEMORY_POOL": "system"}  # Arrow's own reserves more than it uses.
     stopped = Notice(_too_large(source.name, max_bytes))
     with closing(Worker(stopped, memory=_SPARE_MEMORY + 4 * max_bytes, environment=allocator)) as worker:
@@ -60,7 +60,7 @@ def _open_upload(source: CorpusSource, paths: list[Path], max_bytes: int) -> tup
 
 
 def check_size(corpora: Sequence[Corpus], max_bytes: int) -> int:
-    """The unpacked size of them all. Counting stops at the limit."""
+    """Return the corpora's total size after decompression, or raise a `UserError` as soon as it passes the limit."""
     name = corpora[0].name if len(corpora) == 1 else "The sum of these corpora"
     return _total(
         (size for corpus in corpora for file in corpus.files for size in _unpacked_sizes(file)), name, max_bytes
@@ -74,10 +74,12 @@ def _file_sizes(path: Path) -> Iterable[int]:
 
 
 def _unpacked_sizes(file: CorpusFile) -> Iterator[int]:
-    """Sizes that add up to the file's. Binary formats keep a repeated value once, so their documents are counted."""
+    """Yield a file's unpacked size in parts. Binary formats store a repeated value once, so count their documents."""
     if file.format in _BINARY_FORMATS:
         by_record = readers.by_record(file, Counter())
-        return (1 + sum(len(str(each).encode(errors="replace")) for each in documents) for documents in by_record)
+        return (
+            1 + sum(len(str(document).encode(errors="replace")) for document in documents) for documents in by_record
+        )
     return map(len, text.blocks(file)) if file.compression else iter([file.path.stat().st_size])
 
 

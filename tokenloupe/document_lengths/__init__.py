@@ -1,6 +1,6 @@
-"""How long a corpus's documents, or its whole conversations, are under each tokenizer."""
+"""Find how many tokens each record of a corpus has. `lengths` and `check` both go through `tally_records`."""
 
-from .documents import Place, Record, counted_apart, documents_at, record_batches, record_shards, shard_bytes_for
-from .run import measure_lengths
-from .sizes import Size, end_token, sizes_of
-from .tally import Lengths
+from .documents import Place, Record, counted_apart, documents_at
+from .run import RecordTally, SizedRecord, tally_records
+from .sizes import NoChatFormatError, Size, end_token, sizes_of
+from .tally import Lengths, measure_lengths

@@ -1,32 +1,32 @@
-"""A corpus's records with their documents, shard by shard, and where each stands."""
+"""Read a corpus as numbered records, shard by shard, and find a record again by its place."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from tokenizers_registry.notices import Argument, Notice
-
 from ..corpora import Corpus, CorpusFile, Document, readers
 from ..parallel import Shard, batched, shards_of
 
 _EXAMPLE_SHARD_BYTES = 2**20
-"""A template takes longer than encoding does, so a smaller file of examples is worth sharing out."""
+"""Shards of training examples are small, because running a chat template takes longer than encoding does."""
 
 
 class Record(NamedTuple):
     file: str
     number: int
-    """From 1, and in a shard that is a range of a file's bytes, from the range's start."""
+    """The record's number, from 1. In a shard that starts in the middle of a file, it counts from the shard's start."""
     documents: Sequence[Document]
+    is_blank: bool
+    """Whether this is a blank line of a text file, which has a number but does not count as a record."""
 
 
 class Place(NamedTuple):
     file: str
     record: int
-    """From 1. In a text file, the line."""
+    """The record's number, from 1. In a text file, this is the line number."""
     item: int
-    """Which of the record's documents, from 0."""
+    """The document's index within the record, from 0."""
 
     @property
     def where(self) -> str:
@@ -34,24 +34,22 @@ class Place(NamedTuple):
 
 
 def counted_apart(corpus: Corpus) -> list[str]:
-    """Warnings that a record is several documents, so that an example is longer than its lengths suggest."""
+    """Return a notice if a record is counted in pieces, so that it is longer than its lengths suggest."""
     files = [file for file in corpus.files if not file.is_for_chat]
     notices: list[str] = []
     if any(file.conversations or file.has_examples for file in files):
-        notices.append(
-            Notice("Each message is counted alone.", Argument("For the lengths of whole chats, {}.", "chat", True))
-        )
+        notices.append("Each message is counted alone, so whole conversations are longer than these lengths.")
     if any(len(file.columns) > 1 and not file.has_examples for file in files):
         notices.append("Each column is counted alone. For the lengths of whole records, join the columns into one.")
     return notices
 
 
 def shard_bytes_for(corpora: Sequence[Corpus]) -> int | None:
-    return _EXAMPLE_SHARD_BYTES if any(file.is_for_chat for each in corpora for file in each.files) else None
+    return _EXAMPLE_SHARD_BYTES if any(file.is_for_chat for corpus in corpora for file in corpus.files) else None
 
 
 def record_shards(corpus: Corpus) -> Iterator[Shard]:
-    """Shards for `record_batches`."""
+    """Split a corpus into shards that `record_batches` can read."""
 
     def read_here(file: CorpusFile, limit: int) -> Iterator[Shard]:
         skipped: Counter[str] = Counter()
@@ -63,22 +61,23 @@ def record_shards(corpus: Corpus) -> Iterator[Shard]:
 
 
 def record_batches(shard: Shard, skipped: Counter[str]) -> Iterator[list[Record]]:
-    """A shard's records, so few at a time that memory stays flat."""
+    """Yield a shard's records in batches that are small enough to keep memory flat."""
     skipped.update(shard.skipped)
     return batched(chain(shard.documents, *(_records(file, skipped) for file in shard.files)), 2**21, _size_of)
 
 
 def _records(file: CorpusFile, skipped: Counter[str]) -> Iterator[Record]:
-    return (Record(file.name, number, each) for number, each in enumerate(readers.by_record(file, skipped), 1))
+    for number, documents in enumerate(readers.by_record(file, skipped), 1):
+        yield Record(file.name, number, documents, is_blank=not documents and not file.has_columns)
 
 
 def _size_of(record: Record) -> int:
-    """About the memory that it takes."""
-    return 16 + sum(len(str(each)) for each in record.documents)
+    """Estimate how many bytes of memory a record takes."""
+    return 16 + sum(len(str(document)) for document in record.documents)
 
 
 def documents_at(corpus: Corpus, places: Sequence[Place]) -> list[Sequence[Document]]:
-    """The documents of the record at each place. A file is read once, and only as far as it must be."""
+    """Return the documents of the record at each place. Each file is read once, and no further than needed."""
     found = {}
     for file in corpus.files:
         wanted = {place.record for place in places if place.file == file.name}

@@ -1,4 +1,4 @@
-"""What a tokenizer makes of documents: texts, conversations, and prompts with their completions."""
+"""Tokenize the three kinds of document: plain texts, conversations, and prompts with their completions."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -19,29 +19,35 @@ _USUAL_ENDS = ("<|end_of_text|>", "<|endoftext|>", "</s>", "<eos>", "<｜end▁o
 _batches: WeakKeyDictionary[Tokenizer, ChatBatches] = WeakKeyDictionary()
 
 
+class NoChatFormatError(UserError):
+    """The tokenizer has no way to lay out conversations."""
+
+
 class Size(NamedTuple):
+    """What a tokenizer made of one document."""
+
     tokens: int
     has_unknown: bool
     trained: Integers | None = None
-    """The positions of an example's tokens that are trained on. A plain text has none marked."""
+    """The positions of the tokens that are trained on, or None for a plain text."""
     ids: Integers | None = None
     notices: Sequence[str] = ()
 
 
 def sizes_of(tokenizer: Tokenizer, documents: Sequence[Document], fast: bool = False) -> list[Size | UserError]:
-    """Each document's size, or why it has none. Documents of one kind are encoded together."""
-    texts = [well_formed(each, []) for each in documents if isinstance(each, str)]
+    """Return each document's size, or the reason why it has none. Documents of one kind are encoded together."""
+    texts = [well_formed(text, []) for text in documents if isinstance(text, str)]
     with tokenizer.failures_explained():
         sizes: dict[type, Iterator[Size | UserError]] = {
             str: _of_texts(tokenizer, texts),
-            dict: _of_chats(tokenizer, [each for each in documents if isinstance(each, dict)], fast),
-            Completion: _of_completions(tokenizer, [each for each in documents if isinstance(each, Completion)]),
+            dict: _of_chats(tokenizer, [chat for chat in documents if isinstance(chat, dict)], fast),
+            Completion: _of_completions(tokenizer, [pair for pair in documents if isinstance(pair, Completion)]),
         }
-        return [each if isinstance(each, UserError) else next(sizes[type(each)]) for each in documents]
+        return [document if isinstance(document, UserError) else next(sizes[type(document)]) for document in documents]
 
 
 def end_token(tokenizer: Tokenizer) -> tuple[int | None, str]:
-    """The id and the spelling of the token that ends a document: as the files name it, or else by its spelling."""
+    """Return the id and spelling of the token that ends a document. If the files name none, look for a usual one."""
     declared = tokenizer.declarations()
     special = {tokenizer.engine.piece(id): id for id in tokenizer.engine.special_ids}
     usual = (special[spelling] for spelling in map(str.encode, _USUAL_ENDS) if spelling in special)
@@ -57,21 +63,21 @@ def _of_texts(tokenizer: Tokenizer, texts: list[str]) -> Iterator[Size]:
 
 def _of_chats(tokenizer: Tokenizer, requests: list[dict[str, Any]], fast: bool) -> Iterator[Size | UserError]:
     if tokenizer.chat is None:
-        raise UserError(
+        raise NoChatFormatError(
             tokenizer.source.no_chat or f"{tokenizer.name} has no chat template, so it cannot lay out conversations.",
             UseTokenizer("Or choose a tokenizer that has one, such as {}.", ["llama-3"]),
         )
     if tokenizer not in _batches:  # Each run loads its tokenizers anew.
         _batches[tokenizer] = ChatBatches(tokenizer.chat, tokenizer.engine, fast)
-    for each in _batches[tokenizer].tokenize(requests):
-        if isinstance(each, UserError):
-            yield UserError(Notice(each).without_tokenizer(tokenizer.name))
+    for prompt in _batches[tokenizer].tokenize(requests):
+        if isinstance(prompt, UserError):
+            yield UserError(Notice(prompt).without_tokenizer(tokenizer.name))
         else:
-            yield _size(tokenizer, each.ids, each.trained, each.tokens, each.notices)
+            yield _size(tokenizer, prompt.ids, prompt.trained, prompt.tokens, prompt.notices)
 
 
 def _of_completions(tokenizer: Tokenizer, completions: list[Completion]) -> Iterator[Size]:
-    """As in TRL, what follows the tokens that the prompt alone shares with the whole is trained on."""
+    """Size each pair as TRL does: training starts at the first token that differs from those of the prompt alone."""
     engine, (end_id, end) = tokenizer.engine, end_token(tokenizer)
     added = [slot.id for slot in engine.layout(1, True)]
     before, after = added[: added.index(None)], added[added.index(None) + 1 :]

@@ -1,52 +1,76 @@
-"""Lengths that add up across shards, in memory that hardly grows."""
+"""The result of `lengths`: how many documents have each length, in memory that hardly grows with the corpus."""
 
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import Any
+from typing import Any, Self
 
+from tokenizers_registry import Tokenizer, UserError
+from tokenizers_registry.chat import LeftOut
 from tokenizers_registry.notices import counted, in_words
+from tokenizers_registry.sources import Source
 
+from ..corpora import BrokenRecord, Corpus
+from ..parallel import Progress
 from .documents import Place
+from .run import RecordTally, SizedRecord, tally_records
 
 MOST_KEPT = 1000
-"""How many of the longest documents, and of the refused ones, are named."""
-_USUALLY_LISTED, _MOST_NOTICES = 10, 10
+"""The places of this many of the longest documents are kept, and of as many refused ones."""
+_USUALLY_LISTED = 10
 
 
 @dataclass
-class Lengths:
+class Lengths(RecordTally):
+    """The lengths of one corpus's documents under one tokenizer."""
+
     tokenizer: str = ""
     corpus: str = ""
     counts: Counter[int] = field(default_factory=Counter)
     """How many documents have each length. A billion tokens allow at most 45,000 different lengths."""
     longest: list[tuple[int, Place]] = field(default_factory=list)
-    """Longest first, and else in the corpus's order."""
-    assistant_tokens: int | None = None
+    """The longest documents, the longest first. Those of equal length are in the corpus's order."""
     refused: int = 0
     refusals: list[tuple[str, Place]] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
     left_out: Counter[str] = field(default_factory=Counter)
-    """In how many conversations the chat format leaves out each kind of thing."""
-    skipped: Counter[str] = field(default_factory=Counter)
+    """In how many conversations the chat format leaves out each kind of content, such as reasoning."""
 
-    def add(self, later: "Lengths", records_before: int = 0) -> None:
-        """`records_before` is how many records of its file precede those that `later` numbers from 1."""
+    def count(self, tokenizer: Tokenizer, batch: Sequence[SizedRecord]) -> None:
+        super().count(tokenizer, batch)
+        has_unknown = False
+        for record, sizes in batch:
+            for item, size in enumerate(sizes):
+                place = Place(record.file, record.number, item)
+                if not isinstance(size, UserError):
+                    self.counts[size.tokens] += 1
+                    self.longest.append((size.tokens, place))
+                    has_unknown |= size.has_unknown
+                    if size.notices:
+                        self.left_out.update({notice.what for notice in size.notices if isinstance(notice, LeftOut)})
+                elif not isinstance(size, BrokenRecord):  # The reader has counted a broken record as skipped.
+                    self.refused += 1
+                    self.refusals.append((str(size), place))
+        if has_unknown:
+            self.note(["Some text turns into unknown tokens, so it looks shorter than it is."])
+        self._trim()
 
+    def add(self, later: Self, records_before: int = 0) -> None:
         def moved(place: Place) -> Place:
-            return place._replace(record=place.record + records_before) if records_before else place
+            return place._replace(record=place.record + records_before)
 
+        super().add(later)
         self.counts.update(later.counts)
         self.longest += [(tokens, moved(place)) for tokens, place in later.longest]
-        self.longest = sorted(self.longest, key=lambda each: -each[0])[:MOST_KEPT]
-        if later.assistant_tokens is not None:
-            self.assistant_tokens = (self.assistant_tokens or 0) + later.assistant_tokens
         self.refused += later.refused
-        self.refusals += [(why, moved(place)) for why, place in later.refusals[: MOST_KEPT - len(self.refusals)]]
-        self.notices = list(dict.fromkeys(self.notices + later.notices))[:_MOST_NOTICES]
+        self.refusals += [(reason, moved(place)) for reason, place in later.refusals]
         self.left_out.update(later.left_out)
-        self.skipped.update(later.skipped)
+        self._trim()
+
+    def _trim(self) -> None:
+        self.longest = sorted(self.longest, key=lambda document: -document[0])[:MOST_KEPT]
+        del self.refusals[MOST_KEPT:]
 
     @property
     def documents(self) -> int:
@@ -57,18 +81,14 @@ class Lengths:
         return self.documents + self.refused
 
     @property
-    def refusal_summary(self) -> str:
-        return f"{self.tokenizer} refused {self.refused:,} of the {self.read:,} conversations in {self.corpus}."
-
-    def sum_up_left_out(self) -> None:
-        """What is usual for a model takes one notice, however many conversations it concerns."""
-        if parts := [f"{what} in {counted({'conversation': count})}" for what, count in self.left_out.most_common()]:
-            self.notices.append(
-                f"{self.tokenizer}: The chat format leaves out {in_words(parts)}, so that is not counted."
-            )
+    def all_notices(self) -> list[str]:
+        """The notices, followed by one sentence for all that the chat format leaves out."""
+        parts = [f"{what} in {counted({'conversation': count})}" for what, count in self.left_out.most_common()]
+        left_out = [f"The chat format leaves out {in_words(parts)}, so that is not counted."] if parts else []
+        return [*self.notices, *left_out]
 
     def percentile(self, percent: int) -> int | None:
-        """By nearest rank: the shortest length that this share of the documents does not exceed.
+        """Return the shortest length that this share of the documents does not exceed: the nearest-rank percentile.
 
         >>> lengths = Lengths(counts=Counter([15, 20, 35, 40, 50]))
         >>> [lengths.percentile(percent) for percent in (0, 40, 41, 100)]
@@ -82,7 +102,7 @@ class Lengths:
         return sum(count for length, count in self.counts.items() if length > limit)
 
     def to_dict(self, limit: int | None = None) -> dict[str, Any]:
-        """The form that the command line and the Python API give."""
+        """Return the row that `lengths --json` prints."""
         over = None if limit is None else self.over(limit)
         listed = self.longest[: max(over or 0, _USUALLY_LISTED)]
         return {
@@ -95,7 +115,29 @@ class Lengths:
             "max": self.percentile(100),
             "over": over,
             "longest": [{"where": place.where, "tokens": tokens} for tokens, place in listed],
-            "assistant_tokens": self.assistant_tokens,
+            "assistant_tokens": self.trained_tokens,
             "refused": self.refused,
             "refusals": [{"where": place.where, "reason": reason} for reason, place in self.refusals],
         }
+
+
+def measure_lengths(
+    sources: Sequence[Source],
+    corpora: Sequence[Corpus],
+    *,
+    workers: int | None = None,
+    background: bool = False,
+    progress: Progress = lambda share, name: None,
+) -> list[Lengths]:
+    """Return the lengths of every corpus under the first tokenizer, then under the second, and so on."""
+    if not sources or not corpora:
+        raise UserError("Lengths need at least one tokenizer and one corpus.")
+    sources = list({source.label: source for source in sources}.values())
+    uses = Counter(source.name for source in sources)
+    tallies = tally_records(Lengths, sources, corpora, workers, background, progress)
+    for corpus, by_tokenizer in zip(corpora, tallies, strict=True):
+        for source, lengths in zip(sources, by_tokenizer, strict=True):
+            if not lengths.read:
+                raise corpus.empty_error()
+            lengths.tokenizer, lengths.corpus = source.label if uses[source.name] > 1 else source.name, corpus.name
+    return [lengths for by_corpus in zip(*tallies, strict=True) for lengths in by_corpus]

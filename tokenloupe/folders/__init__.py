@@ -1,4 +1,4 @@
-"""The files below a folder, less those that git ignores."""
+"""List the files below a folder, except those that git ignores."""
 
 from .git import GitError, is_ignored_by_git, listed_by_git
 from .globs import Glob, is_matched

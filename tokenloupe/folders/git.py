@@ -5,9 +5,9 @@ import subprocess
 from pathlib import Path
 
 _OF_ANOTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
-"""A hook has these set for its own repository, and perhaps relative to its own folder."""
+"""A git hook sets these variables for its own repository, so they must not reach our call to git."""
 _SETTINGS = {"LC_ALL": "C", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
-"""A partial clone would fetch what it lacks, with a command that its config names."""
+"""These stop a partial clone from fetching missing objects, which could run a command from its config."""
 
 
 class GitError(Exception):
@@ -15,12 +15,12 @@ class GitError(Exception):
 
 
 def listed_by_git(folder: Path) -> list[Path] | None:
-    """What is tracked, and what is neither tracked nor ignored. None if the folder is not in a work tree.
+    """List the tracked files and the untracked ones that are not ignored. Return None outside a git work tree.
 
     A tracked file may be gone from the disk. A submodule or another repository is listed as one folder.
     """
     real = folder.resolve()
-    if not any(os.path.exists(each / ".git") for each in [real, *real.parents]):
+    if not any(os.path.exists(parent / ".git") for parent in [real, *real.parents]):
         return None
     inside = _git(folder, "rev-parse", "--is-inside-work-tree")
     if inside.stdout.strip() == b"false" or b"not a git repository" in inside.stderr:
@@ -37,7 +37,7 @@ def is_ignored_by_git(folder: Path) -> bool:
 
 def _git(folder: Path, *arguments: str) -> "subprocess.CompletedProcess[bytes]":
     environment = {name: value for name, value in os.environ.items() if name not in _OF_ANOTHER_REPOSITORY}
-    # Empty and not `false`, which git before 2.36 takes for the name of a program.
+    # Turn fsmonitor off with an empty value, because git before 2.36 would run `false` as a program.
     command = ["git", "-C", os.fspath(folder), "-c", "core.fsmonitor=", *arguments]
     try:
         return subprocess.run(command, env=environment | _SETTINGS, stdin=subprocess.DEVNULL, capture_output=True)

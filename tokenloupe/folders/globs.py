@@ -1,7 +1,7 @@
-"""Patterns as a `.gitignore` writes them.
+"""Match paths against the patterns of a `.gitignore` file.
 
-pathspec translates each part of a pattern. Given a whole one, it would let a pattern that matches a folder decide for
-the files in it too, so that `!*/` brought back every file.
+pathspec translates each part between slashes separately. Given a whole pattern that matches a folder, it would also
+match the files in that folder, so that `!*/` would bring back every ignored file.
 """
 
 import re
@@ -18,7 +18,7 @@ class Glob(NamedTuple):
 
     @classmethod
     def parse(cls, line: str) -> "Glob | None":
-        """None for a line that is no pattern, which git passes over."""
+        """Parse one line of a `.gitignore`. Return None if it is not a valid pattern, which git skips too."""
         from pathspec import GitIgnoreSpec
 
         pattern = re.sub(r"(?<!\\) +$", "", line.removesuffix("\r")).removeprefix("!")
@@ -28,7 +28,7 @@ class Glob(NamedTuple):
         parts: list[re.Pattern[str] | None] = []
         for name in names:
             try:
-                regexes = [each.regex for each in GitIgnoreSpec.from_lines([f"/{name}"]).patterns]
+                regexes = [parsed.regex for parsed in GitIgnoreSpec.from_lines([f"/{name}"]).patterns]
             except (ValueError, re.error):
                 return None
             if not (name and regexes and regexes[0]):
@@ -37,14 +37,14 @@ class Glob(NamedTuple):
         return cls(parts, pattern.endswith("/"), line.startswith("!"))
 
     def matches(self, names: Sequence[str], is_folder: bool) -> bool:
-        """Whether it matches this very path, given as its names from the patterns' folder down.
+        """Tell whether the pattern matches this exact path. `names` are its parts below the `.gitignore`'s folder.
 
         >>> [Glob.parse(line).matches(["src", "a.py"], False) for line in ("*.py", "/*.py", "src/**", "src", "*/")]
         [True, False, True, False, False]
         """
         if self.only_folders and not is_folder:
             return False
-        reached = {0}  # How many names the parts so far can have taken.
+        reached = {0}  # Every number of names that the parts so far can have matched.
         for part in self.parts:
             if part is _ANY_FOLDERS:
                 reached = set(range(min(reached), len(names)))
@@ -56,5 +56,5 @@ class Glob(NamedTuple):
 
 
 def is_matched(globs: Sequence[Glob], names: Sequence[str], is_folder: bool) -> bool | None:
-    """The last pattern that matches decides. None if none does."""
+    """Return the verdict of the last pattern that matches: False if it is negated, and None if no pattern matches."""
     return next((not glob.is_negated for glob in reversed(globs) if glob.matches(names, is_folder)), None)

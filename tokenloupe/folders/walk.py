@@ -11,7 +11,7 @@ from .globs import Glob, is_matched
 
 class _Rules(NamedTuple):
     folder: Path
-    """What the patterns are relative to."""
+    """The folder that the patterns are relative to."""
     patterns: list[Glob]
 
 
@@ -23,10 +23,10 @@ def files_below(
     inherit: bool = True,
     in_repository: Callable[[Path], Iterable[Path]] | None = None,
 ) -> Iterator[Path]:
-    """Each folder's files by name, then its folders. `skipped` counts what is left out, by kind.
+    """Yield each folder's files by name, then those of its subfolders. `skipped` counts what is left out, by kind.
 
     Args:
-        hidden: Also give what starts with a dot, but never `.git`.
+        hidden: Include names that start with a dot, but never `.git`.
         inherit: Also follow the `.gitignore` files between the repository's top and `root`, unless they ignore `root`.
         in_repository: Lists the files of a repository that begins below `root`, in place of the walk.
     """
@@ -72,13 +72,13 @@ def _rules_in(folder: Path) -> Iterator[_Rules]:
 def _inherited_rules(root: Path) -> list[_Rules]:
     top = next((folder for folder in [root, *root.parents] if os.path.exists(folder / ".git")), root)
     above = [folder for folder in reversed(root.parents) if folder.is_relative_to(top)]
-    rules = [each for folder in above for each in _rules_in(folder)]
+    rules = [rule for folder in above for rule in _rules_in(folder)]
     # Whoever names an ignored folder wants what is in it. The second test finds patterns such as `data/*`.
     return [] if _is_ignored(root, True, rules) or _is_ignored(root / "any name", False, rules) else rules
 
 
 def _is_ignored(path: Path, is_folder: bool, rules: list[_Rules]) -> bool:
-    """The nearest file with a matching pattern decides."""
+    """Tell whether a path is ignored. The nearest `.gitignore` with a matching pattern decides."""
     for folder, patterns in reversed(rules):
         verdict = is_matched(patterns, path.relative_to(folder).parts, is_folder)
         if verdict is not None:

@@ -1,4 +1,4 @@
-"""Faults in what a tokenizer's files declare."""
+"""Find the faults in what a tokenizer's files declare."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ from ..finding import Finding
 from .subject import NotCheckedError, Subject
 
 _EFFECTS = {
-    "truncation": "cuts long texts short without a word",
+    "truncation": "silently cuts long texts short",
     "padding": "pads texts, which then count as longer than they are",
     "dropout": "gives other ids at random each time",
 }
@@ -29,8 +29,8 @@ def ids_beyond_embeddings(subject: Subject) -> Iterator[Finding]:
         yield Finding(
             "ids_beyond_embeddings",
             "error",
-            f"The model has embeddings for {rows:,} ids, going by {file}, but the tokenizer also has {first}. "
-            f"Training or generation crashes on a text that has one. {fix}, or use the model's own tokenizer.",
+            f"The model has embeddings for {rows:,} ids according to {file}, but the tokenizer also has {first}. "
+            f"Training or generation crashes on a text with such a token. {fix}, or use the model's own tokenizer.",
             len(beyond),
             [file],
         )
@@ -45,8 +45,8 @@ def pad_is_eos(subject: Subject) -> Iterator[Finding]:
             "pad_is_eos",
             "warning",
             f"{subject.named(roles['pad'])} is both the pad token and the EOS. A collator that hides padding from the "
-            "loss by its id hides every EOS too, so the tuned model does not learn to stop. Before training, make a "
-            "token that the texts never hold the pad token.",
+            "loss by its id hides every EOS too, so the tuned model does not learn to stop. Before training, set the "
+            "pad token to one that never occurs in the texts.",
             where=[subject.declared.roles_file],
         )
 
@@ -59,8 +59,8 @@ def stored_limits(subject: Subject) -> Iterator[Finding]:
         yield Finding(
             "stored_limits",
             "warning",
-            f"{' '.join(causes)} That happens in whatever runs the file with the tokenizers library; tokenloupe "
-            f"switches it off. Set {keys} to null in the file.",
+            f"{' '.join(causes)} This affects every program that loads the file with the tokenizers library, "
+            f"although tokenloupe switches it off. Set {keys} to null in the file.",
             len(stored),
             [subject.main_file],
         )

@@ -1,4 +1,4 @@
-"""What the checks share: a tokenizer, what its files declare, and the prompts that its template gives."""
+"""Gather what the checks share: a tokenizer, what its files declare, and the prompts that its template gives."""
 
 from functools import cached_property
 
@@ -13,32 +13,34 @@ from ...comparison.sample_chats import Chat
 
 
 class NotCheckedError(Exception):
-    """A check lacks what it needs. Its message says what, as the end of a sentence."""
+    """A check cannot run. The message gives the reason, worded to follow "was not checked:"."""
 
 
 class Subject:
+    """The tokenizer that is being checked, with the facts that several checks need."""
+
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer, self.engine = tokenizer, tokenizer.engine
         self.declared = tokenizer.declarations()
         self.files = ModelFiles(tokenizer.source)
         rows_file = "the GGUF header" if tokenizer.format == "gguf" else "config.json"
         self.rows = None if self.declared.rows is None else (self.declared.rows, rows_file)
-        """How many ids the model has embeddings for, and what says so."""
+        """How many ids the model has embeddings for, and the file that says so."""
         self.has_template = isinstance(tokenizer.chat, Template)
-        """A publisher's chat code gives the ids itself, so there is nothing to check in it."""
+        """Whether chats are laid out by a Jinja template. A publisher's own chat code needs no checking."""
         self.refusal: UserError | None = None
-        """Why the first chat that the template refused was refused."""
+        """The first error that the template raised for a sample chat."""
         self._prompts: dict[str, Tokenization | None] = {}
 
     def prompt(self, chat: Chat) -> Tokenization | None:
-        """None if there is no template, or it refuses the chat."""
+        """Tokenize a sample chat. Return None if there is no template, or if it refuses the chat."""
         if self.has_template and chat.title not in self._prompts:
             try:
                 self._prompts[chat.title] = self.tokenizer.tokenize_chat(chat.request)
             except UserError as error:
                 self._prompts[chat.title], self.refusal = None, self.refusal or error
-                if isinstance(error.__cause__, WorkerStoppedError):  # Each other chat would take as long.
-                    self._prompts |= {each.title: None for each in sample_chats.USUAL}
+                if isinstance(error.__cause__, WorkerStoppedError):  # The other chats would time out too.
+                    self._prompts |= {usual.title: None for usual in sample_chats.USUAL}
         return self._prompts.get(chat.title)
 
     @cached_property
@@ -46,6 +48,7 @@ class Subject:
         return [prompt for chat in sample_chats.USUAL if (prompt := self.prompt(chat)) is not None]
 
     def need_template(self) -> None:
+        """Raise `NotCheckedError` unless the tokenizer has a chat template that works."""
         if self.tokenizer.chat is None:
             raise NotCheckedError("there is no chat template")
         if not self.has_template:
@@ -54,6 +57,7 @@ class Subject:
             raise NotCheckedError("the chat template fails")
 
     def lacking(self, what: str) -> NotCheckedError:
+        """Make the error for a check that needs a file or setting which is missing."""
         if self.declared.problem:
             return NotCheckedError(f"{what} could not be read. {self.declared.problem.removesuffix('.')}")
         if self.files.is_whole:

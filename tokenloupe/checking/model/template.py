@@ -1,4 +1,4 @@
-"""Faults in how a chat template fits its tokenizer."""
+"""Find the faults in how a chat template fits its tokenizer."""
 
 import re
 from collections.abc import Iterator
@@ -12,9 +12,9 @@ from ..finding import Finding
 from .subject import NotCheckedError, Subject
 
 _CONTROL = re.compile(r"<[|｜][^<>\s]+>|<[^<>\s]+[|｜]>|</?s>|<[be]os>|<(?:start|end)_of_\w+>")
-"""Nothing but a control token is spelled so."""
+"""Matches spellings that only control tokens have, such as `<|im_end|>`."""
 _MARKER = re.compile(r"<[^<>\s]+>|\[/?[A-Z_]+\]")
-"""Such as `<think>` and `[INST]`: tokens in some models, and plain text in others."""
+"""Matches markers such as `<think>` and `[INST]`, which are tokens in some models and plain text in others."""
 _ZEPHYR_ROLES = {"<|system|>", "<|user|>", "<|assistant|>"}
 """Zephyr, TinyLlama and Tulu were trained with all of these as plain text."""
 
@@ -42,7 +42,7 @@ def template_token_split(subject: Subject) -> Iterator[Finding]:
 
 
 def _split_markers(subject: Subject) -> list[str]:
-    """The control tokens in the prompts that do not encode to one token."""
+    """Return the control tokens in the sample prompts that do not encode to one token."""
     tokenizer, engine = subject.tokenizer, subject.engine
     written = dict.fromkeys(marker for prompt in subject.prompts for marker in _MARKER.findall(prompt.text))
     whole = {token.piece for prompt in subject.prompts for token in prompt.tokens}
@@ -54,12 +54,13 @@ def _split_markers(subject: Subject) -> list[str]:
     split = list(filter(is_split, written))
     by_design = _ZEPHYR_ROLES if {"<|user|>", "<|assistant|>"} <= set(split) else set()
     sure = {marker for marker in split if _CONTROL.fullmatch(marker) and marker not in by_design}
-    # Any other is meant as a token if the vocabulary has an entry for it, which the text then fails to reach.
+    # Any other marker is a fault only if the vocabulary has an entry for it, which encoding fails to produce.
     entries = set(map(engine.piece, range(engine.size))) if len(sure) < len(split) else set()
     return [marker for marker in split if marker in sure or marker.encode() in entries]
 
 
 def stop_token(subject: Subject) -> Iterator[Finding]:
+    """Check that the model's files say to stop at the token with which the template ends an answer."""
     subject.need_template()
     declared, ends = subject.declared, _turn_ends(subject)
     said = dict(declared.stops)
@@ -85,9 +86,9 @@ def stop_token(subject: Subject) -> Iterator[Finding]:
         fix += "." if stopping else ", and make it the eos_token of tokenizer_config.json."
     opening = f"The chat template ends the assistant's turn with {end}, but"
     if stopping:
-        effect = f"vLLM also goes by the eos_token, but transformers' generate() by {first} alone, and never stops."
+        effect = f"vLLM also reads the eos_token, but transformers' generate() reads only {first} and never stops."
     elif declared.implied_stops.intersection(ends):
-        effect = "llama.cpp knows it by its spelling. A program that goes by the header alone never stops."
+        effect = "llama.cpp recognises the token by its spelling, but a program that reads only the header never stops."
     else:
         effect = "The model never stops: it writes on until it reaches the limit."
         effect = effect if declared.stops else f"No generation_config.json names another. {effect}"
@@ -97,7 +98,7 @@ def stop_token(subject: Subject) -> Iterator[Finding]:
 
 
 def _turn_ends(subject: Subject) -> list[int]:
-    """The control tokens after a reply. Some formats have none until the next turn, whose first then serves."""
+    """Return the control tokens that follow a reply. If a format writes none, take those that open the next turn."""
     for chat in (sample_chats.FINISHED, sample_chats.TWO_TURNS):
         prompt = subject.prompt(chat)
         if prompt is None or (start := prompt.text.rfind(sample_chats.REPLY)) < 0:
@@ -118,6 +119,7 @@ def _is_control(subject: Subject, token: Token) -> bool:
 
 
 def double_bos(subject: Subject) -> Iterator[Finding]:
+    """Check whether a prompt can start with the beginning-of-sequence token twice."""
     first, *rest = subject.engine.layout(1, True)
     prompt = subject.prompt(sample_chats.ONE_MESSAGE)
     opening = [] if prompt is None else prompt.ids[:2]

@@ -1,7 +1,8 @@
 """Rank the tokens that a model seems never to have been trained on, by Land and Bartolo's indicators (2024).
 
-Training pushes the output rows of all tokens that never occur the same way, so they end up pointing as those do that no
-text can hold. An input row that is its own gets no gradient at all, and weight decay shrinks it.
+Training pushes the output rows of all tokens that never occur in the same direction, so they end up parallel to the
+rows of tokens that no text can hold. If the input matrix is separate, such a token's input row gets no gradient at all,
+and weight decay shrinks it.
 """
 
 import re
@@ -21,11 +22,14 @@ from .subject import NotCheckedError, Subject
 from .weights import Embeddings, Matrix, Rows
 
 _SUSPECT = 0.4
-"""Of the median score. For GPT-2, that is about the threshold that the paper found by running the model."""
+"""A token is suspect below this share of the median score. For GPT-2, that is about the paper's verified threshold."""
 _UNTOUCHED, _NEAR_THE_FLOOR = 0.01, 3
-"""Of the median, and times the floor. Tuning moves a row only a little: SmolLM2's <|im_end|> works at 0.02."""
+"""A special token counts as untrained below this share of the median, or this multiple of the unused tokens' score.
+
+The share is small because fine-tuning moves a row only a little: SmolLM2's <|im_end|> works at 0.02.
+"""
 _UNTOUCHED_BOS = 0.1
-"""It is in every text, and yet often has a short row."""
+"""The start token must also be below this share of the median, because it often has a short row although trained."""
 _NO_TEXT = {bytes([byte]) for byte in range(0xF5, 0x100)}
 _RESERVED = re.compile(rb"\[unused\d+\]|<unused\d+>|<\|reserved_\w+\|>")
 _MOST_REFERENCES, _TWINS = 64, 0.001
@@ -35,19 +39,20 @@ class Suspect(TypedDict):
     id: int
     piece: str
     score: float
-    """The lower, the more suspect."""
+    """A lower score is more suspect."""
 
 
 class Ranking(NamedTuple):
     suspects: list[Suspect]
     indicator: str
-    """What a score is."""
+    """What the scores measure, in words."""
     median: float
     floor: float | None
-    """The score of tokens that are known to be unused, if it sets them apart."""
+    """The median score of the tokens that are known to be unused, or None if they score like all others."""
 
 
 def rank(subject: Subject, embeddings: Embeddings, progress: Progress, announce: Callable[[str], None]) -> Ranking:
+    """Score every token, by the length of its input row if that sets some apart, and else by its direction."""
     pieces = list(map(subject.engine.piece, range(min(subject.engine.size, embeddings.input.rows))))
     is_ranked = np.array([piece is not None and piece not in _NO_TEXT for piece in pieces])
 
@@ -89,7 +94,7 @@ def rank(subject: Subject, embeddings: Embeddings, progress: Progress, announce:
 
 
 def _sure_to_be_unused(pieces: list[bytes | None], rows: int) -> list[int]:
-    """Bytes that UTF-8 never has, else reserved entries, else spare rows."""
+    """Return ids that no text can hold: bytes that UTF-8 never has, or else reserved entries, or else spare rows."""
     kinds: list[Sequence[int]] = [
         [id for id, piece in enumerate(pieces) if piece in _NO_TEXT],
         [id for id, piece in enumerate(pieces) if piece and _RESERVED.fullmatch(piece)],
@@ -99,7 +104,7 @@ def _sure_to_be_unused(pieces: list[bytes | None], rows: int) -> list[int]:
 
 
 def _twins(subject: Subject, matrix: Matrix) -> list[int]:
-    """Three or more special tokens whose rows point the very same way, as trained ones never do."""
+    """Find three or more special tokens whose rows are parallel, which trained rows never are."""
     ids = np.array(sorted(id for id in subject.engine.special_ids if id < matrix.rows)[:_MOST_REFERENCES])
     rows = matrix.picked(ids.tolist()) if len(ids) else np.zeros((0, 1), np.float32)
     group: list[int] = max((ids[_distance_from(row)(rows) < _TWINS].tolist() for row in rows), key=len, default=[])
@@ -111,7 +116,7 @@ def _lengths(rows: Rows) -> Rows:
 
 
 def _distance_from(mean: Rows) -> Callable[[Rows], Rows]:
-    """A row of zeros has no direction, and was not trained.
+    """Make a function that gives each row's cosine distance from `mean`. A row of zeros is untrained, and gets 0.
 
     >>> _distance_from(np.float32([1, 0]))(np.float32([[2, 0], [0, 3], [-1, 0], [0, 0]])).tolist()
     [0.0, 1.0, 2.0, 0.0]
@@ -127,6 +132,7 @@ def _distance_from(mean: Rows) -> Callable[[Rows], Rows]:
 
 
 def untrained(subject: Subject, ranking: Ranking, used_ids: Set[int], file: str) -> Iterator[Finding]:
+    """Report the suspects. It is an error if the template or the corpus uses a special token that is untrained."""
     suspects = ranking.suspects
     if not suspects:
         return
@@ -140,14 +146,14 @@ def untrained(subject: Subject, ranking: Ranking, used_ids: Set[int], file: str)
     floor = suspects[0]["score"] if ranking.floor is None else ranking.floor
     untouched = max(_UNTOUCHED * ranking.median, _NEAR_THE_FLOOR * floor)
     used = [
-        each
-        for each in suspects
-        if each["id"] in subject.engine.special_ids
-        and (each["id"] in by_template or each["id"] in used_ids)
-        and each["score"] <= (min(untouched, _UNTOUCHED_BOS * ranking.median) if each["id"] == bos else untouched)
+        suspect
+        for suspect in suspects
+        if suspect["id"] in subject.engine.special_ids
+        and (suspect["id"] in by_template or suspect["id"] in used_ids)
+        and suspect["score"] <= (min(untouched, _UNTOUCHED_BOS * ranking.median) if suspect["id"] == bos else untouched)
     ]
     if used:
-        user = "The chat template" if any(each["id"] in by_template for each in used) else "The corpus"
+        user = "The chat template" if any(suspect["id"] in by_template for suspect in used) else "The corpus"
         message = (
             f"{user} uses special tokens that seem untrained: {_listed(used)}. The model cannot tell them apart or "
             "write them, so it may never stop, and tuning with frozen embeddings may diverge. Train the embeddings and "
@@ -159,9 +165,10 @@ def untrained(subject: Subject, ranking: Ranking, used_ids: Set[int], file: str)
 
 
 def is_one_byte(suspect: Suspect) -> bool:
-    """Control characters lead most rankings, and tell little."""
+    """Tell whether a suspect is a single byte. Those lead most rankings, and are of little interest."""
     return bool(re.fullmatch(r"(?s)[\0-\x7f]|<0x..>", suspect["piece"]))
 
 
 def _listed(suspects: list[Suspect]) -> str:
-    return first_few([f"{quoted(each['piece'])} (id {each['id']}, score {each['score']:.2g})" for each in suspects], 3)
+    described = [f"{quoted(token['piece'])} (id {token['id']}, score {token['score']:.2g})" for token in suspects]
+    return first_few(described, 3)

@@ -1,4 +1,4 @@
-"""Read a model's embedding matrices from safetensors files, a piece at a time, and no other weight.
+"""Read a model's embedding matrices from safetensors files, a piece at a time, without the other weights.
 
 A file is 8 bytes for the length of a JSON header, that header, and the tensors. The `safetensors` package is not used:
 it cannot read a part of a remote file, nor give NumPy bfloat16.
@@ -38,6 +38,8 @@ _LARGEST_HEADER, _PIECE_BYTES, _LONGEST_ROW = 100 * 2**20, 4 * 2**20, 2**18
 
 
 class Matrix(NamedTuple):
+    """Where a matrix lies in a safetensors file. `start` is the offset of its first byte."""
+
     files: ModelFiles
     file: str
     type: str
@@ -54,7 +56,7 @@ class Matrix(NamedTuple):
         return self.rows * self.row_bytes
 
     def pieces(self, first: int = 0, stop: int | None = None) -> Iterator[Rows]:
-        """The rows from `first` to `stop`, a few megabytes at a time."""
+        """Yield the rows from `first` to `stop`, a few megabytes at a time."""
         start, end = (self.start + row * self.row_bytes for row in (first, self.rows if stop is None else stop))
         piece, waiting, left = _PIECE_BYTES // self.row_bytes * self.row_bytes, bytearray(), end - start
         for chunk in self.files.read(self.file, start, end):
@@ -67,7 +69,7 @@ class Matrix(NamedTuple):
             raise FormatError(f"{self.file} ends inside its embeddings, so it was cut short. Download it again.")
 
     def picked(self, ids: Sequence[int]) -> Rows:
-        """These rows, in order. Each run of them takes one read."""
+        """Read the rows with these ids, in order. Consecutive rows are fetched in one read."""
         runs = np.split(np.array(ids), np.flatnonzero(np.diff(ids) != 1) + 1)
         return np.concatenate([piece for run in runs for piece in self.pieces(int(run[0]), int(run[-1]) + 1)])
 
@@ -82,7 +84,7 @@ class Matrix(NamedTuple):
 
 
 class Embeddings:
-    """The matrices of a tokenizer's model. Making one reads only headers, and refuses weights that cannot be read."""
+    """The embedding matrices of a model. The constructor reads only headers, and refuses unreadable weights."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._name, self._files = tokenizer.name, ModelFiles(tokenizer.source)
@@ -100,24 +102,24 @@ class Embeddings:
 
     @property
     def repository(self) -> str:
-        """Where the input matrix is downloaded from, or nothing if it is on this machine."""
+        """The Hub repository that the input matrix comes from, or an empty string if it is on this machine."""
         hub_id = self._files.hub_id
         return hub_id.repo if hub_id and not self._files.local_copy(self.input.file) else ""
 
     @cached_property
     def output(self) -> Matrix | None:
-        """None if the embeddings are tied. Some files then hold the same matrix twice."""
+        """The output matrix, or None if it is tied to the input matrix. Some files store a tied matrix twice."""
         if not (name := self._named(_OUTPUTS)):
             return None
         own, matrix = self.input, self._matrix(name)
         if matrix.rows != own.rows:
-            return None  # It is a classifier's.
+            return None  # This is a classifier's head, which has no row for each token.
         sample = range(own.rows // 2, min(own.rows // 2 + 4, own.rows))
         return None if np.array_equal(own.picked(sample), matrix.picked(sample)) else matrix
 
     @cached_property
     def _file_of(self) -> dict[str, str]:
-        """The file of each tensor."""
+        """The name of the file that holds each tensor."""
         names = self._files.names
         if _INDEX in names and _SINGLE not in names:
             found = self._json(_INDEX, 0, self._files.size(_INDEX)).get("weight_map")
@@ -152,8 +154,8 @@ class Embeddings:
         match header.get(name):
             case {"dtype": str(kind)} if kind not in _TYPES or not name.endswith(".weight"):
                 raise UserError(
-                    f"The weights of {self._name} are quantized ({name} is {quoted(kind)}), which blurs what marks an "
-                    "under-trained token. Give the model that was quantized."
+                    f"The weights of {self._name} are quantized ({name} is {quoted(kind)}), which hides the signs of "
+                    "an under-trained token. Give the original model, from before it was quantized."
                 )
             case {"dtype": str(kind), "shape": [int(rows), int(width)], "data_offsets": [int(start), int(end)]}:
                 matrix = Matrix(self._files, file, kind, rows, width, data_start + start)
@@ -162,7 +164,7 @@ class Embeddings:
         raise FormatError(f"{file} does not describe {name} as a matrix. Download it again.")
 
     def _read_header(self, file: str) -> tuple[dict[str, Any], int]:
-        """The tensors by name, and where their data starts."""
+        """Return the descriptions of a file's tensors by name, and the offset at which their data starts."""
         end = 8 + int.from_bytes(b"".join(self._files.read(file, 0, 8)), "little")
         return self._json(file, 8, end), end
 

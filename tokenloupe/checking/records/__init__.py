@@ -1,6 +1,9 @@
-"""Check the records of a training set: `kinds` judges one, `run` all of them, and `splitting` writes the clean file."""
+"""Check the records of a training set.
 
-from .checked import CheckedRecords, FoundRecord
+`kinds` defines the faults, `judging` looks for them in a worker, `checked` sums them up, and `splitting` writes the
+clean file and the rejects.
+"""
+
+from .checked import CheckedRecords, FoundRecord, check_records
 from .kinds import KINDS
-from .run import check_records
 from .splitting import check_outputs, write_split

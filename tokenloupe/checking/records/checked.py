@@ -1,18 +1,21 @@
-"""Every record's verdict, in six bytes each, and the findings that they add up to."""
+"""Check every record, keep each one's verdict in six bytes, and sum the verdicts up as findings."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from tokenizers_registry.errors import quoted
 from tokenizers_registry.notices import Argument, Notice, counted, first_few
+from tokenizers_registry.sources import Source
 from tokenizers_registry.text import Integers, Mask, bounds, integers
 
 from ...corpora import Corpus, CorpusFile
-from ...document_lengths import Place
+from ...document_lengths import Lengths, Place, tally_records
+from ...parallel import Progress
 from ..finding import MOST_PLACES, Finding
 from .judging import Judged, Verdicts
 from .kinds import BITS, BLANK, KINDS, NO_ANSWER, NO_END
@@ -24,50 +27,29 @@ class FoundRecord(NamedTuple):
     corpus: str
     place: Place
     tokens: int | None
-    """None if it was refused."""
+    """The record's length, or None if it was refused."""
     kinds: list[str]
 
 
 @dataclass
 class CheckedRecords:
-    """The rows of `kinds` and `tokens` are the records of all `files`, one after another."""
+    """The verdicts on all records. `kinds` and `tokens` have a row for each record, file after file."""
 
     files: list[tuple[Corpus, CorpusFile]]
     edges: Integers
-    """The row at which each file starts, and the number of rows."""
+    """The row at which each file starts, followed by the total number of rows."""
     kinds: Integers
     tokens: Integers
     totals: Judged
-    """Without its columns."""
+    """The causes, notices and sums over all corpora. Its `files` is empty, since those arrays are joined above."""
     summaries: dict[str, str]
-    """What was read of each corpus, by its name."""
+    """A few sentences on what was read of each corpus, by the corpus's name."""
     limit: int | None
     allowed: Collection[str]
 
-    @classmethod
-    def of(
-        cls, judged: Sequence[tuple[Corpus, Judged]], limit: int | None, allowed: Collection[str]
-    ) -> "CheckedRecords":
-        """It takes the columns out of `judged`."""
-        files = [(corpus, file) for corpus, _ in judged for file in corpus.files]
-        columns = [each.files.pop(file.name, Verdicts()) for corpus, each in judged for file in corpus.files]
-        edges = bounds(integers([len(each.kinds) for each in columns]))
-        kinds, tokens, digests = (
-            np.concatenate([getattr(each, name) for each in columns]) for name in ("kinds", "tokens", "digests")
-        )
-        del columns
-        order = np.argsort(digests, kind="stable")
-        digests = digests[order]
-        kinds[order[1:][(digests[1:] == digests[:-1]) & (digests[1:] > 0)]] |= BITS["duplicate"]
-        totals, summaries = Judged(), dict[str, str]()
-        for corpus, each in judged:
-            totals.add(each)
-            rows = np.repeat([owner is corpus for owner, _ in files], np.diff(edges)) & (kinds != BLANK)
-            if not rows.any():
-                raise corpus.empty_error()
-            each.skipped.pop("broken record", None)  # They are not skipped, but refused.
-            summaries[corpus.name] = corpus.summary(int(rows.sum()), each.skipped, "record")
-        return cls(files, edges, kinds, tokens, totals, summaries, limit, allowed)
+    @property
+    def corpora(self) -> list[Corpus]:
+        return list({corpus.name: corpus for corpus, _ in self.files}.values())
 
     @property
     def records(self) -> int:
@@ -75,7 +57,7 @@ class CheckedRecords:
 
     @property
     def is_kept(self) -> Mask:
-        """For each row, whether it has no error."""
+        """A mask of the rows that have no error."""
         errors = sum(
             BITS[name] for name, kind in KINDS.items() if kind.severity == "error" and name not in self.allowed
         )
@@ -86,21 +68,22 @@ class CheckedRecords:
         return int(np.count_nonzero(self.is_kept & (self.kinds != BLANK)))
 
     @property
-    def lengths(self) -> Counter[int]:
-        """How many of the records that could be laid out have each length."""
-        lengths, counts = np.unique(self.tokens[self.kinds & (BLANK | BITS["refused"]) == 0], return_counts=True)
-        return Counter(dict(zip(lengths.tolist(), counts.tolist(), strict=True)))
+    def lengths(self) -> Lengths:
+        """The lengths of the records that could be laid out. A preference pair counts once, by its longer side."""
+        tokens, records = np.unique(self.tokens[self._has_length], return_counts=True)
+        counts = Counter(dict(zip(tokens.tolist(), records.tolist(), strict=True)))
+        return Lengths(self.totals.trained_tokens or None, counts=counts, refused=self.records - counts.total())
 
-    def found(self, kind: str, start: int = 0, stop: int | None = None) -> list[FoundRecord]:
-        """The records with this kind of fault, in order, from the `start`th up to the `stop`th."""
-        return list(map(self.record_at, self.rows_with(kind)[start:stop].tolist()))
+    @property
+    def _has_length(self) -> Mask:
+        return np.asarray(self.kinds & (BLANK | BITS["refused"]) == 0)
 
     def rows_with(self, kind: str) -> Integers:
         return np.flatnonzero(self.kinds & BITS[kind])
 
     def rows_by_length(self) -> Integers:
-        """Those of the records that have a length, the longest first."""
-        rows = np.flatnonzero(self.kinds & (BLANK | BITS["refused"]) == 0)
+        """Return the rows of the records that have a length, the longest first."""
+        rows = np.flatnonzero(self._has_length)
         return rows[np.argsort(-self.tokens[rows], kind="stable")]
 
     def record_at(self, row: int) -> FoundRecord:
@@ -110,21 +93,24 @@ class CheckedRecords:
         place = Place(file.name, row - int(self.edges[index]) + 1, 0)
         return FoundRecord(corpus.name, place, None if "refused" in kinds else int(self.tokens[row]), kinds)
 
-    def findings(self) -> Iterator[Finding]:
+    @cached_property
+    def findings(self) -> list[Finding]:
+        findings = []
         for name, kind in KINDS.items():
-            if count := int(np.count_nonzero(self.kinds & BITS[name])):
+            rows = self.rows_with(name)
+            if count := len(rows):
                 verbs, rest = kind.fault.split(" ", 1)
                 fault = f"{counted({'record': count})} {verbs.split('/')[count > 1]} {rest}"
                 message = Notice(fault + self._causes(name), kind.advice, *self._fixes(name))
-                yield Finding(
-                    name, kind.severity, message, count, [each.place.where for each in self.found(name, 0, MOST_PLACES)]
-                )
+                places = [self.record_at(row).place.where for row in rows[:MOST_PLACES].tolist()]
+                findings.append(Finding(name, kind.severity, message, count, places))
+        return findings
 
     def _causes(self, name: str) -> str:
-        """The end of the sentence that states the fault."""
+        """Word the commonest causes of a kind of fault, as the end of the sentence that states it."""
         causes = Counter({cause: n for (kind, cause), n in self.totals.causes.items() if kind == name and cause})
         if name == "too_long":
-            lost = ", and ".join(f"{causes[each]:,} would lose {each}" for each in (NO_END, NO_ANSWER) if causes[each])
+            lost = ", and ".join(f"{causes[part]:,} would lose {part}" for part in (NO_END, NO_ANSWER) if causes[part])
             longest = f" of {self.limit:,} tokens; the longest has {self.tokens.max():,}."
             return f"{longest} If truncated, {lost}." if lost else longest
         if name == "refused":
@@ -138,3 +124,36 @@ class CheckedRecords:
         return (
             [Argument("If the whole file has another encoding, name it with {}.", "encoding")] if is_undecodable else []
         )
+
+
+def check_records(
+    source: Source,
+    corpora: Sequence[Corpus],
+    limit: int | None,
+    allowed: Collection[str],
+    workers: int | None,
+    background: bool,
+    progress: Progress,
+) -> CheckedRecords:
+    """Judge every record of the corpora, and mark those that repeat an earlier one in any of the files."""
+    tallies = tally_records(partial(Judged, limit=limit), [source], corpora, workers, background, progress)
+    judged = [(corpus, tally) for corpus, (tally,) in zip(corpora, tallies, strict=True)]
+    files = [(corpus, file) for corpus in corpora for file in corpus.files]
+    by_file = [tally.files.pop(file.name, Verdicts()) for corpus, tally in judged for file in corpus.files]
+    edges = bounds(integers([len(verdicts.kinds) for verdicts in by_file]))
+    kinds, tokens, digests = (
+        np.concatenate([getattr(verdicts, name) for verdicts in by_file]) for name in ("kinds", "tokens", "digests")
+    )
+    del by_file
+    order = np.argsort(digests, kind="stable")
+    digests = digests[order]
+    kinds[order[1:][(digests[1:] == digests[:-1]) & (digests[1:] > 0)]] |= BITS["duplicate"]
+    totals, summaries = Judged(), dict[str, str]()
+    for corpus, tally in judged:
+        totals.add(tally)
+        rows = np.repeat([owner is corpus for owner, _ in files], np.diff(edges)) & (kinds != BLANK)
+        if not rows.any():
+            raise corpus.empty_error()
+        tally.skipped.pop("broken record", None)  # `check` reports a broken record as refused, not as skipped.
+        summaries[corpus.name] = corpus.summary(int(rows.sum()), tally.skipped, "record")
+    return CheckedRecords(files, edges, kinds, tokens, totals, summaries, limit, allowed)

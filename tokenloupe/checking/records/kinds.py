@@ -1,6 +1,7 @@
 """The faults that a record can have. To add one, write a function here.
 
-Each takes one of a record's documents, and gives nothing if it is sound, or else words for the cause.
+Each function takes one document of a record. It yields nothing if the document is sound, and otherwise a few words for
+each cause of the fault. An empty string marks the fault without naming a cause.
 """
 
 import json
@@ -24,7 +25,7 @@ NO_END, NO_ANSWER = "the end token", "the whole answer"
 
 
 class Rules:
-    """What records are held against."""
+    """The tokenizer and length limit that every record is checked with."""
 
     def __init__(self, tokenizer: Tokenizer, limit: int | None) -> None:
         self.tokenizer, self.limit = tokenizer, limit
@@ -35,14 +36,17 @@ class Rules:
 
     @cached_property
     def control_tokens(self) -> re.Pattern[str]:
-        """Finds them in JSON. Some models do not mark those of their template as special."""
+        """A pattern that finds the spellings of control tokens in a record's JSON.
+
+        It includes the markers that the chat template writes, because some models do not declare those as special.
+        """
         tokenizer = self.tokenizer
         pieces = {tokenizer.piece(id) for id in tokenizer.engine.special_ids if tokenizer.engine.piece(id)}
         with suppress(UserError):
             chat = tokenizer.tokenize_chat([{"role": role, "content": "a"} for role in ("user", "assistant", "user")])
             pieces |= {token.piece for token in chat.tokens if re.fullmatch(r"[<\[].{2,}[>\]]", token.piece)}
         spelled = [
-            json.dumps(each, ensure_ascii=False)[1:-1] for each in pieces if not _WRITTEN_AS_TEXT.fullmatch(each)
+            json.dumps(piece, ensure_ascii=False)[1:-1] for piece in pieces if not _WRITTEN_AS_TEXT.fullmatch(piece)
         ]
         return re.compile("|".join(map(re.escape, sorted(filter(str.strip, spelled), key=len, reverse=True))) or "(?!)")
 
@@ -53,12 +57,12 @@ class Encoded(NamedTuple):
     document: str | dict[str, Any] | Completion
     size: Size
     content: str
-    """Its JSON, without ids."""
+    """The document as JSON, without the ids of messages and calls, which differ even between duplicates."""
 
     @classmethod
     def of(cls, document: str | dict[str, Any] | Completion, size: Size, rules: Rules) -> "Encoded":
         said: Any = document
-        if isinstance(document, Completion):  # It may end with the end token, which TRL then does not add.
+        if isinstance(document, Completion):  # A completion may include the end token; TRL then adds none.
             said = [document.prompt, document.completion.removesuffix(rules.end_token)]
         elif isinstance(document, dict):
             said = document | {"messages": list(map(_without_ids, document["messages"]))}
@@ -82,7 +86,7 @@ Judge = Callable[[Encoded, Rules], Iterable[str]]
 class Kind(NamedTuple):
     severity: Literal["error", "warning"]
     fault: str
-    """What such a record does, with the verb for one record and for several as `is/are`."""
+    """The fault, worded to follow "3 records". Its first word has the singular and the plural verb, as in `is/are`."""
     advice: str
     judge: Judge | None = None
 
@@ -104,9 +108,9 @@ def _kind(severity: Literal["error", "warning"], fault: str, advice: str) -> Cal
     "A trainer cuts the end off, and a model that never sees an end token does not learn to stop. "
     "Shorten or drop such records, or raise the limit.",
 )
-def too_long(each: Encoded, rules: Rules) -> Iterable[str]:
-    if rules.limit is not None and each.size.tokens > rules.limit:
-        trained = each.size.trained
+def too_long(encoded: Encoded, rules: Rules) -> Iterable[str]:
+    if rules.limit is not None and encoded.size.tokens > rules.limit:
+        trained = encoded.size.trained
         yield ""
         if trained is None or (len(trained) and trained[-1] >= rules.limit):
             yield NO_END
@@ -119,16 +123,19 @@ def too_long(each: Encoded, rules: Rules) -> Iterable[str]:
     "has/have no token to train on",
     "That costs time and teaches nothing, and can make the loss NaN. Add an answer, or drop such records.",
 )
-def nothing_trained(each: Encoded, rules: Rules) -> Iterable[str]:
-    if each.size.trained is not None and not len(each.size.trained):
+def nothing_trained(encoded: Encoded, rules: Rules) -> Iterable[str]:
+    if encoded.size.trained is not None and not len(encoded.size.trained):
         yield ""
 
 
 @_kind("error", "has/have an empty answer", "The model learns to say nothing. Fill it in, or drop such records.")
-def empty_answer(each: Encoded, rules: Rules) -> Iterable[str]:
-    if isinstance(each.document, Completion) and not each.document.completion.removesuffix(rules.end_token).strip():
+def empty_answer(encoded: Encoded, rules: Rules) -> Iterable[str]:
+    if (
+        isinstance(encoded.document, Completion)
+        and not encoded.document.completion.removesuffix(rules.end_token).strip()
+    ):
         yield ""
-    for message in each.messages:
+    for message in encoded.messages:
         content = message.get("content") or ""
         texts = [content] if isinstance(content, str) else [_text_of(part) for part in content]
         if message["role"] == "assistant" and not (message.get("tool_calls") or "".join(texts).strip()):
@@ -142,20 +149,22 @@ def _text_of(part: Any) -> str:
 @_kind(
     "error",
     "spells/spell out a control token",
-    "A trainer takes that text as the token itself, so the model sees a turn or a text end where none does. "
+    "A trainer takes that text as the token itself, so the model sees a turn or a text ending in the wrong place. "
     "Remove the text, or drop such records.",
 )
-def special_token_in_text(each: Encoded, rules: Rules) -> Iterable[str]:
-    return rules.control_tokens.findall(each.content)
+def special_token_in_text(encoded: Encoded, rules: Rules) -> Iterable[str]:
+    return rules.control_tokens.findall(encoded.content)
 
 
 KINDS["duplicate"] = Kind(
     "error",
     "repeats/repeat an earlier one",
-    "The model learns such text by heart. Keep the first alone.",
+    "The model learns such text by heart. Keep only the first.",
 )
 KINDS["refused"] = Kind(
-    "error", "cannot/cannot be read or laid out", "A trainer stops there, or skips it. Fix or drop such records."
+    "error",
+    "cannot/cannot be read or laid out",
+    "A trainer stops at such a record, or skips it. Fix or drop such records.",
 )
 
 
@@ -164,21 +173,23 @@ KINDS["refused"] = Kind(
     "has/have turns after the last trained one",
     "Those turns cost tokens and teach nothing. Remove them, or add the answer.",
 )
-def unanswered(each: Encoded, rules: Rules) -> Iterable[str]:
-    is_trained = [message["role"] == "assistant" and message.get("weight") != 0 for message in each.messages]
+def unanswered(encoded: Encoded, rules: Rules) -> Iterable[str]:
+    is_trained = [message["role"] == "assistant" and message.get("weight") != 0 for message in encoded.messages]
     if any(is_trained) and not is_trained[-1]:
         yield ""
 
 
 @_kind("warning", "loses/lose text", "The model never sees it. If it matters, reword it or choose another model.")
-def lost_text(each: Encoded, rules: Rules) -> Iterable[str]:
-    if each.size.has_unknown:
+def lost_text(encoded: Encoded, rules: Rules) -> Iterable[str]:
+    if encoded.size.has_unknown:
         yield "unknown tokens"
-    if not each.content.isascii() and re.search("[\ud800-\udfff]", each.content):
+    if not encoded.content.isascii() and re.search("[\ud800-\udfff]", encoded.content):
         yield "half a character, which `datasets` refuses to load"
-    yield from (f"the format leaves out {notice.what}" for notice in each.size.notices if isinstance(notice, LeftOut))
+    yield from (
+        f"the format leaves out {notice.what}" for notice in encoded.size.notices if isinstance(notice, LeftOut)
+    )
 
 
 BITS = {name: 1 << place for place, name in enumerate(KINDS)}
 BLANK = 1 << 15
-"""Marks a blank line of a text file. It has a number, but is no record."""
+"""This bit marks a blank line of a text file, which has a number but does not count as a record."""

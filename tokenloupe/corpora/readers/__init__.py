@@ -1,4 +1,4 @@
-"""From users' files to documents, streamed. `inspect` decides how a file is read, and `documents` reads it."""
+"""Stream the documents of users' files. `inspect` decides how a file is read, and `documents` reads it."""
 
 import codecs
 import re
@@ -34,28 +34,28 @@ _RECORDS: dict[str, Callable[[CorpusFile], Records]] = {
 
 
 def records(file: CorpusFile) -> Records:
-    """Each record as the file has it. A file with no `columns` gives every field."""
+    """Yield each record as the file has it. A file with no `columns` gives every field."""
     return _RECORDS[file.format](file)
 
 
 def documents(file: CorpusFile, skipped: Counter[str] | None = None) -> Iterator[str]:
-    """The texts that are not blank. `skipped` counts what the records hold beside them."""
+    """Yield a file's texts, except blank ones. `skipped` counts whatever else the records hold."""
     if file.format == "lines" and not file.skip_bad:
         return filter(str.strip, text.lines(file))
     skipped = Counter() if skipped is None else skipped
-    found = (each for record in by_record(replace(file, is_for_chat=False), skipped) for each in record)
-    return (_whole_characters(each, skipped) for each in found if isinstance(each, str))
+    found = (document for record in by_record(replace(file, is_for_chat=False), skipped) for document in record)
+    return (_whole_characters(document, skipped) for document in found if isinstance(document, str))
 
 
 def _whole_characters(document: str, skipped: Counter[str]) -> str:
-    """The text with U+FFFD for half an emoji, which JSON can spell."""
+    """Replace each lone surrogate (half an emoji, which JSON can spell) with U+FFFD."""
     if (whole := well_formed(document, [])) is not document:
         skipped["broken character"] += 1
     return whole
 
 
 def by_record(file: CorpusFile, skipped: Counter[str]) -> Iterator[Sequence[Document]]:
-    """The documents of each record, even if it has none: its texts, or its examples if the file `is_for_chat`."""
+    """Yield a list of documents for every record: its texts, or its whole examples if the file `is_for_chat`."""
     is_plain = file.format in {"lines", "file"} or file.template
     for place, record in records(file):
         found: Sequence[Document]
@@ -80,7 +80,7 @@ def _bad_record(file: CorpusFile, place: int, problem: str, record: object) -> B
 
 
 def inspect(path: Path, name: str, options: ReadOptions) -> list[CorpusFile]:
-    """Settle a file's compression, encoding, format and text columns. A workbook gives one for each sheet."""
+    """Detect a file's compression, encoding, format and text columns. A workbook gives one result for each sheet."""
     suffix = suffix_of(path)
     file = CorpusFile(path, name, skip_bad=bool(options.skip_bad))
     if binary_format := arrow.format_of(path):
@@ -95,7 +95,7 @@ def inspect(path: Path, name: str, options: ReadOptions) -> list[CorpusFile]:
     if suffix in TABLES or (suffix not in WHOLE and options.delimiter):
         return [delimited.inspect(file, options, "," if suffix == ".csv" else "\t")]
     if suffix not in WHOLE and not options.split and json_records.looks_like_lines(file):
-        with suppress(*([] if options.columns or options.chat is True else [FormatError])):  # A log may start so too.
+        with suppress(*([] if options.columns or options.chat is True else [FormatError])):  # A log may look alike.
             fix = Argument("To take each line as it is, {}.", "split", "lines")
             return [json_records.inspect(file.noting("It is read as JSON Lines.", fix), options, one_a_line=True)]
     if suffix == ".ipynb":
@@ -108,6 +108,7 @@ def is_source_code(path: Path) -> bool:
 
 
 def check(options: ReadOptions) -> None:
+    """Raise a `UserError` if an option has a value that no reader accepts."""
     if options.split not in {None, "lines", "files"}:
         raise UserError(
             f"There is no split {quoted(options.split)}.", Argument("Give lines or files with {}.", "split")

@@ -1,4 +1,4 @@
-"""Parquet and Arrow files, a few columns and rows at a time."""
+"""Read Parquet and Arrow files, a few columns and rows at a time."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -40,7 +40,7 @@ def _open_parquet(file: CorpusFile) -> Any:
 
 
 def has_index(file: CorpusFile) -> bool:
-    """Whether it is Arrow with an index, as Feather is. `datasets` saves a stream."""
+    """Tell whether the file is in Arrow's indexed format, as Feather is, and not the stream that `datasets` saves."""
     with file.path.open("rb") as stream:
         return stream.read(8) == _ARROW_FILE
 
@@ -67,7 +67,7 @@ def inspect(file: CorpusFile, options: ReadOptions) -> CorpusFile:
 
 
 def _example_of(kind: Any) -> Any:
-    """A value of this type, so that a schema can be looked through as a record is."""
+    """Make up a value of this Arrow type, so that `Fields` can inspect a schema as if it were a record."""
     from pyarrow import types
 
     if types.is_struct(kind):
@@ -77,7 +77,7 @@ def _example_of(kind: Any) -> Any:
     if hasattr(kind, "value_field"):  # Any kind of list.
         return [_example_of(kind.value_type)]
     is_string = types.is_string(kind) or types.is_large_string(kind) or types.is_string_view(kind)
-    return "user" if is_string else None  # That passes for a text, and for a role.
+    return "user" if is_string else None  # "user" is valid both as a text and as a role.
 
 
 def row_group_sizes(file: CorpusFile) -> list[int]:
@@ -86,7 +86,7 @@ def row_group_sizes(file: CorpusFile) -> list[int]:
 
 
 def batches(file: CorpusFile, rows: int = _ROWS_AT_ONCE) -> Iterator[Any]:
-    """The columns that the file needs, decompressed. A file with no `columns` gives them all."""
+    """Yield batches of rows with only the columns that are needed. A file with no `columns` gives them all."""
     wanted = {field[0] for field in file.columns}
 
     def is_needed(name: str) -> bool:
@@ -123,7 +123,7 @@ def records(file: CorpusFile) -> Records:
 
 
 def rows_of(table: Any) -> Iterator[dict[str, Any]]:
-    """The rows of an Arrow table or batch, as they were before they were stored."""
+    """Yield the rows of an Arrow table or batch as the dicts that they were before they were stored."""
     readers = {field.name: reader for field in table.schema if (reader := _reader_of(field.type))}
     for start in range(0, table.num_rows, _ROWS_AT_ONCE):
         for row in table.slice(start, _ROWS_AT_ONCE).to_pylist():
@@ -131,7 +131,7 @@ def rows_of(table: Any) -> Iterator[dict[str, Any]]:
 
 
 def _reader_of(kind: Any) -> Callable[[Any], Any] | None:
-    """A function that gives a value of this type as it was before it was stored, or None if nothing changes.
+    """Return a function that restores a stored value of this type, or None if storing does not change such values.
 
     `datasets` stores objects whose keys differ as Arrow's JSON type. And a struct has the keys of all rows, so a tool's
     schema would gain a null for each key of every other tool.
@@ -146,5 +146,5 @@ def _reader_of(kind: Any) -> Callable[[Any], Any] | None:
         return None
     readers = {field.name: _reader_of(field.type) or (lambda value: value) for field in kind}
     return lambda struct: (
-        struct and {key: readers[key](each) for key, each in struct.items() if each is not None or key == "content"}
+        struct and {key: readers[key](value) for key, value in struct.items() if value is not None or key == "content"}
     )

@@ -1,4 +1,4 @@
-"""Conversations as data sets spell them: OpenAI's messages, ShareGPT's turns, Gemini's contents, or plain strings."""
+"""Recognise conversations in data sets: OpenAI's messages, ShareGPT's turns, Gemini's contents, or plain strings."""
 
 import json
 from collections import Counter
@@ -48,7 +48,9 @@ def is_message(value: object) -> bool:
 
 
 def is_conversation(items: list[Any], name: str = "") -> bool:
-    """Tags are a list of strings too, and a change has a `from` and a `value`: the name or a role must tell.
+    """Tell whether a list is a conversation, by the `name` of its field or by a known role in its first items.
+
+    The shape alone is not enough: tags are a list of strings too, and other data has the keys `from` and `value`.
 
     >>> is_conversation(["Hi", "Hello"], "turns"), is_conversation(["red", "new"], "tags")
     (True, False)
@@ -61,7 +63,7 @@ def is_conversation(items: list[Any], name: str = "") -> bool:
 
 
 def conversation_in(text: str) -> bool:
-    """Whether a string is the JSON of messages, as in a table's cell."""
+    """Tell whether a string holds messages as JSON, as a table's cell may."""
     try:
         value = json.loads(text) if text.startswith(("[", "{")) else None
     except (ValueError, RecursionError):
@@ -70,7 +72,7 @@ def conversation_in(text: str) -> bool:
 
 
 def is_content(items: list[Any]) -> bool:
-    """Whether these are the parts of one message."""
+    """Tell whether the items are the content parts of one message."""
     return bool(items) and all(isinstance(item, dict) and "type" in item and not is_message(item) for item in items)
 
 
@@ -89,7 +91,7 @@ def text_of_parts(parts: list[Any], skipped: Counter[str]) -> str:
 
 
 def text_of(message: Message, skipped: Counter[str]) -> str:
-    """What a message says. `skipped` counts what else it carries."""
+    """Return a message's text. `skipped` counts its tool calls, reasoning and images."""
     for key, kind in BESIDE_CONTENT.items():
         if carried := message.get(key):
             skipped[kind] += len(carried) if isinstance(carried, list) else 1

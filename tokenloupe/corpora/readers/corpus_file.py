@@ -1,4 +1,4 @@
-"""A file of a corpus, or a range of one, with everything settled about how to read it."""
+"""`CorpusFile` describes a file of a corpus, or a range of one, with every decision on how to read it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -12,19 +12,19 @@ MAX_DOCUMENT_SIZE = 64 * 2**20
 Field = tuple[str, ...]
 """The keys that lead from a record to a value, through any lists on the way. Users write them with dots between."""
 Records = Iterator[tuple[int, Any]]
-"""Each record, after its place: how many of the file's lines come before it, or rows where a format has no lines."""
+"""Pairs of a place and a record. The place is the number of lines before the record, or of rows in a binary format."""
 
 
 class BinaryFileError(FormatError):
-    """A file that holds no text."""
+    """The file holds no text."""
 
 
 class ColumnError(FormatError):
-    """A file whose text column must be named."""
+    """The text column is unclear or missing, so the user must name it."""
 
 
 class BrokenRecord(FormatError):
-    """Stands for a record that cannot be read. `raw` is what the file has there."""
+    """A placeholder for a record that cannot be read. `raw` is what the file has there."""
 
     raw: Any = None
 
@@ -39,7 +39,7 @@ class BrokenRecord(FormatError):
 class CorpusFile:
     path: Path
     name: str
-    """What messages call it."""
+    """The name by which messages refer to the file."""
     format: str = "lines"
     compression: str = ""
     encoding: str = "utf-8"
@@ -48,7 +48,7 @@ class CorpusFile:
 
     columns: tuple[Field, ...] = ()
     conversations: tuple[Field, ...] = ()
-    """Those of the columns that hold conversations."""
+    """The subset of `columns` that holds conversations."""
     is_for_chat: bool = False
     """Whether a document is a whole conversation."""
     has_examples: bool = False
@@ -59,14 +59,14 @@ class CorpusFile:
     """For the built-in corpora: how a record's fields make documents. See `corpora.toml`."""
 
     wrapper: str | None = None
-    """In JSON, the key under which the file's one object has the records."""
+    """The key that holds the list of records, if a JSON file is one object such as `{"data": […]}`."""
     frame: str = ""
-    """In JSON, the `orient` with which pandas wrote a table that is no list of records."""
+    """The `orient` with which pandas wrote a JSON file, if that is not a list of records."""
     arrays_are_records: bool = False
     """Whether an array at the top of JSON is one record, and not a list of them."""
 
     delimiter: str = ","
-    """Empty where each line is one cell. A space after it is skipped in the file too."""
+    """The character between cells, or empty if each line is one cell. A trailing space skips spaces after it."""
     quotes: bool = True
     title_rows: int = 0
     has_header: bool = True
@@ -75,15 +75,20 @@ class CorpusFile:
     """How many columns the sheet has. A workbook leaves out the empty cells that end a row."""
 
     variant: tuple[str, ...] = ()
-    """What a result's key needs, beside the format, encoding and columns, to tell this reading from another."""
+    """Extra labels for the key of stored results, where format, encoding and columns do not identify the reading."""
     notices: tuple[str, ...] = ()
     """Sentences on what was assumed or left out."""
     start: int = 0
     end: int | None = None
-    """With `start`: the lines that begin in these bytes, or these row groups."""
+    """The range from `start` to `end` selects the lines that begin in those bytes, or those Parquet row groups."""
+
+    @property
+    def has_columns(self) -> bool:
+        """Whether the records have fields to choose from, unlike lines of text, whole files and notebook cells."""
+        return self.format not in {"lines", "file", "notebook"}
 
     def noting(self, *notice: object) -> "CorpusFile":
-        """This file with one more notice, of these parts."""
+        """Return a copy of this file with one more notice, which is made of these parts."""
         return replace(self, notices=(*self.notices, Notice(*notice)))
 
     def error(self, *problem: object, kind: type[FormatError] = FormatError) -> FormatError:

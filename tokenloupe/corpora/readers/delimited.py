@@ -1,4 +1,4 @@
-"""CSV and TSV. The header's line decides the delimiter, so nothing in the data can cut a table of one column."""
+"""Read CSV and TSV. The header decides the delimiter, so a comma in the data never splits a table of one column."""
 
 import csv
 import re
@@ -17,16 +17,16 @@ from .tables import Row
 
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _NO_DELIMITER = "\ud800"
-"""No decoded file holds it."""
+"""A character that no decoded file holds, which makes `csv` read each line as one cell."""
 csv.field_size_limit(MAX_DOCUMENT_SIZE)
 
 
 class _QuoteError(FormatError):
-    """Quotes that do not pair up."""
+    """The file's quotes do not pair up."""
 
 
 def inspect(file: CorpusFile, options: ReadOptions, usual: str) -> CorpusFile:
-    """`usual` is the delimiter that the file's name stands for."""
+    """Detect a table's delimiter, quoting, header and text columns. Its suffix implies the `usual` delimiter."""
     file = found = _laid_out(replace(file, format="table"), options, [usual, *DELIMITERS])
     if options.delimiter:
         file = _laid_out(file, options, ["\t" if options.delimiter in {"tab", r"\t"} else options.delimiter])
@@ -40,7 +40,7 @@ def inspect(file: CorpusFile, options: ReadOptions, usual: str) -> CorpusFile:
 
 
 def _laid_out(file: CorpusFile, options: ReadOptions, delimiters: list[str]) -> CorpusFile:
-    """The file with the delimiter under which the table's first row names the column, and most rows are as wide."""
+    """Choose the delimiter: first one that finds the text column in the header, else one that gives even rows."""
     layouts = []
     for delimiter in dict.fromkeys(delimiters):
         is_usual = delimiter == delimiters[0]
@@ -51,7 +51,7 @@ def _laid_out(file: CorpusFile, options: ReadOptions, delimiters: list[str]) -> 
         is_named = first.names(options)
         fitting = sum(len(row.cells) == len(first.cells) for row in rows[title_rows:])
         if fitting < len(rows) - title_rows and options.header is False and not options.delimiter:
-            continue  # Lines of prose, some of which have a comma.
+            continue  # These are lines of prose, some of which have a comma.
         if is_named or is_usual or 2 * fitting > len(rows) - title_rows:
             is_typed = options.header is not False and all(cell.startswith(" ") for cell in first.cells[1:])
             layout = replace(file, delimiter=f"{delimiter} " if is_typed else delimiter, title_rows=title_rows)
@@ -64,14 +64,14 @@ def _laid_out(file: CorpusFile, options: ReadOptions, delimiters: list[str]) -> 
 
 
 def _sample(file: CorpusFile) -> list[Row]:
-    """The first rows, with quotes as plain characters if they do not pair up."""
+    """Read the first rows, with quotes as plain characters if they do not pair up."""
     with suppress(_QuoteError):
         return list(islice(_rows(file), tables.SAMPLE))
     return list(islice(_rows(replace(file, quotes=False)), tables.SAMPLE))
 
 
 def _with_quotes(file: CorpusFile, quotes: bool | None) -> CorpusFile:
-    """CSV has quoting, but a TSV or a list of lines may be written with it or without."""
+    """Decide whether quotes enclose cells. In CSV they do, but a TSV or a list of lines may be written either way."""
     plain = replace(file, quotes=False, variant=(*file.variant, "no quotes"))
     if quotes is not None or not any('"' in chunk for chunk in text.chunks(file)):
         return plain if quotes is False else file
@@ -83,7 +83,7 @@ def _with_quotes(file: CorpusFile, quotes: bool | None) -> CorpusFile:
         return kept if is_tsv or not file.delimiter else file
     widths = (len(row.cells) for row in islice(_rows(plain), file.title_rows, None))
     width = next(widths, 0)
-    is_table_anyway = all(each == width for each in widths)
+    is_table_anyway = all(row_width == width for row_width in widths)
     if joined and is_tsv and is_table_anyway:
         return kept
     if joined and (is_table_anyway or (is_tsv and any("\t" in cell for cell in joined.cells))):
@@ -95,14 +95,14 @@ def _with_quotes(file: CorpusFile, quotes: bool | None) -> CorpusFile:
 
 
 def _first_joined(file: CorpusFile) -> Row | None:
-    """The first row that quotes spread over several lines. All are read, since the later quotes must pair up too."""
+    """Find the first row with a quoted line break. It reads every row, to raise if later quotes do not pair up."""
     return min((row for row in _rows(file) if "\n" in "".join(row.cells)), default=None)
 
 
 def _as_one_column(file: CorpusFile, options: ReadOptions, usual: str) -> CorpusFile:
-    """Say so if the lines hold delimiters at which they are not cut."""
+    """Add a notice if a table of one column has a delimiter in every line, at which it might have been cut."""
     body = [row.cells[0] for row in _sample(file)[file.title_rows + 1 :]]
-    uncut = [name for each, name in DELIMITERS.items() if body and all(each in line for line in body)]
+    uncut = [name for delimiter, name in DELIMITERS.items() if body and all(delimiter in line for line in body)]
     if uncut and not options.delimiter:
         fix = Argument("If it is a title, name the delimiter with {}.", "delimiter")
         file = file.noting(f"The first row has one field, so rows are not cut at {uncut[0]}.", fix)
@@ -116,10 +116,10 @@ def _rows(file: CorpusFile, skip_bad: bool = False) -> Iterator[Row]:
 
 
 def _lines(file: CorpusFile, skip_bad: bool) -> Iterator[tuple[int, list[str] | BrokenRecord]]:
-    """With `skip_bad`, a line with a stray quote is a broken record. One that swallows more lines is an error."""
+    """Yield each row's place and cells. `skip_bad` tolerates a stray quote, unless it swallows further lines."""
     line = ""
     reader = csv.reader(
-        ((line := each) + "\n" for each in text.lines(file)),
+        ((line := text_line) + "\n" for text_line in text.lines(file)),
         delimiter=file.delimiter[:1] or _NO_DELIMITER,
         skipinitialspace=len(file.delimiter) > 1,
         quoting=csv.QUOTE_MINIMAL if file.quotes else csv.QUOTE_NONE,
@@ -138,7 +138,7 @@ def _lines(file: CorpusFile, skip_bad: bool) -> Iterator[tuple[int, list[str] | 
                 raise _QuoteError(text.broken(file, place, problem, fix if file.quotes else "Fix it.")) from error
             yield place, BrokenRecord.of(problem, line)
         else:
-            if place or not re.fullmatch("sep=.?", "".join(cells)):  # Excel's hint is no row.
+            if place or not re.fullmatch("sep=.?", "".join(cells)):  # Excel's "sep=" line is not a row.
                 yield place, (text.undecodable(file, ", ".join(cells)) if skip_bad else None) or cells
 
 

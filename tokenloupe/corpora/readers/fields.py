@@ -1,4 +1,4 @@
-"""Which fields records have, and which of them is the text."""
+"""Find which fields the records have, and which of them is the text."""
 
 import re
 from collections import Counter
@@ -22,13 +22,13 @@ _NOT_TEXT = re.compile(
 _ID = re.compile(r"(.*[_.-])?(uu)?idx?", re.IGNORECASE)
 NO_CHAT = Argument("To count its texts, {}.", "chat", False)
 _TEXT_NAMES = {"text", "full_text"}
-"""A tweet's is `full_text`."""
+"""The names that mark a field as the text. Tweets use `full_text`."""
 _TOOLS = {"tools", "functions", "response_format"}
 _MOST_FIELDS, _DEEPEST, _LISTED = 20_000, 32, 30
 
 
 class Holds(IntEnum):
-    """The most that any record has in a field."""
+    """The richest kind of value that any record has in a field."""
 
     NO_STRING = 0
     STRING = 1
@@ -37,7 +37,7 @@ class Holds(IntEnum):
 
 
 def is_text(value: str) -> bool:
-    """Whether it is more than a blank, a number, a date, a truth value or a spreadsheet's error."""
+    """Tell whether a string is more than a blank, a number, a date, a truth value or a spreadsheet's error."""
     return not _NOT_TEXT.fullmatch(value.lstrip()[:40])
 
 
@@ -46,7 +46,7 @@ def listed(fields: Iterable[Field], most: int = _LISTED) -> str:
 
 
 class Fields:
-    """What the records seen so far hold.
+    """Collects what each field holds in the records seen so far, and chooses the columns to read.
 
     >>> fields = Fields(ReadOptions())
     >>> fields.add({"id": "7", "post": {"replies": [{"body": "Yes"}]}})
@@ -108,7 +108,7 @@ class Fields:
         return bool(self._examples() if self._wants_chat else self.found.get(("text",)))
 
     def chosen_for(self, file: CorpusFile, hint: Fix | None = None) -> CorpusFile:
-        """The file, with its columns. `hint` is what else a refusal should suggest."""
+        """Return the file with its columns chosen. If none can be chosen, the error also suggests `hint`."""
         if not self.found:
             return file
         if self._wanted:
@@ -144,7 +144,7 @@ class Fields:
         return example_fields(names, self._holding(Holds.CONVERSATION))
 
     def _is_read_as_examples(self, columns: list[Field]) -> bool:
-        """Whether the texts of whole examples are the documents, because no single column holds them all."""
+        """Tell whether to read every text of each example, because no single column holds them all."""
         if self._named_text():
             return False
         texts = [field for field, holds in self.found.items() if holds >= Holds.TEXT]
@@ -153,7 +153,7 @@ class Fields:
 
     @staticmethod
     def _is_beside(field: Field, columns: list[Field], keys: Sequence[str] = REQUEST_KEYS) -> bool:
-        """Whether the field lies in one of the request's keys, on the way to the messages."""
+        """Tell whether a field belongs to a request key, such as `system`, that sits beside or above the messages."""
         path = columns[0]
         keys = [key for key in keys if key != "input" or list(map(usual, path)) == ["instruction"]]
         return any(
@@ -162,16 +162,16 @@ class Fields:
         )
 
     def _likely(self) -> list[Field]:
-        """The fields that could be the text, where no name tells."""
+        """Return the fields that could be the text, for records in which no field's name marks it."""
         columns = self._holding(Holds.TEXT) or self._holding(Holds.STRING)
         columns = [field for field in columns if field] or columns
-        unlike_ids = [each for each in columns if not _ID.fullmatch(dotted(each))]
+        unlike_ids = [field for field in columns if not _ID.fullmatch(dotted(field))]
         columns = unlike_ids if unlike_ids and self._lists.issuperset(unlike_ids) else columns
         others = [field for field in columns if field[-1:] != ("text",)]
         return others if len(others) == 1 else columns
 
     def _close_tools(self) -> None:
-        """Beside a conversation, its tools count as one field. One of them may well have a parameter named `text`."""
+        """Merge the fields inside a conversation's tools into one, so that a parameter named `text` is not chosen."""
         found, self.found = self.found, {}
         for field, holds in found.items():
             depth = next((depth for depth, key in enumerate(field, 1) if key in _TOOLS), len(field))
@@ -182,7 +182,7 @@ class Fields:
         return [field for field, found in self.found.items() if found is holds]
 
     def _spelt(self, name: str) -> list[Field]:
-        """The fields with exactly this name, or else with it in any letter case."""
+        """Return the fields with exactly this name, or else those that have it in another letter case."""
         exact = [field for field in self.found if dotted(field) == name]
         return exact or [field for field in self.found if dotted(field).strip().lower() == name.strip().lower()]
 
@@ -196,7 +196,7 @@ class Fields:
         return fields[0]
 
     def _named_text(self) -> list[Field]:
-        """The fields named `text` that are nearest the top. A nested one must hold more than any other field does."""
+        """Return the topmost fields named `text`. A nested one counts only if it holds more than any other field."""
         named = [
             field
             for field, holds in self.found.items()

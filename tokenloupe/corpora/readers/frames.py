@@ -1,4 +1,4 @@
-"""The layouts of pandas' `to_json` that are no list of records. Each is one object, so it is read whole."""
+"""Read the layouts of pandas' `to_json` that are not a list of records. Each is one object, so it is read whole."""
 
 import json
 import re
@@ -16,7 +16,7 @@ _STARTS = {
 
 
 def orient_of(file: CorpusFile) -> str:
-    """The layout's name in pandas, or nothing if the file has none of them."""
+    """Return pandas' name for the file's layout, or an empty string if it has none of these layouts."""
     start = next(text.chunks(file)).lstrip()
     orient = next((name for name, pattern in _STARTS.items() if re.match(pattern, start)), "")
     try:
@@ -35,7 +35,7 @@ def rows(file: CorpusFile, orient: str) -> list[dict[str, Any]]:
 
 
 def filtered(file: CorpusFile, kept: list[bool]) -> str:
-    """The file's JSON, in its own layout, with only the rows that are `kept`."""
+    """Return the file's JSON in its own layout, with only the rows that are `kept`."""
 
     def only_kept(values: Any) -> Any:
         return dict(compress(values.items(), kept)) if isinstance(values, dict) else list(compress(values, kept))
@@ -43,7 +43,8 @@ def filtered(file: CorpusFile, kept: list[bool]) -> str:
     frame = _loaded(file)
     if file.frame != "index":
         frame = {
-            key: each if (file.frame, key) == ("split", "columns") else only_kept(each) for key, each in frame.items()
+            key: values if (file.frame, key) == ("split", "columns") else only_kept(values)
+            for key, values in frame.items()
         }
     return json.dumps(only_kept(frame) if file.frame == "index" else frame, ensure_ascii=False)
 

@@ -1,4 +1,4 @@
-"""JSON Lines, JSON arrays, and objects that wrap one list of records."""
+"""Read JSON Lines, JSON arrays, and objects that wrap one list of records."""
 
 import json
 from dataclasses import replace
@@ -34,7 +34,7 @@ def inspect(file: CorpusFile, options: ReadOptions, one_a_line: bool) -> CorpusF
 
 
 def _with_columns(file: CorpusFile, options: ReadOptions) -> CorpusFile:
-    """Choose the columns. Unless the start settles it, all is read: a field may first appear on the last line."""
+    """Choose the columns. Unless the first records decide it, read them all, since a field may first appear late."""
     fields = Fields(options)
     for count, (_, record) in enumerate(records(file), 1):
         fields.add(None if isinstance(record, BrokenRecord) else record)
@@ -44,7 +44,7 @@ def _with_columns(file: CorpusFile, options: ReadOptions) -> CorpusFile:
 
 
 def _inspect_wrapped(file: CorpusFile, options: ReadOptions, wrapper: str) -> CorpusFile:
-    """A column may be named from the records or from the top of the file, and may lie beside the list."""
+    """Choose the columns of a wrapped list. A column's path may start at a record or at the top of the file."""
     wrapped = replace(file, wrapper=wrapper, variant=(f"in {wrapper}",))
     inside = [name.removeprefix(f"{wrapper}.") for name in options.columns]
     try:
@@ -61,23 +61,23 @@ def _inspect_wrapped(file: CorpusFile, options: ReadOptions, wrapper: str) -> Co
 
 
 def _are_arrays_records(file: CorpusFile, one_a_line: bool) -> bool:
-    """Whether a top-level array is one record, as on each line of JSON Lines or in a file of one conversation."""
+    """Tell whether a top-level array is one record, as on each line of JSON Lines or in a file of one conversation."""
     if one_a_line:
         try:
             return len(list(islice(_lines(replace(file, skip_bad=False)), 2))) == 2 or _opens_with_messages(file)
         except FormatError:
-            pass  # One array, over many lines.
+            pass  # The file is one array that spans many lines.
     return _opens_with_messages(file)
 
 
 def _opens_with_messages(file: CorpusFile) -> bool:
     start = [record for _, record in islice(_values(file), 2)]
     fits_in_memory = not file.compression and file.path.stat().st_size < MAX_DOCUMENT_SIZE
-    return fits_in_memory and is_conversation(start) and not any("text" in each for each in start if is_message(each))
+    return fits_in_memory and is_conversation(start) and not any("text" in item for item in start if is_message(item))
 
 
 def _wrapper(file: CorpusFile) -> str | None:
-    """The key of the only list of records in a file of one object, unless that object is a record in its own right."""
+    """Return the key of the only list of records in a file's one object, or None if that object is itself a record."""
     stream, lists = JsonStream(file), []
     for key in stream.keys():  # noqa: SIM118
         if key.strip().lower() == "text":
@@ -93,7 +93,7 @@ def _wrapper(file: CorpusFile) -> str | None:
 
 
 def is_one_record(file: CorpusFile) -> bool:
-    """Whether the file is a single object, as settings are, and wraps no list of records."""
+    """Tell whether the file is a single object that wraps no list of records, as a file of settings is."""
     try:
         return JsonStream(file).peek() == "{" and _wrapper(file) is None and len(list(islice(_values(file), 2))) == 1
     except FormatError:
@@ -109,7 +109,7 @@ def records(file: CorpusFile) -> Records:
 
 
 def _is_row(record: Any) -> bool:
-    """Whether it is a list of cells, as pandas writes with no names. Strings alone are documents."""
+    """Tell whether a record is a row of mixed cells, as pandas writes without names. A list of only strings is not."""
     kinds = set(map(type, record)) if isinstance(record, list) else set()
     return str in kinds and bool(kinds & {int, float, bool}) and not kinds & {list, dict}
 
@@ -119,7 +119,7 @@ def _numbered(row: Any) -> Any:
 
 
 def looks_like_lines(file: CorpusFile) -> bool:
-    """Whether a file of any name starts as JSON Lines does, with an object on each line."""
+    """Tell whether a file of any name starts as JSON Lines does, with an object on each line."""
     if not next(text.chunks(file)).lstrip().startswith('{"'):
         return False
     start = [record for _, record in islice(_lines(replace(file, skip_bad=True)), 5)]
@@ -142,7 +142,7 @@ def _values(file: CorpusFile) -> Records:
 
 
 def values_in(stream: JsonStream, file: CorpusFile) -> Records:
-    """The elements of an array, or values that simply follow each other."""
+    """Yield the elements of the file's array, or its top-level values if they simply follow each other."""
     if file.wrapper is not None:
         for key in stream.keys():  # noqa: SIM118
             if stream.peek() == "[":

@@ -1,4 +1,4 @@
-"""Jupyter notebooks: each cell's source, and none of the outputs."""
+"""Read the source of each cell of a Jupyter notebook, and none of the outputs."""
 
 from tokenizers_registry.errors import FormatError, as_user_error
 from tokenizers_registry.notices import Argument

@@ -1,4 +1,4 @@
-"""What a file's name says of its content."""
+"""Tell a file's kind from its name."""
 
 from pathlib import Path
 
@@ -14,12 +14,13 @@ PROGRAMS = frozenset(
 )
 SOURCE_CODE = PROGRAMS | SETTINGS
 WHOLE = SOURCE_CODE | MARKUP
-"""Such a file is one document."""
+"""A file with one of these suffixes is read whole, as one document."""
 _COMPRESSED = frozenset({".gz", ".xz", ".bz2", ".zst", ".zstd"})
 
 
 def suffix_of(path: Path) -> str:
-    """
+    """Return a file's suffix in lower case, ignoring compression, or its whole name if it has no suffix.
+
     >>> suffix_of(Path("Train.JSONL.gz")), suffix_of(Path("Makefile"))
     ('.jsonl', 'makefile')
     """

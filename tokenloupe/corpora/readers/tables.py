@@ -1,4 +1,4 @@
-"""What all tables share: telling a title and a header from the data, and naming the columns."""
+"""Tell a table's title and header from its data, and name its columns. CSV and Excel both use this."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -24,7 +24,7 @@ class Row(NamedTuple):
     """A row that is not blank."""
 
     place: int
-    """How many lines, or rows of a sheet, come before it."""
+    """How many lines, or rows of a sheet, come before the row."""
     cells: list[str]
     follows_blank: bool = False
     broken: BrokenRecord | None = None
@@ -34,7 +34,7 @@ class Row(NamedTuple):
         return sum(bool(cell.strip()) for cell in self.cells)
 
     def names(self, options: ReadOptions) -> bool:
-        """Whether a cell is `text`, or a column that was asked for by more than its number."""
+        """Tell whether a cell names the text column: one that the user asked for by name, or else `text`."""
         positions = map(str, range(1, len(self.cells) + 1))
         wanted = {name.strip().lower() for name in options.columns or ["text"]}.difference(positions)
         return any(cell.strip().lower() in wanted for cell in self.cells)
@@ -52,7 +52,7 @@ def rows_of(lines: Iterable[tuple[int, list[str] | BrokenRecord]]) -> Iterator[R
 
 
 def count_title_rows(rows: Sequence[Row], options: ReadOptions) -> int:
-    """How many rows lie above the table. It takes evidence: without it, the table starts in the first row."""
+    """Count the title rows above the table. Without clear evidence of a title, the table starts in the first row."""
     for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
         body, widest_above = rows[index + 1 :], max((above.filled for above in rows[:index]), default=0)
         follows_gap = row.follows_blank and index < 4
@@ -74,35 +74,35 @@ def count_title_rows(rows: Sequence[Row], options: ReadOptions) -> int:
 
 
 def _starts_table(row: Row, body: Sequence[Row]) -> bool:
-    """Whether most rows below are as wide, and it is no sentence, in which a space would follow the comma."""
+    """Tell whether most rows below are as wide as this one. A space after a comma marks prose, and rules it out."""
     is_prose = any(cell.startswith(" ") for cell in row.cells[1:])
-    return not is_prose and 2 * sum(len(each.cells) == len(row.cells) for each in body) > len(body)
+    return not is_prose and 2 * sum(len(below.cells) == len(row.cells) for below in body) > len(body)
 
 
 def _heads_one_column(row: Row, body: Sequence[Row], options: ReadOptions) -> bool:
-    """Whether it is a single word, above rows that no further gap parts."""
+    """Tell whether the row is a single word, and the rows below it have no blank line among them."""
     is_word = len(row.cells) == 1 and row.cells[0].isidentifier()
-    return is_word and options.header is not False and bool(body) and not any(each.follows_blank for each in body)
+    return is_word and options.header is not False and bool(body) and not any(below.follows_blank for below in body)
 
 
 def _kinds(rows: Sequence[Row], index: int) -> set[bool]:
-    """What a column has: True for text, and False for numbers and the like."""
+    """Return the kinds of value in a column: True stands for text, and False for numbers and the like."""
     return {is_text(row.cells[index]) for row in rows if index < len(row.cells) and row.cells[index].strip()}
 
 
 def _heads(row: Row, body: Sequence[Row]) -> bool:
-    """Whether it has a word above a column of numbers."""
+    """Tell whether the row has a word above a column of numbers, as a header does."""
     return any(_kinds([row], index) == {True} and _kinds(body, index) == {False} for index in range(len(row.cells)))
 
 
 def _is_data(row: Row, body: Sequence[Row]) -> bool:
-    """Whether it has a number above numbers, and is like the other rows in its other cells too."""
+    """Tell whether the row looks like data: it has a number above numbers, and its other cells fit their columns."""
     pairs = [(_kinds([row], index), _kinds(body, index)) for index in range(len(row.cells))]
     return ({False}, {False}) in pairs and all(own <= below for own, below in pairs if below)
 
 
 def with_header(file: CorpusFile, sample: Sequence[Row], options: ReadOptions) -> CorpusFile:
-    """Settle whether the row below the title is a header, and say so where the file leaves room for doubt."""
+    """Decide whether the row below the title is a header, and add a notice if that is a guess."""
     if not sample:
         return file
     first, *body = sample[file.title_rows :]
@@ -127,7 +127,7 @@ def _shown(row: Row) -> str:
 
 
 def _names_and_body(file: CorpusFile, rows: Iterator[Row]) -> tuple[list[str], Iterator[Row]]:
-    """A column with no heading is named by its number, from 1."""
+    """Return the columns' names and the rows of data. A column with no heading is named by its number, from 1."""
     rows = islice(rows, file.title_rows, None)
     if (first := next(rows, None)) is None:
         return [], rows
@@ -139,7 +139,7 @@ def _names_and_body(file: CorpusFile, rows: Iterator[Row]) -> tuple[list[str], I
 
 
 def _fault(file: CorpusFile, row: Row, width: int, needed: int = 0) -> BrokenRecord | None:
-    """The broken record for a row that has cells beyond the table's `width`, or fewer than are `needed`."""
+    """Return a broken record if the row has cells beyond the table's `width`, or fewer cells than are `needed`."""
     if row.broken or (len(row.cells) >= needed and not any(map(str.strip, row.cells[width:]))):
         return row.broken
     problem = f"it has {len(row.cells)} fields, and the {'header' if file.has_header else 'first row'} has {width}"
@@ -148,7 +148,7 @@ def _fault(file: CorpusFile, row: Row, width: int, needed: int = 0) -> BrokenRec
 
 
 def with_columns(file: CorpusFile, rows: Iterator[Row], options: ReadOptions) -> CorpusFile:
-    """Every row is looked at, since a column may be empty until the last."""
+    """Choose the text columns. This reads every row, since a column may be empty until the last one."""
     names, body = _names_and_body(file, rows)
     holds = [Holds.STRING] * len(names)
     for row in body:
@@ -156,12 +156,12 @@ def with_columns(file: CorpusFile, rows: Iterator[Row], options: ReadOptions) ->
             if holds[index] is Holds.STRING and is_text(cell):
                 holds[index] = Holds.CONVERSATION if options.chat and conversation_in(cell) else Holds.TEXT
     fields = Fields(options)
-    fields.found = {(name,): each for name, each in zip(names, holds, strict=True)}
+    fields.found = {(name,): kind for name, kind in zip(names, holds, strict=True)}
     return fields.chosen_for(file, _NO_HEADER if file.has_header and options.header is None else None)
 
 
 def records(file: CorpusFile, rows: Iterator[Row]) -> Records:
-    """A file with no `columns` gives them all."""
+    """Yield each row as a dict of the chosen columns. A file with no `columns` gives them all."""
     names, body = _names_and_body(file, rows)
     wanted = [name for (name,) in file.columns] + [name for name in names if file.has_examples and is_request_key(name)]
     chosen = {name: names.index(name) for name in wanted or names}

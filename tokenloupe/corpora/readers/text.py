@@ -1,4 +1,4 @@
-"""Bytes to text: decompress, decode strictly, and end every line with `\\n`."""
+"""Turn a file's bytes into text: decompress, decode strictly, and end every line with `\\n`."""
 
 import codecs
 import importlib
@@ -47,7 +47,7 @@ def inspect(file: CorpusFile, encoding: str | None) -> CorpusFile:
 
 
 def opened(file: CorpusFile) -> Any:
-    """The whole file as a stream of bytes, decompressed."""
+    """Open the whole file as a stream of decompressed bytes."""
     if file.compression == "zstd":
         import pyarrow
 
@@ -60,7 +60,7 @@ def opened(file: CorpusFile) -> Any:
 
 
 def blocks(file: CorpusFile, size: int = _BLOCK) -> Iterator[bytes]:
-    """The bytes of the file's range, decompressed."""
+    """Yield the decompressed bytes of the file's range, in blocks."""
     with opened(file) as stream:
         end = None
         if file.end is not None:
@@ -77,7 +77,7 @@ def blocks(file: CorpusFile, size: int = _BLOCK) -> Iterator[bytes]:
 
 
 def _line_start(stream: io.BufferedReader, position: int, give_up_at: int | None) -> int:
-    """The first position from `position` on at which a line begins."""
+    """Return the first offset at or after `position` at which a line begins."""
     if position == 0:
         return 0
     stream.seek(position - 1)
@@ -88,7 +88,7 @@ def _line_start(stream: io.BufferedReader, position: int, give_up_at: int | None
 
 
 def line_number(file: CorpusFile, lines_before: int) -> int:
-    """The file's own number for a line of the file. It may read all that comes before, so it is for messages."""
+    """Convert a line's place in a range to its number in the file. This rereads the file, so use it only in errors."""
     earlier = chunks(replace(file, start=0, end=file.start)) if file.start else ()
     return sum(chunk.count("\n") for chunk in earlier) + lines_before + 1
 
@@ -98,14 +98,14 @@ def broken(file: CorpusFile, lines_before: int, problem: str, fix: object = "Fix
 
 
 def bad_record(file: CorpusFile, lines_before: int, problem: str, raw: object, fix: object = "Fix it.") -> BrokenRecord:
-    """What stands for a record that cannot be read. It is raised unless the file is read with `skip_bad`."""
+    """Return a placeholder for a record that cannot be read if the file has `skip_bad`, and otherwise raise."""
     if not file.skip_bad:
         raise broken(file, lines_before, problem, Notice(fix, SKIP_BAD))
     return BrokenRecord.of(problem, raw)
 
 
 def undecodable(file: CorpusFile, raw: str) -> BrokenRecord | None:
-    """The broken record for a text with bytes that are not in the file's encoding, which `skip_bad` lets through."""
+    """Return a broken record if the text has undecodable bytes, which the decoder lets through under `skip_bad`."""
     if file.skip_bad and not raw.isascii() and (match := _ESCAPED_BYTE.search(raw)):
         return BrokenRecord.of(f"it is not {file.encoding.upper()} (byte 0x{ord(match[0]) - 0xDC00:02X})", raw)
     return None
@@ -137,7 +137,7 @@ def chunks(file: CorpusFile) -> Iterator[str]:
 
 
 def lines(file: CorpusFile) -> Iterator[str]:
-    """Every line, without its end. `str.splitlines` would also cut at U+0085 and U+2028."""
+    """Yield every line without its end. `str.splitlines` would also cut at U+0085 and U+2028."""
     begun: list[str] = []
     count = 0
     for chunk in chunks(file):
@@ -154,9 +154,9 @@ def lines(file: CorpusFile) -> Iterator[str]:
 
 
 def line_records(file: CorpusFile) -> Records:
-    """A record for each line, blank ones too, so that a record's number is its line's."""
+    """Yield a record for every line, even a blank one, so that a record's number is its line number."""
     for place, (line, following) in enumerate(pairwise(chain(lines(file), [None]))):
-        if line or following is not None:  # What follows the last line end is no line.
+        if line or following is not None:  # A final line end does not start another line.
             yield place, undecodable(file, line or "") or line
 
 

@@ -1,4 +1,4 @@
-"""From a record to its documents: each value of the chosen columns, and each message of a conversation."""
+"""Extract a record's documents: each value of the chosen columns, and each message of a conversation."""
 
 import json
 import math
@@ -12,18 +12,19 @@ from .corpus_file import CorpusFile, Field
 
 
 def values_at(record: Any, field: Field) -> list[Any]:
-    """
+    """Return every value that a field's path leads to, through any lists on the way.
+
     >>> values_at({"posts": [{"body": "a"}, {}, {"body": ["b"]}]}, ("posts", "body"))
     ['a', ['b']]
     """
     values = [record]
     for key in field:
-        values = [each[key] for each in _flattened(values) if isinstance(each, dict) and key in each]
+        values = [value[key] for value in _flattened(values) if isinstance(value, dict) and key in value]
     return values
 
 
 def _flattened(values: list[Any]) -> Iterator[Any]:
-    """The items of lists within lists."""
+    """Yield the items of nested lists, in order."""
     pending = values[::-1]
     while pending:
         value = pending.pop()
@@ -34,7 +35,7 @@ def _flattened(values: list[Any]) -> Iterator[Any]:
 
 
 def texts_of(file: CorpusFile, record: Any, skipped: Counter[str]) -> list[str]:
-    """A record's documents that are not blank. `skipped` counts the rest."""
+    """Return a record's texts, except blank ones. `skipped` counts what is missing or left out."""
     if isinstance(record, str):
         texts = [record]
     elif file.has_examples:
@@ -46,7 +47,7 @@ def texts_of(file: CorpusFile, record: Any, skipped: Counter[str]) -> list[str]:
         texts = []
         for field in file.columns:
             if isinstance(record, dict) and len(field) == 1 and isinstance(value := record.get(field[0]), str):
-                texts.append(value)  # By far the most usual.
+                texts.append(value)  # This is by far the commonest case, so it comes first.
             elif not isinstance(record, dict | list | None):
                 raise NotTextError(record)
             elif values := values_at(record, field):
@@ -72,13 +73,14 @@ def _text(value: Any, skipped: Counter[str]) -> str:
         return conversations.text_of(value, skipped)
     if value is None or (isinstance(value, float) and math.isnan(value)):  # pandas writes a missing value as NaN.
         return ""
-    if isinstance(value, int | float):  # A number among answers.
+    if isinstance(value, int | float):  # An answer may be a bare number.
         return json.dumps(value)
     raise NotTextError(value)
 
 
 def _filled(template: str, record: dict[str, Any]) -> list[str]:
-    """
+    """Make the documents of a built-in corpus's record, by its template in `corpora.toml`.
+
     >>> record = {"a": "x", "b": ["y", "z"]}
     >>> _filled("{a}!", record), _filled("each b", record), _filled("json b", record)
     (['x!'], ['y', 'z'], ['["y", "z"]'])

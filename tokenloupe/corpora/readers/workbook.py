@@ -1,4 +1,4 @@
-"""Excel workbooks: each visible sheet is a table."""
+"""Read Excel workbooks, in which each visible sheet is a table."""
 
 import warnings
 import zipfile
@@ -32,13 +32,13 @@ def _opened(file: CorpusFile) -> Iterator[Any]:
 
 
 def unpacked_size(file: CorpusFile) -> int:
-    """`zipfile` never gives more of a member than its stated size."""
+    """Return the workbook's unpacked size. The stated sizes are safe to use, since `zipfile` never reads past them."""
     with _explained(file), zipfile.ZipFile(file.path) as archive:
         return sum(member.file_size for member in archive.infolist())
 
 
 def inspect(file: CorpusFile, options: ReadOptions) -> list[CorpusFile]:
-    """The sheets that name the text column, or else all of them."""
+    """Return the sheets that have the text column by name, or else all the visible sheets."""
     with _opened(file) as book:
         states = {sheet.title: sheet.sheet_state for sheet in book.worksheets}
     sheets, errors = [], []
@@ -59,7 +59,7 @@ def inspect(file: CorpusFile, options: ReadOptions) -> list[CorpusFile]:
 
 
 def _inspect_sheet(file: CorpusFile, options: ReadOptions) -> list[CorpusFile]:
-    """The sheet with its columns settled, or nothing if it is empty."""
+    """Return a list with the sheet and its chosen columns, or an empty list if the sheet is empty."""
     file = replace(file, width=max((len(row.cells) for row in _rows(file)), default=0))
     if not (sample := list(islice(_rows(file), tables.SAMPLE))):
         return []
@@ -88,7 +88,7 @@ def _lines(file: CorpusFile) -> Iterator[tuple[int, list[str]]]:
 
 
 def _as_text(value: object) -> str:
-    """Excel spells a carriage return as `_x000D_`."""
+    """Convert a cell to text with plain line ends. Excel spells a carriage return as `_x000D_`."""
     text = "" if value is None else str(value).replace("_x000D_", "\r")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

@@ -12,6 +12,7 @@ from tokenizers_registry.notices import Retry
 from tokenizers_registry.system import scratch_folder
 
 from ... import checking
+from ...api.check import check
 from ...corpora import Completion, Document, check_copyable, copy_name
 from ...document_lengths import documents_at, end_token
 from ...read_options import ReadOptions
@@ -25,7 +26,7 @@ from ..views import checks
 
 PAGE_SIZE, MOST_OTHERS = 10, 5
 LONGEST = "longest"
-"""Stands for all records, the longest first, where a kind of finding is asked for."""
+"""The page passes this in place of a kind of finding to list all records, the longest first."""
 _MOST_REMEMBERED = 8
 _checked: WeakKeyDictionary[Workspace, dict[str, checking.CheckedRecords]] = WeakKeyDictionary()
 """Each visitor's last checks, by their jobs' ids."""
@@ -42,11 +43,14 @@ def start_check(
     others: tuple[str, ...] = (),
     whole: bool = True,
 ) -> dict[str, str]:
-    """`others` are more tokenizers, of which only the lengths are shown. Without `whole`, a message is a document."""
+    """Start a job that checks the corpora.
+
+    `others` are more tokenizers, of which only the lengths are shown. If `whole` is false, each message is checked
+    alone, and not as part of its conversation.
+    """
     check_chosen(corpora, "")
     if len(others) > MOST_OTHERS:
         raise UserError(f"The limit is {MOST_OTHERS} other models. Choose fewer.")
-    request = checking.CheckRequest(limit, allow)
     asked = {
         "tokenizer": tokenizer,
         "corpora": corpora,
@@ -62,16 +66,16 @@ def start_check(
     def work(job: Job) -> dict[str, Any]:
         with opened(context, job, corpora, "", reading) as chosen:
 
-            def check(spec: str) -> checking.CheckReport:
+            def check_under(spec: str) -> checking.CheckReport:
                 job.progress(None, f"loading {spec}")
-                workers, loaded = context.jobs.workers, context.tokenizer(spec)
-                return checking.check(loaded, chosen, request, workers=workers, background=True, progress=job.progress)
+                caller, workers = context.caller(job), context.jobs.workers
+                return check.run(caller, spec, chosen, limit=limit, allow=allow, workers=workers).result
 
-            report = check(tokenizer)
+            report = check_under(tokenizer)
             shown = checks.report(report)
             for spec in others:
                 try:
-                    shown["lengths"].append(checks.lengths(check(spec)))
+                    shown["lengths"].append(checks.lengths(check_under(spec)))
                 except StoppedError:
                     raise
                 except UserError as error:
@@ -96,7 +100,7 @@ def _records_of(context: RequestContext, job: str) -> checking.CheckedRecords:
 
 @call("bulk")
 def found_records(context: RequestContext, job: str, kind: str, page: Row) -> dict[str, Any]:
-    """One page of the records with a kind of fault."""
+    """Return one page of the records with a kind of fault."""
     checked = _records_of(context, job)
     if kind == LONGEST:
         rows = checked.rows_by_length()
@@ -107,8 +111,8 @@ def found_records(context: RequestContext, job: str, kind: str, page: Row) -> di
     start = page * PAGE_SIZE
     found = {row: checked.record_at(row) for row in rows[start : start + PAGE_SIZE].tolist()}
     documents: dict[int, Sequence[Document]] = {}
-    for corpus in {corpus.name: corpus for corpus, _ in checked.files}.values():
-        places = {row: each.place for row, each in found.items() if each.corpus == corpus.name}
+    for corpus in checked.corpora:
+        places = {row: record.place for row, record in found.items() if record.corpus == corpus.name}
         documents |= dict(zip(places, documents_at(corpus, list(places.values())), strict=True))
     listed = [checks.record(checked, row, documents[row]) for row in found]
     return {"records": listed, "start": start, "total": len(rows), "pages": -(-len(rows) // PAGE_SIZE)}
@@ -116,10 +120,10 @@ def found_records(context: RequestContext, job: str, kind: str, page: Row) -> di
 
 @call("bulk")
 def record_input(context: RequestContext, job: str, row: Row, item: Row, tokenizer: TokenizerName) -> dict[str, Any]:
-    """One document of a record as the Playground's input, with the options under which it was counted."""
+    """Return one document of a record as the Playground's input, with the options under which it was counted."""
     checked = _records_of(context, job)
     found = checked.record_at(min(row, len(checked.kinds) - 1))
-    corpus = next(corpus for corpus, _ in checked.files if corpus.name == found.corpus)
+    corpus = next(corpus for corpus in checked.corpora if corpus.name == found.corpus)
     document = next(iter(documents_at(corpus, [found.place])[0][item:]), UserError("The record has no such document."))
     options: dict[str, Any] = {"max_length": checked.limit} if checked.limit else {}
     if isinstance(document, UserError):
@@ -138,7 +142,7 @@ def record_input(context: RequestContext, job: str, row: Row, item: Row, tokeniz
 
 @call("bulk")
 def checked_file(context: RequestContext, job: str, which: Literal["clean", "rejects"]) -> bytes:
-    """It is written when it is asked for, so that no copy stays on the disk."""
+    """Return the clean file or the rejects. Each is written on request, so that no copy stays on the disk."""
     checked = _records_of(context, job)
     files = [file for _, file in checked.files]
     with scratch_folder() as folder:

@@ -1,4 +1,4 @@
-"""What `check` finds in a tokenizer alone, and its under-trained tokens."""
+"""The Vocabulary tab's calls that check a tokenizer and rank its under-trained tokens."""
 
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -15,7 +15,7 @@ from ..wording import for_the_page
 
 _MOST_SUSPECTS = 300
 _reports: "WeakKeyDictionary[Tokenizer, ModelReport]" = WeakKeyDictionary()
-"""A check may start transformers, which takes seconds."""
+"""Each tokenizer's report is cached, because a check may start transformers, which takes seconds."""
 
 
 @call("slow")
@@ -23,14 +23,14 @@ def tokenizer_findings(context: RequestContext, tokenizer: TokenizerName) -> dic
     loaded = context.tokenizer(tokenizer)
     if (report := _reports.get(loaded)) is None:
         report = check_model(loaded)
-        if not loaded.declarations().problem:  # The Hub may answer next time.
+        if not loaded.declarations().problem:  # Do not cache a failure to reach the Hub.
             _reports[loaded] = report
     return {"findings": list(map(_worded, report.findings)), "unchecked": report.unchecked}
 
 
 @call("loading")
 def embeddings_to_read(context: RequestContext, tokenizer: TokenizerName) -> dict[str, str]:
-    """How much ranking would download, and from where. If there is nothing to read, `refusal` says why."""
+    """Say how much the ranking would download, and from where. If there is nothing to read, `refusal` says why."""
     loaded = _with_weights(context, tokenizer)
     try:
         embeddings = Embeddings(loaded)
@@ -48,7 +48,9 @@ def start_ranking_untrained(context: RequestContext, tokenizer: TokenizerName) -
         loaded = context.tokenizer(tokenizer)
         report = find_untrained(loaded, job.progress)
         if report.unchecked:
-            raise UserError(f"Under-trained tokens cannot be told here: {report.unchecked[0].partition(': ')[2]}")
+            raise UserError(
+                f"Under-trained tokens cannot be identified in this model: {report.unchecked[0].partition(': ')[2]}"
+            )
         longer = [suspect for suspect in report.untrained if not is_one_byte(suspect)]
         return {
             "tokenizer": loaded.asked_for,

@@ -1,4 +1,4 @@
-"""A check's report, for the Data tab."""
+"""Convert a check's report to the shapes that the Data tab draws."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,14 +7,13 @@ from tokenizers_registry import UserError
 
 from ... import checking
 from ...corpora import Completion, Document, check_copyable, copy_name
-from ...document_lengths import Lengths
 from ..wording import for_the_page
 
 _EXCERPT = 90
 
 
 def report(found: checking.CheckReport) -> dict[str, Any]:
-    """As `Report` in `static/data/report.js`."""
+    """Build the `Report` of `static/data/report.js`."""
     checked = found.records
     assert checked
     files = [file for _, file in checked.files]
@@ -31,15 +30,15 @@ def report(found: checking.CheckReport) -> dict[str, Any]:
         "read": [[name, for_the_page(summary)] for name, summary in checked.summaries.items()],
         "findings": [
             {
-                "kind": each.kind,
-                "severity": each.severity,
-                "count": each.occurrences,
-                "message": for_the_page(each.message),
-                "has_records": each.kind in checking.records.KINDS,
+                "kind": finding.kind,
+                "severity": finding.severity,
+                "count": finding.occurrences,
+                "message": for_the_page(finding.message),
+                "has_records": finding.kind in checking.records.KINDS,
             }
-            for each in found.findings
+            for finding in found.findings
         ],
-        "unchecked": list(map(for_the_page, found.unchecked_tokenizer)),
+        "unchecked": list(map(for_the_page, found.own.unchecked)),
         "notices": list(map(for_the_page, [*found.unchecked_records, *found.notices])),
         "lengths": [lengths(found)],
         "clean_name": clean_name,
@@ -48,16 +47,14 @@ def report(found: checking.CheckReport) -> dict[str, Any]:
 
 
 def lengths(found: checking.CheckReport) -> dict[str, Any]:
-    """As `Result` in `static/data/length-chart.js`."""
-    checked = found.records
-    assert checked
-    tally = Lengths(found.tokenizer, counts=checked.lengths, assistant_tokens=checked.totals.trained_tokens or None)
-    tally.refused = checked.records - tally.documents
-    return tally.to_dict() | {"counts": sorted(tally.counts.items())}
+    """Build the `Result` of `static/data/length-chart.js`."""
+    assert found.records
+    tally = found.records.lengths
+    return tally.to_dict() | {"tokenizer": found.tokenizer, "counts": sorted(tally.counts.items())}
 
 
 def record(checked: checking.CheckedRecords, row: int, documents: Sequence[Document]) -> dict[str, Any]:
-    """As `Listed` in `static/data/record-list.js`."""
+    """Build the `Listed` of `static/data/record-list.js`."""
     found = checked.record_at(row)
     return {
         "row": row,
@@ -65,22 +62,22 @@ def record(checked: checking.CheckedRecords, row: int, documents: Sequence[Docum
         "tokens": found.tokens,
         "kinds": found.kinds,
         "documents": [
-            {"problem": for_the_page(each)} if isinstance(each, UserError) else {"excerpt": _excerpt(each)}
-            for each in documents[:4]
+            {"problem": for_the_page(document)} if isinstance(document, UserError) else {"excerpt": _excerpt(document)}
+            for document in documents[:4]
         ],
     }
 
 
 def _excerpt(document: str | dict[str, Any] | Completion) -> str:
-    """The start of a text, or of the first question and of the last answer.
+    """Return the start of a text, or of the first question and of the last answer.
 
     >>> _excerpt({"messages": [{"role": "user", "content": "Hi,\\nyou"}, {"role": "assistant", "content": ""}]})
     'Hi, you → (no text)'
     """
     if isinstance(document, dict):
-        turns = [each for each in document["messages"] if each["role"] not in {"system", "developer"}]
-        answers = [each for each in turns[1:] if each["role"] == "assistant"]
-        texts = [_text_of(each) for each in turns[:1] + answers[-1:]]
+        turns = [message for message in document["messages"] if message["role"] not in {"system", "developer"}]
+        answers = [message for message in turns[1:] if message["role"] == "assistant"]
+        texts = [_text_of(message) for message in turns[:1] + answers[-1:]]
     else:
         texts = [document] if isinstance(document, str) else list(document)
     starts = (" ".join(text[:_EXCERPT].split()) + ("…" if text[_EXCERPT:] else "") for text in texts)

@@ -1,4 +1,4 @@
-"""A record of a training set, read as its trainer reads it.
+"""Read a record of a training set as its trainer reads it.
 
 `layouts` knows which fields make an example, `turns` how trainers spell a message, and `joining` puts them together.
 """

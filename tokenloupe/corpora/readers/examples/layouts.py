@@ -1,4 +1,4 @@
-"""Which of a record's fields make up a training example. The names are those of TRL, LLaMA-Factory and ms-swift."""
+"""Find the fields that make up a training example, by the names that TRL, LLaMA-Factory and ms-swift use."""
 
 from collections.abc import Collection, Sequence
 
@@ -11,19 +11,19 @@ PAIRS = [
     ("rejected_response",),
     ("rejected_messages",),
 ]
-"""The answers of a preference pair. In ms-swift's, the chosen one ends the conversation itself."""
+"""The fields that hold a preference pair's answers. In ms-swift, the chosen answer is the conversation's last turn."""
 _PROMPTS = ("instruction", "prompt", "query", "question", "problem", "input")
 _REPLIES = ("completion", "output", "response", "answer", "solution")
 ANSWERS = frozenset([*_REPLIES, *(name for pair in PAIRS for name in pair)])
 
 
 def usual(name: str) -> str:
-    """A field's name as trainers spell it. People head a column `Instruction`, or leave a space after it."""
+    """Normalise a field's name to the trainers' spelling, since people write `Instruction` or add a space."""
     return name if name == "systemInstruction" else name.strip().lower()
 
 
 def example_fields(names: Collection[str], conversations: Sequence[Field]) -> list[Field]:
-    """The prompt's field, if there is one, and then the answers'. Empty if the records are no examples.
+    """Return the prompt's field, if any, and then the answers' fields. Return none if the records are not examples.
 
     `names` are the fields at the top of the records, and `conversations` those that hold messages, however deep.
 

@@ -1,4 +1,4 @@
-"""From the ways in which trainers spell a conversation to OpenAI's messages."""
+"""Convert the ways in which trainers write a conversation to OpenAI's messages."""
 
 import json
 from collections import Counter
@@ -10,13 +10,13 @@ from ..conversations import BESIDE_CONTENT, CONTENT_KEYS, ROLE_KEYS, Message, co
 
 _SENT = {"name", "tool_call_id", *BESIDE_CONTENT}
 _TRAINING_FLAGS = ("weight", "train", "loss", "loss_weight")
-"""Those of OpenAI, axolotl, ms-swift and LLaMA-Factory."""
+"""The keys with which OpenAI, axolotl, ms-swift and LLaMA-Factory exclude a turn from training."""
 _READ = {*ROLE_KEYS, *CONTENT_KEYS, *_TRAINING_FLAGS}
 _PLAIN_ROLES = ("system", "user", "assistant")
 
 
 def parsed(value: Any, what: str) -> Any:
-    """Tables, and many data sets, keep what is nested as JSON in a string."""
+    """Parse a value if it is a string, since tables and many data sets store nested values as JSON."""
     try:
         return json.loads(value) if isinstance(value, str) else value
     except (ValueError, RecursionError) as error:
@@ -24,7 +24,9 @@ def parsed(value: Any, what: str) -> Any:
 
 
 def as_messages(turns: list[Any], skipped: Counter[str]) -> list[Message]:
-    """Plain strings alternate between the user and the assistant. `skipped` counts the keys that are left out.
+    """Convert turns to OpenAI's messages. `skipped` counts the keys that are left out.
+
+    Plain strings alternate between the user and the assistant.
 
     >>> as_messages([{"from": "human", "value": "Hi"}, {"from": "gpt", "value": 7, "train": False}], Counter())
     [{'role': 'user', 'content': 'Hi'}, {'role': 'assistant', 'content': '7', 'weight': 0}]
@@ -60,7 +62,7 @@ def _message(turn: Any, skipped: Counter[str]) -> Message:
         if key in _SENT and value is not None:
             message[key] = value
         elif value and key not in _READ:
-            skipped[f"{quoted(key, 30)} field"] += 1  # Data sets hang ids and scores on a message.
+            skipped[f"{quoted(key, 30)} field"] += 1  # Data sets often add ids and scores to a message.
     if role in {"assistant", "function_call"} and any(turn.get(flag) == 0 for flag in _TRAINING_FLAGS):
         message["weight"] = 0
     if isinstance(content, list) and all(isinstance(part, dict) and {"type", "value"} <= set(part) for part in content):
@@ -73,7 +75,7 @@ def _message(turn: Any, skipped: Counter[str]) -> Message:
 
 
 def _from_value_parts(parts: list[dict[str, Any]]) -> Message:
-    """LLaMA-Factory's `{type, value}` parts, whose values it joins with nothing between."""
+    """Convert LLaMA-Factory's `{type, value}` parts to a message. Like that trainer, join texts with no separator."""
 
     def values(kind: str) -> list[Any]:
         return [part["value"] for part in parts if part["type"] == kind]
@@ -83,7 +85,7 @@ def _from_value_parts(parts: list[dict[str, Any]]) -> Message:
     text, reasoning = ("".join(map(str, values(kind))) for kind in ("text", "reasoning"))
     others = {
         "reasoning_content": reasoning,
-        "tool_calls": [each for call in values("tool_call") for each in _calls(call)],
+        "tool_calls": [parsed_call for call in values("tool_call") for parsed_call in _calls(call)],
     }
     return {"content": text} | {key: value for key, value in others.items() if value}
 
@@ -91,5 +93,6 @@ def _from_value_parts(parts: list[dict[str, Any]]) -> Message:
 def _calls(value: Any) -> list[dict[str, Any]]:
     functions = parsed(value, "function call")
     return [
-        {"type": "function", "function": each} for each in (functions if isinstance(functions, list) else [functions])
+        {"type": "function", "function": function}
+        for function in (functions if isinstance(functions, list) else [functions])
     ]
