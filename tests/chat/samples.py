@@ -1,6 +1,7 @@
 """Model-written requests, the schemas of json/bfcl, and ways to look at a result."""
 
 import json
+import tracemalloc
 from functools import cache
 from itertools import groupby
 
@@ -94,3 +95,13 @@ def own_parts(result):
     assert sum(part.tokens for part in result.parts) == result.count
     pairs = zip(result.parts, result.part_spans, strict=True)
     return [(*part[:2], result.text[start:end].strip()) for part, (start, end) in pairs if part.kind != "template"]
+
+
+def peak_memory(work):
+    """Return the most bytes that Python held for `work` at any one time."""
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()

@@ -11,7 +11,7 @@ from tokenloupe import cut
 from tokenloupe.counting import fit
 
 from .bodies import ANTHROPIC, GEMINI, OPENAI, RESPONSES
-from .samples import ARGUMENTS, CHAT, TOOL, calls, says
+from .samples import ARGUMENTS, CHAT, TOOL, calls, peak_memory, says
 
 MORE = [says("assistant", "It is 4 m."), says("user", "Thanks")]
 MORE_FOR_GEMINI = [
@@ -86,3 +86,21 @@ def test_the_command_prints_the_request_and_says_what_it_dropped():
     example = needs.ROOT / "examples" / "request.json"
     assert run("cut", "-t", "llama-3", "--chat", "-n", 999, example).output == example.read_bytes().decode()
     assert "add --chat" in run("cut", "-t", "mistral-v3", "-n", 5, text).errors
+
+
+def peak_of_fitting(turns):
+    tokenizer, chat = needs.tokenizer("deepseek-v4"), [says("user", "a"), says("assistant", "b")] * turns
+    fit(tokenizer, chat[:5], 10)  # The first chat imports its format.
+    return peak_memory(lambda: fit(tokenizer, chat[:-1], 10))
+
+
+def test_memory_grows_in_proportion_to_the_turns():
+    assert peak_of_fitting(1200) < 5 * peak_of_fitting(300)
+
+
+def test_indentation_is_kept_unless_it_would_swamp_the_request():
+    tokenizer, deep = needs.tokenizer("llama-3"), json.loads("[" * 90 + "0," * 20_000 + "0" + "]" * 90)
+    for metadata, indent in ([0], 2), (deep, None):
+        body = {"messages": [says("user", "Hi"), *MORE], "metadata": metadata}
+        shortened = json.dumps(body | {"messages": MORE[1:]}, indent=indent) + "\n"
+        assert fit(tokenizer, json.dumps(body).replace(",", ",\n", 1), 12).request == shortened

@@ -1,4 +1,4 @@
-"""What every chat format provides."""
+"""The interface of a chat format, and the types that it returns."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -11,11 +11,14 @@ from ..text.spelling import spell
 from .request import Request
 
 Stretch = tuple[int, int]
-"""A start and an end in a prompt's text."""
+"""The start and end positions of a piece of a prompt's text."""
 
 
 class LeftOut(str):
-    """A notice that some of a request is not in the prompt. `what` names it, in the same words for every request."""
+    """A notice that part of a request is missing from the prompt.
+
+    `what` names that part without a message number, so that `check` can group the notices of many records.
+    """
 
     what: str
 
@@ -26,7 +29,7 @@ class LeftOut(str):
 
 
 class Region(NamedTuple):
-    """A stretch of the prompt that the request is responsible for. The rest is the template's."""
+    """A stretch of the prompt that comes from the request. Text outside all regions comes from the template."""
 
     start: int
     end: int
@@ -35,68 +38,69 @@ class Region(NamedTuple):
 
 
 class Prompt(NamedTuple):
-    """What a publisher's code or template makes of a request."""
+    """The text that a publisher's code or template renders for a request."""
 
     text: str
     spans: Spans | None = None
-    """Where the publisher gives the ids, and the text is only their spelling."""
+    """The tokens, if the publisher's code returns ids and not text. `text` then only spells them out."""
     unpublished: Sequence[tuple[int, int]] = ()
-    """Tokens that the publisher counts but gives no ids for: at which position of the text, and how many."""
+    """Tokens that the publisher counts but gives no ids for, as pairs of a position in the text and a count."""
     generated: Sequence[Stretch] | None = None
-    """What the assistant wrote, if the template marks it."""
+    """The stretches that the assistant wrote, if the template marks them with `{% generation %}`."""
     notices: Sequence[str] = ()
     is_estimate: bool = False
-    """The real layout is not published, and this is the publisher's rule for counting."""
+    """Whether this follows the publisher's rule for estimating a count, because the real layout is not published."""
     is_too_low: bool = False
-    """The rule is known to leave out some of this request."""
+    """Whether that rule is known to leave out part of this request."""
 
     @classmethod
     def of_ids(cls, engine: Engine, ids: list[int], text_only: bool = False) -> "Prompt":
+        """Build a prompt by spelling out the ids that a publisher's code returned."""
         distinct = list(set(ids))
         pieces = list(map(dict(zip(distinct, engine.pieces(distinct), strict=True)).__getitem__, ids))
         return cls(b"".join(pieces).decode(errors="replace")) if text_only else cls(*spell(integers(ids), pieces))
 
 
 class LaidOut(NamedTuple):
-    """A prompt, with what in it came from where."""
+    """A prompt, and where each part of the request is in it."""
 
     prompt: Prompt
     regions: list[Region]
-    """In order, and apart."""
+    """The regions are sorted and do not overlap."""
     turns: list[Stretch]
-    """What the assistant is trained on."""
+    """The stretches that the assistant is trained on."""
     notices: list[str]
     request: Request
-    """In the form that the format understood."""
+    """The request as it was rendered, after any rewriting that the format needed."""
 
 
 Render = Callable[[Request], Prompt]
-"""It raises `UserError` for a request that it cannot lay out. It need not know what it leaves out."""
+"""A function that renders a request, or raises `UserError`. It need not report what it leaves out: `lay_out` does."""
 
 
 class ChatFormat(ABC):
-    """Calling it lays a request out, within the format's limits of time and memory."""
+    """A model's way of writing a chat as a prompt. Call it to lay a request out, within limits of time and memory."""
 
     @abstractmethod
     def __call__(self, engine: Engine, request: Request) -> LaidOut: ...
 
     @abstractmethod
     def render(self, engine: Engine, request: Request) -> Prompt:
-        """One rendering of the request as it is, in this process and with no limits. `lay_out` is built on it."""
+        """Render the request once, unchanged, in this process and with no limit on time."""
 
     @abstractmethod
     def render_each(self, engine: Engine, requests: Sequence[Request]) -> list[Prompt | UserError]:
-        """The rendering or the refusal of each request, within the format's limits."""
+        """Render each request within the format's limits. A refused request gives its error in place of a prompt."""
 
 
 class Chat(NamedTuple):
-    """A laid-out request with its format, which can render others like it."""
+    """A laid-out request and its format, which is kept so that variations of the request can be rendered."""
 
     format: ChatFormat
     laid_out: LaidOut
 
 
-def each_rendered(render: Render, requests: Sequence[Request]) -> list[Prompt | UserError]:
+def prompts_or_errors(render: Render, requests: Sequence[Request]) -> list[Prompt | UserError]:
     results: list[Prompt | UserError] = []
     for request in requests:
         try:

@@ -1,4 +1,4 @@
-"""Many finished conversations at once, with the tokens that `tokenize_chat` gives each.
+"""Tokenize many finished conversations quickly, with the same result as `tokenize_chat` on each.
 
 Laying a request out takes several renderings, and most of a data set's requests differ only in their texts. So each
 shape of request is laid out once, as a skeleton with a placeholder for each text:
@@ -6,8 +6,8 @@ shape of request is laid out once, as a skeleton with a placeholder for each tex
     request     user: "Hi"        assistant: "Hello"
     skeleton    user: "QXZ0ZXQ"   assistant: "QXZ1ZXQ"      ->   <user>QXZ0ZXQ<bot>QXZ1ZXQ<end>
 
-Every request is still rendered, once. If that gives the skeleton's prompt with the texts filled in, its turns are the
-skeleton's, moved. If not, the format looked at the texts, and the request is laid out on its own.
+Every request is still rendered, once. If that gives the skeleton's prompt with the texts filled in, the skeleton's
+turns only need shifting. If not, the layout depends on the texts, and the request is laid out on its own.
 """
 
 import json
@@ -33,18 +33,20 @@ _THOUGHT_MARKERS = re.compile(r"(</?think>|<\|channel>thought|<channel\|>)")
 _TEXT_KEYS = frozenset(["content", *REASONING_KEYS])
 _MOST_SKELETONS = 2000
 _MOST_STOPS = 3
-"""After so many in a row the fault is the format's, and each further conversation would use up its deadline too."""
+"""Give up after this many timeouts in a row: the format is at fault, and every other chat would time out too."""
 
 
 class ChatTokens(NamedTuple):
     ids: Integers
     trained: Mask
     tokens: int
-    """The number of ids, and of any that the publisher counts but does not publish."""
+    """The number of ids, plus any tokens that the publisher counts but gives no ids for."""
     notices: Sequence[str]
 
 
 class _Skeleton:
+    """The layout of a request whose texts are placeholders."""
+
     def __init__(self, laid_out: LaidOut) -> None:
         self.laid_out = laid_out
         pieces = _PLACEHOLDER.split(laid_out.prompt.text)
@@ -52,12 +54,13 @@ class _Skeleton:
         self._spans = [match.span() for match in _PLACEHOLDER.finditer(laid_out.prompt.text)]
         ends = [end for _, end in self._spans]
         self._turns = [[(at, bisect_right(ends, at)) for at in turn] for turn in laid_out.turns]
+        # A turn that starts or ends inside a placeholder has no matching position in a real text.
         self.is_usable = not any(
-            start < at < end for turn in laid_out.turns for at in turn for start, end in self._spans
+            passed < len(ends) and self._spans[passed][0] < at for turn in self._turns for at, passed in turn
         )
 
     def filled(self, texts: list[str], prompt: Prompt) -> LaidOut | None:
-        """The layout of the request with these texts, if its own `prompt` is what the skeleton foretells."""
+        """Return the layout with these texts filled in, or None if that does not give the request's real `prompt`."""
         shown = [texts[number] for number in self._numbers]
         if prompt.text != "".join(gap + text for gap, text in zip(self._gaps, [*shown, ""], strict=True)):
             return None
@@ -82,7 +85,7 @@ class ChatBatches:
     def tokenize(self, bodies: Sequence[dict[str, Any]]) -> list[ChatTokens | UserError]:
         filled = self._from_skeletons(bodies)
         results = [filled.get(index) or self._alone(body) for index, body in enumerate(bodies)]
-        prompts = [each.prompt for each in results if isinstance(each, LaidOut) and not each.prompt.spans]
+        prompts = [result.prompt for result in results if isinstance(result, LaidOut) and not result.prompt.spans]
         located = self._counter.locate_each([prompt.text for prompt in prompts]) if self._counter else {}
 
         def tokens(laid_out: LaidOut) -> ChatTokens:
@@ -91,7 +94,7 @@ class ChatBatches:
             count = len(spans.ids) + sum(count for _, count in prompt.unpublished)
             return ChatTokens(spans.ids, assistant_mask(laid_out, spans, self._engine), count, laid_out.notices)
 
-        return [each if isinstance(each, UserError) else tokens(each) for each in results]
+        return [result if isinstance(result, UserError) else tokens(result) for result in results]
 
     def _alone(self, body: dict[str, Any]) -> LaidOut | UserError:
         notices: list[str] = []
@@ -106,7 +109,7 @@ class ChatBatches:
         return laid_out._replace(notices=[*notices, *laid_out.notices])
 
     def _from_skeletons(self, bodies: Sequence[dict[str, Any]]) -> dict[int, LaidOut]:
-        """The layouts that a skeleton gives, by the index of their body."""
+        """Lay out the bodies that share a skeleton with others, and return their layouts by the body's index."""
         hollowed = list(map(_hollowed, bodies))
         uses = Counter(key for key, _ in hollowed)
         if len(self._skeletons) > _MOST_SKELETONS:
@@ -117,7 +120,9 @@ class ChatBatches:
                 skeleton = _Skeleton(laid_out) if isinstance(laid_out, LaidOut) else None
                 self._skeletons[key] = skeleton if skeleton and skeleton.is_usable else None
         known = [
-            (index, each, texts) for index, (key, texts) in enumerate(hollowed) if (each := self._skeletons.get(key))
+            (index, skeleton, texts)
+            for index, (key, texts) in enumerate(hollowed)
+            if (skeleton := self._skeletons.get(key))
         ]
         requests = [
             (request := skeleton.laid_out.request)._replace(messages=_changed(request.messages, _filler(texts)))
@@ -125,7 +130,7 @@ class ChatBatches:
         ]
         try:
             prompts = self._chat.render_each(self._engine, requests) if requests else []
-        except UserError:  # One of them ran out of time.
+        except UserError:  # One request ran out of time, so each is laid out alone to find it.
             return {}
         if any(isinstance(prompt, Prompt) for prompt in prompts):
             self._stops = 0
@@ -137,7 +142,7 @@ class ChatBatches:
 
 
 def _hollowed(body: dict[str, Any]) -> tuple[str, list[str]]:
-    """The JSON of a body's skeleton, or nothing if it can have none, and the texts that were taken out.
+    """Replace a body's texts with placeholders. Return its JSON, or "" if it can have no skeleton, and the texts.
 
     >>> _hollowed({"messages": [{"role": "assistant", "content": "<think>Hm</think> Yes "}]})
     ('{"messages": [{"role": "assistant", "content": "<think>QXZ0ZXQ</think> QXZ1ZXQ "}]}', ['Hm', 'Yes'])
@@ -165,7 +170,7 @@ def _filler(texts: list[str]) -> Callable[[str], str]:
 
 
 def _changed(messages: list[Message], change: Callable[[str], str]) -> list[Message]:
-    """The messages with each text and reasoning changed."""
+    """Return copies of the messages with `change` applied to every text and all reasoning."""
 
     def changed(message: Message) -> Message:
         copy = dict(message)

@@ -1,4 +1,4 @@
-"""The forms in which one request can be written. Formats differ in which they understand, and none says so."""
+"""Rewrite a request in equivalent forms. Chat formats do not declare which form they take, so each is tried in turn."""
 
 import hashlib
 import json
@@ -16,51 +16,59 @@ _SHORT_ID = re.compile("[a-zA-Z0-9]{9}")
 
 
 class Rewrite(NamedTuple):
-    of: Callable[[list[Message]], list[Message]]
+    """A change to a request's messages, and the notice that tells the user of it."""
+
+    apply: Callable[[list[Message]], list[Message]]
     notice: str = ""
 
     @classmethod
-    def of_each(cls, change: Callable[[Message], Message], notice: str = "") -> "Rewrite":
+    def per_message(cls, change: Callable[[Message], Message], notice: str = "") -> "Rewrite":
         return cls(lambda messages: list(map(change, messages)), notice)
 
 
 def forms_of(request: Request) -> Iterator[tuple[Request, list[str]]]:
-    """The request as it was given, then rewritten, each with what to say of it. The most usual form comes last."""
+    """Yield the request as given, then every combination of rewrites, each with its notices.
+
+    The most usual form comes last, because its error is the one shown if the format refuses them all.
+    """
     choices = [[Rewrite(list), *rewrites] for rewrites in _rewrites(request.messages)]
     for rewrites in product(*choices):
         messages = request.messages
         for rewrite in rewrites:
-            messages = rewrite.of(messages)
+            messages = rewrite.apply(messages)
         yield request._replace(messages=messages), [rewrite.notice for rewrite in rewrites if rewrite.notice]
 
 
 def _rewrites(messages: list[Message]) -> Iterator[list[Rewrite]]:
-    """The alternatives, for each way in which these messages could be written otherwise."""
+    """Yield a list of alternative rewrites for each feature of these messages that formats disagree on."""
     calls = [call for message in messages for call in calls_of(message)]
     if any("reasoning_content" in message for message in messages):
-        yield [Rewrite.of_each(without_reasoning, _NO_REASONING)]
-    ids = [call.get("id") for call in calls] + [each.get("tool_call_id") for each in messages if each["role"] == "tool"]
+        yield [Rewrite.per_message(without_reasoning, _NO_REASONING)]
+    ids = [call.get("id") for call in calls]
+    ids += [message.get("tool_call_id") for message in messages if message["role"] == "tool"]
     if calls and None in ids:
         yield [Rewrite(_with_ids, "The chat format needs ids for tool calls, so ids of nine characters were made up.")]
     elif not all(_SHORT_ID.fullmatch(id) for id in ids if id is not None):
-        yield [Rewrite.of_each(_with_short_ids, "Tool calls' ids were replaced: they must be nine letters or digits.")]
+        yield [
+            Rewrite.per_message(_with_short_ids, "Tool calls' ids were replaced: they must be nine letters or digits.")
+        ]
     if any(message["role"] == "developer" for message in messages):
-        yield [Rewrite.of_each(_as_system, "The chat format has no developer role, so system was used.")]
+        yield [Rewrite.per_message(_as_system, "The chat format has no developer role, so system was used.")]
     several = any(len(texts_of(message)) > 1 for message in messages)
     yield [
-        Rewrite.of_each(_in_parts),
-        Rewrite.of_each(_joined, "Text parts were joined, with nothing between them." if several else ""),
+        Rewrite.per_message(_in_parts),
+        Rewrite.per_message(_joined, "Text parts were joined, with nothing between them." if several else ""),
     ]
     if any("tool_calls" in message and not message.get("content") for message in messages):
-        yield [Rewrite.of_each(_with_empty_content(None)), Rewrite.of_each(_with_empty_content(""))]
+        yield [Rewrite.per_message(_with_empty_content(None)), Rewrite.per_message(_with_empty_content(""))]
     if any(isinstance(message.get("content"), ObjectText) for message in messages):
-        yield [Rewrite.of_each(_with_plain_text, "A tool's result that is an object was written as JSON text.")]
+        yield [Rewrite.per_message(_with_plain_text, "A tool's result that is an object was written as JSON text.")]
     if calls:
         kinds = {type(call["function"]["arguments"]) for call in calls}
-        as_text = Rewrite.of_each(
+        as_text = Rewrite.per_message(
             _with_arguments(arguments_as_text), "Tool calls' arguments were written as JSON text."
         )
-        as_object = Rewrite.of_each(
+        as_object = Rewrite.per_message(
             _with_arguments(_as_object), "Tool calls' arguments were read from their JSON text."
         )
         yield [as_text, as_object] if dict in kinds else [as_object]
@@ -87,7 +95,7 @@ def with_calls(message: Message, change: Callable[[dict[str, Any]], dict[str, An
 
 
 def _with_ids(messages: list[Message]) -> list[Message]:
-    """Every call has an id, and every result that of its call. They are all short, since it is Mistral that asks."""
+    """Give every call an id, and every result the id of its call. The ids have nine characters, as Mistral requires."""
 
     def call_at(index: int, number: int) -> dict[str, Any]:
         return {"id": f"call {number} of {index}"} | calls_of(messages[index])[number]
@@ -125,12 +133,12 @@ def _as_system(message: Message) -> Message:
 
 
 def _in_parts(message: Message) -> Message:
-    """Some templates of models that also see images take nothing else."""
+    """Write the content as a list of parts. The templates of some models that see images accept no other form."""
     return with_texts(message | {"content": []}, texts_of(message)) if message.get("content") else message
 
 
 def with_texts(message: Message, texts: list[str]) -> Message:
-    """The message with other texts, in the form that its own have."""
+    """Return the message with its texts replaced, keeping its content a string or a list of parts as it was."""
     if isinstance(message.get("content"), list):
         return message | {"content": [{"type": "text", "text": text} for text in texts]}
     return message | {"content": texts[0]} if texts else message

@@ -1,5 +1,7 @@
-"""Lay a request out with any format, treating the format as a closed box: all is learnt from what it renders."""
+"""Lay a request out with any chat format. The format is a black box: everything is learnt from what it renders."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..errors import UserError
@@ -23,6 +25,7 @@ class _Attempt(NamedTuple):
 
 
 def lay_out(render: Render, request: Request) -> LaidOut:
+    """Render a request, and find where its messages are in the prompt and what the format left out."""
     _, request, notices, prompt, marked, trace = _best_attempt(render, request)
     regions, turns = Finder(render, marked, trace).find()
     omissions.check_tools(request, trace.text, regions)
@@ -30,18 +33,24 @@ def lay_out(render: Render, request: Request) -> LaidOut:
     notices += omissions.check_switches(render, request, prompt.text)
     if trace.text != prompt.text:
         regions, turns = _carried(regions, turns, trace.text, prompt.text)
-    untrained = [region for region in regions if region.message in request.untrained]
-    trained = [
-        (start, end)
-        for start, end in (turns if prompt.generated is None else prompt.generated)
-        if not any(start <= region.end and region.start < end for region in untrained)
-    ]
+    trained = _outside(
+        turns if prompt.generated is None else prompt.generated,
+        [region for region in regions if region.message in request.untrained],
+    )
     return LaidOut(prompt, _apart(regions), trained, [*prompt.notices, *notices], request)
 
 
+def _outside(turns: Sequence[Stretch], regions: list[Region]) -> list[Stretch]:
+    """Return the turns that touch none of the regions."""
+    starts, ends = sorted(region.start for region in regions), sorted(region.end for region in regions)
+    # A turn touches none if every region that starts before the turn's end has also ended before its start.
+    return [(start, end) for start, end in turns if bisect_left(starts, end) <= bisect_left(ends, start)]
+
+
 def _best_attempt(render: Render, request: Request) -> _Attempt:
-    """The first form of the request that the format understands, or else the one that it understands best."""
-    attempts, refusal = [], UserError()
+    """Try the request's forms in turn. Return the first that renders with no fault, or else the one with the fewest."""
+    best: _Attempt | None = None  # There can be hundreds of forms, so only the best one is kept.
+    refusal = UserError()
     for form, notices in forms_of(request):
         marked = Marked(form)
         try:
@@ -50,16 +59,20 @@ def _best_attempt(render: Render, request: Request) -> _Attempt:
             refusal = error
             continue
         faults = omissions.faults(form, prompt.text, marked, trace)
-        attempts.append(_Attempt(faults, form, notices, prompt, marked, trace))
+        if best is None or faults < best.faults:
+            best = _Attempt(faults, form, notices, prompt, marked, trace)
         if not faults:
             break
-    if not attempts:
+    if best is None:
         raise refusal
-    return min(attempts, key=lambda attempt: attempt.faults)
+    return best
 
 
 def _carried(regions: list[Region], turns: list[Stretch], traced: str, text: str) -> tuple[list[Region], list[Stretch]]:
-    """Markers can change what a format does, as when it parses a tool's result as JSON."""
+    """Move regions and turns from the traced text to the real prompt.
+
+    The two differ where markers change what a format does, as when it parses a tool's result as JSON.
+    """
     starts, ends = integers([stretch[:2] for stretch in [*regions, *turns]]).reshape(-1, 2).T
     _, starts, ends = origins_by_difference(text, traced).carry(Spans(starts, starts, ends))
     stretches = list(zip(starts.tolist(), ends.tolist(), strict=True))
@@ -68,6 +81,7 @@ def _carried(regions: list[Region], turns: list[Stretch], traced: str, text: str
 
 
 def _apart(regions: list[Region]) -> list[Region]:
+    """Sort the regions, and trim them so that none overlap."""
     kept: list[Region] = []
     for region in sorted(regions, key=lambda region: region[:2]):
         start = max(region.start, kept[-1].end if kept else 0)

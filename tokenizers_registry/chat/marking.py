@@ -15,7 +15,7 @@ _THOUGHT = re.compile(r"(\s*<think>|\s*<\|channel>thought|)(.*?)(</think>|<chann
 
 
 class Field(NamedTuple):
-    """One marked text. `kind` is `content`, `reasoning`, `name` or `tool call`."""
+    """A text of the request that has been given markers. `kind` is `content`, `reasoning`, `name` or `tool call`."""
 
     message: int
     kind: str
@@ -23,7 +23,7 @@ class Field(NamedTuple):
 
 
 class Hit(NamedTuple):
-    """A marker that came through. A name has only the one that closes it."""
+    """A marker that was found in the prompt. A text has an opening and a closing marker, and a name only the latter."""
 
     position: int
     field: int
@@ -31,19 +31,19 @@ class Hit(NamedTuple):
 
 
 class Trace(NamedTuple):
-    """A marked request's prompt without the markers, and where they stood."""
+    """The prompt of a marked request with its markers removed, and the positions that they had."""
 
     text: str
     hits: list[Hit]
 
     def after(self, field: int | None = None) -> str:
-        """What follows the first marker of a field, or else the last marker of all."""
+        """Return the text after a field's first marker, or after the prompt's last marker if the field has none."""
         hits = [hit for hit in self.hits if hit.field == field] or self.hits[-1:]
         return self.text[hits[0].position :] if hits else ""
 
 
 class Marked:
-    """A request with its markers.
+    """A copy of a request with markers around its texts.
 
     >>> marked = Marked(Request([{"role": "user", "content": " Hi"}], [], {}, False))
     >>> marked.request.messages
@@ -62,7 +62,7 @@ class Marked:
         messages = [self._message(index, message, called) for index, message in enumerate(request.messages)]
         self.request = request._replace(messages=messages, text_only=True)
         self.stand_in = f"Hello{self._marker(Field(0, 'content', is_blank=True))}Z"
-        """A text that is no message's, and ends in a marker."""
+        """The text for made-up messages. It ends in a marker, which shows what a format writes after a message."""
 
     def trace(self, prompt: str) -> Trace:
         pieces = re.split(rf"{self._tag}(\d+)([AZ])", prompt)
@@ -80,7 +80,7 @@ class Marked:
 
         role = message["role"]
         marked = dict(with_calls(message, call_marked))
-        # A result's name only repeats that of its call.
+        # A result's name gets no marker, because it only repeats the name of its call.
         if message.get("name") and not (role == "tool" and message["name"] in called):
             marked["name"] = self._name(message["name"], Field(index, "name"))
         if "reasoning_content" in message:
@@ -93,7 +93,7 @@ class Marked:
         return with_texts(marked, texts)
 
     def _content(self, text: str, index: int, role: str) -> str:
-        """Reasoning inside the content is followed by itself, because templates cut it out."""
+        """Mark a message's content. Reasoning inside it gets markers of its own, because templates may cut it out."""
         if role == "assistant" and (match := _THOUGHT.match(text)):
             opening, thought, closing, answer = match.groups()
             thought = self._text(thought, index, "reasoning") if thought.strip() else thought
@@ -101,7 +101,7 @@ class Marked:
         return self._text(text, index, "content")
 
     def _text(self, text: str, index: int, kind: str) -> str:
-        """White space stays outside the markers, so that a template can still trim it."""
+        """Put markers around a text. White space stays outside them, so that a template can still trim it."""
         core = text.strip()
         start = len(text) - len(text.lstrip())
         marker = self._marker(Field(index, kind, is_blank=not core))

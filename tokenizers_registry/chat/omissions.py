@@ -1,4 +1,4 @@
-"""Find out what a format leaves out of a request, and refuse it or say so."""
+"""Find what a chat format leaves out of a request. A small omission gets a notice, and a large one is refused."""
 
 import json
 import re
@@ -21,7 +21,7 @@ def _lost_fields(marked: Marked, trace: Trace) -> list[Field]:
 
 
 def _shortened_messages(marked: Marked, trace: Trace) -> list[int]:
-    """The numbers of those with a text of which just one end came through."""
+    """Return the numbers of the messages that were cut: only one of a text's two markers reached the prompt."""
     opened, closed = ({hit.field for hit in trace.hits if hit.opens is opens} for opens in (True, False))
     fields = [marked.fields[number] for number in opened ^ closed]
     return sorted(
@@ -30,7 +30,11 @@ def _shortened_messages(marked: Marked, trace: Trace) -> list[int]:
 
 
 def faults(request: Request, text: str, marked: Marked, trace: Trace) -> int:
-    """How much shows that the format does not understand this form of the request."""
+    """Count the signs that the format misunderstood this form of the request.
+
+    The signs are lost texts or calls, content parts that were printed as data, arguments that were quoted or braced
+    twice, and an object result that was not written as its JSON.
+    """
     lost = sum(field.kind in ("content", "tool call") for field in _lost_fields(marked, trace))
     printed_parts = sum(
         bool(re.search(r"""["']text["']: ?["'](\s|\\[nrt])*$""", trace.text[max(hit.position - 200, 0) : hit.position]))
@@ -42,11 +46,11 @@ def faults(request: Request, text: str, marked: Marked, trace: Trace) -> int:
     wrapped = [json.dumps(sample, ensure_ascii=False), f"{{{sample}}}"] if sample else []
     wrapped_twice = any(text in trace.text for text in wrapped)
     objects = [content for message in request.messages if isinstance(content := message.get("content"), ObjectText)]
-    return lost + printed_parts + wrapped_twice + any(each not in text for each in objects[-1:])
+    return lost + printed_parts + wrapped_twice + any(result not in text for result in objects[-1:])
 
 
 def check_messages(request: Request, marked: Marked, trace: Trace) -> list[str]:
-    """Notices of what was left out. A role or tool calls that were left out altogether are refused."""
+    """Return notices of what the format left out. Raise if it drops every message of a role, or every tool call."""
 
     def what(field: Field) -> str:
         message = request.messages[field.message]
@@ -73,16 +77,21 @@ def check_messages(request: Request, marked: Marked, trace: Trace) -> list[str]:
 
 
 def check_tools(request: Request, text: str, regions: list[Region]) -> None:
+    """Raise if the name of any tool is missing from the tools' part of the prompt."""
     laid_out = "".join(text[region.start : region.end] for region in regions if region.kind == "tools")
     names = [function_of(tool)["name"] for tool in request.tools]
-    missing = [name for name in names if name not in laid_out and json.dumps(name)[1:-1] not in laid_out]
-    if missing:
-        which = "tools" if len(missing) == len(names) else f"one of the tools, {quoted(missing[0])}"
-        raise UserError(f'The chat format has no published layout for {which}. Remove "tools".', _OTHER_MODEL)
+    position = 0
+    for name in names:
+        # Formats keep the tools in order, so searching on from the last one avoids quadratic time.
+        spellings = name, json.dumps(name)[1:-1]
+        places = (laid_out.find(spelling, start) for start in (position, 0) for spelling in spellings)
+        if (position := next((place for place in places if place >= 0), -1)) < 0:
+            which = f"one of the tools, {quoted(name)}" if laid_out and names[1:] else "tools"
+            raise UserError(f'The chat format has no published layout for {which}. Remove "tools".', _OTHER_MODEL)
 
 
 def check_switches(render: Render, request: Request, text: str) -> list[str]:
-    """A switch is ignored if neither leaving it out nor changing it makes a difference."""
+    """Return a notice for each switch that the format ignores: neither removing nor changing it alters the prompt."""
 
     def differs(other: Request) -> bool:
         try:
@@ -96,11 +105,10 @@ def check_switches(render: Render, request: Request, text: str) -> list[str]:
         if key == "continue_final_message" or (are_one and key == THINKING[0]):
             continue
         names = THINKING if are_one and key in THINKING else (key,)
-        others = {name: each for name, each in switches.items() if name not in names}
+        others = {name: setting for name, setting in switches.items() if name not in names}
         changed = not value if isinstance(value, bool) else value * 2 if isinstance(value, list) else "other"
-        if not any(
-            differs(request._replace(switches=each)) for each in (others, others | dict.fromkeys(names, changed))
-        ):
+        trials = others, others | dict.fromkeys(names, changed)
+        if not any(differs(request._replace(switches=trial)) for trial in trials):
             unused = f"The chat format makes no use of {quoted(key)} here, so it changes nothing."
             notices.append(not_counted(key) if key in request.unknown else unused)
     if request.empty_tools and differs(request._replace(empty_tools=False)):
@@ -109,7 +117,8 @@ def check_switches(render: Render, request: Request, text: str) -> list[str]:
 
 
 def _messages(numbers: list[int]) -> str:
-    """
+    """Name the messages with these numbers, abbreviating a long list.
+
     >>> _messages([2]), _messages([2, 4, 6]), _messages([1, 2, 3, 4, 5, 6, 7])
     ('message 2', 'messages 2, 4 and 6', 'messages 1, 2, 3, 4 and 3 more')
     """

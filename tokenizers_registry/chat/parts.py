@@ -1,4 +1,4 @@
-"""From stretches of a prompt's text to its tokens: where they go, and which the assistant is trained on."""
+"""Work out which part of a request each token of its prompt comes from, and which the assistant is trained on."""
 
 from itertools import groupby
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from .base import LaidOut, Region, Stretch
 
 
 class Part(NamedTuple):
-    """A run of a chat's tokens with one origin.
+    """A run of consecutive tokens that come from the same part of a chat.
 
     `kind` is `system`, `tools`, `user`, `assistant`, `tool_call`, `tool_result` or `template`.
     `message` is the index, in the request's own list, of the message that it comes from, if any.
@@ -24,7 +24,7 @@ class Part(NamedTuple):
 
 
 def parts_of(laid_out: LaidOut, spans: Spans) -> tuple[list[Part], list[Stretch]]:
-    """The parts, and the stretch of text of each. A token that holds anything of a region is that region's."""
+    """Return the prompt's parts, and the stretch of text of each. A token that overlaps a region belongs to it."""
     regions = laid_out.regions
     owners = _owners(regions, spans.starts, spans.ends)
     firsts = np.flatnonzero(np.diff(owners, prepend=-2))
@@ -45,7 +45,7 @@ def parts_of(laid_out: LaidOut, spans: Spans) -> tuple[list[Part], list[Stretch]
 
 
 def _owners(regions: list[Region], starts: Integers, ends: Integers) -> Integers:
-    """For each span, the index of the first region that it overlaps, or -1."""
+    """Return for each span the index of the first region that it overlaps, or -1 if there is none."""
     region_starts, region_ends = integers([region[:2] for region in regions]).reshape(-1, 2).T
     candidates = np.searchsorted(region_ends, starts, "right")
     overlaps = np.append(region_starts, np.iinfo(np.int32).max)[candidates] < ends
@@ -53,7 +53,7 @@ def _owners(regions: list[Region], starts: Integers, ends: Integers) -> Integers
 
 
 def assistant_mask(laid_out: LaidOut, spans: Spans, engine: Engine) -> Mask:
-    """The tokens of what the assistant wrote, with the token that ends each turn."""
+    """Return a mask of the tokens that the assistant wrote, including the token that ends each of its turns."""
     mask, text = np.zeros(len(spans.ids), bool), laid_out.prompt.text
 
     def is_special(index: int) -> bool:
@@ -66,9 +66,9 @@ def assistant_mask(laid_out: LaidOut, spans: Spans, engine: Engine) -> Mask:
             continue
         stop = int(np.searchsorted(spans.starts, start + len(text[start:end].rstrip())))
         if stop > first and is_special(stop - 1) and spans.ends[stop - 1] > end:
-            # The excerpt's ending and the real one only begin alike, as `<|return|>` and `<|end|>` do.
+            # The turn's end fell inside a token that merely starts like the expected one: `<|end|>` for `<|return|>`.
             stop = int(np.searchsorted(spans.starts, start + len(text[start : spans.starts[stop - 1]].rstrip())))
-        # Some formats have no token of their own for the end: the model stops by writing the next turn's first.
+        # Some formats have no end token: the model stops by writing the first token of the next turn.
         if (stop <= first or not is_special(stop - 1)) and is_special(stop):
             stop += 1
         mask[first:stop] = True

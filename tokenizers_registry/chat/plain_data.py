@@ -1,19 +1,22 @@
-"""A request as JSON's types alone, whether it came as text, as dicts or as a client's objects."""
+"""Convert a request to plain JSON types, whether it came as text, as dicts or as a client library's objects."""
 
 import base64
 import json
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from ..errors import UserError, quoted
 from ..notices import InTerminal, Notice
 from ..text.surrogates import well_formed
+from .request import MAX_ADDED_CHARACTERS, longest_layout
 
 EXAMPLE = '{"role": "user", "content": "Hello"}'
 _DEEPEST = 100
 
 
 def as_plain_data(value: object, notices: list[str]) -> Any:
-    """A copy made of JSON's types alone, with no lone surrogate."""
+    """Return a copy of the value that has only JSON's types. Lone surrogates are replaced, and `notices` says so."""
     try:
         data = json.loads(value) if isinstance(value, str) else value
         data = json.loads(well_formed(json.dumps(data, ensure_ascii=False, default=_dumped), notices))
@@ -37,7 +40,7 @@ def _why_not_json(error: Exception) -> str:
 
 
 def _dumped(value: Any) -> Any:
-    """The providers' clients return pydantic models, and Google's holds a thought's signature as bytes."""
+    """Convert what `json` cannot write: the pydantic models of providers' clients, and the bytes in Google's."""
     if isinstance(value, bytes):
         return base64.b64encode(value).decode()
     if not hasattr(value, "model_dump"):
@@ -46,7 +49,7 @@ def _dumped(value: Any) -> Any:
 
 
 def parsed(text: str) -> Any:
-    """The value of JSON that a request holds as text, or else the text."""
+    """Parse JSON that a request holds as a string. If the string is not JSON, return it unchanged."""
     try:
         value = json.loads(text)
     except (ValueError, RecursionError):
@@ -55,15 +58,28 @@ def parsed(text: str) -> Any:
     return value
 
 
+def can_indent(value: object) -> bool:
+    """Return whether the value can be written as indented JSON without growing out of all proportion.
+
+    >>> can_indent([0] * 10_000), can_indent(json.loads("[" * 90 + "0," * 10_000 + "0" + "]" * 90))
+    (True, False)
+    """
+    spaces = sum(4 * depth * len(level) for depth, level in enumerate(_levels(value), 1))
+    return spaces < MAX_ADDED_CHARACTERS or spaces < longest_layout(2 * len(json.dumps(value, default=str)))
+
+
 def _check_depth(value: object) -> None:
+    if any(islice(_levels(value), _DEEPEST - 1, None)):
+        raise UserError(f"The request is nested more than {_DEEPEST} levels deep. Flatten it.")
+
+
+def _levels(value: object) -> Iterator[list[object]]:
+    """Yield the value's children, then all of their children, and so on."""
     level = [value]
-    for _ in range(_DEEPEST):
-        level = [
-            child
-            for each in level
-            if isinstance(each, dict | list)
-            for child in (each.values() if isinstance(each, dict) else each)
-        ]
-        if not level:
-            return
-    raise UserError(f"The request is nested more than {_DEEPEST} levels deep. Flatten it.")
+    while level := [
+        child
+        for parent in level
+        if isinstance(parent, dict | list)
+        for child in (parent.values() if isinstance(parent, dict) else parent)
+    ]:
+        yield level

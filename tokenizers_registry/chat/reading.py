@@ -1,10 +1,10 @@
-"""Read a request of any shape, and refuse by name whatever no chat format could lay out."""
+"""Read and validate a request of any shape. Anything that no chat format could lay out is refused by name."""
 
 import json
 from typing import Any
 
 from ..errors import UserError, nearest, quoted
-from .plain_data import EXAMPLE, as_plain_data, parsed
+from .plain_data import EXAMPLE, as_plain_data, can_indent, parsed
 from .request import REASONING_KEYS, Message, ObjectText, Request, function_of
 from .shapes import Converted, anthropic, converted
 from .shapes.base import not_text, objects_in, present, text_in, without
@@ -20,7 +20,7 @@ _PREFILLED = "The last message is the assistant's, so the model goes on with it,
 
 
 def read_request(value: object, finished: bool, notices: list[str]) -> Request:
-    """A request from a list of messages, from a provider's body, or from the JSON of either.
+    """Read a request from a list of messages, from a provider's body, or from the JSON of either.
 
     >>> read_request({"messages": [{"role": "user", "content": "Hi"}], "temperature": 0}, False, []).json
     '[[{"role": "user", "content": "Hi"}], [], {}]'
@@ -29,7 +29,7 @@ def read_request(value: object, finished: bool, notices: list[str]) -> Request:
 
 
 def request_of(source: Converted, finished: bool, notices: list[str]) -> Request:
-    """`read_request` for a body that was converted already."""
+    """Validate a body that is already in the shape of Chat Completions, and return it as a `Request`."""
     keys = dict(source.body)
     keys |= settings_in(keys.pop("extra_body", {}), "extra_body")
     given = keys.pop("messages", None)
@@ -54,7 +54,7 @@ def request_of(source: Converted, finished: bool, notices: list[str]) -> Request
 
 
 def is_request(text: str) -> bool:
-    """Whether a text is the JSON of a request of any shape. It may still be one that cannot be laid out.
+    """Return whether a text looks like the JSON of a request, in any shape. The request is not validated.
 
     >>> is_request('[{"role": "user"}]'), is_request('{"model": "any", "input": "Hi"}'), is_request('{"input": "4"}')
     (True, True, False)
@@ -78,11 +78,11 @@ def is_request(text: str) -> bool:
 
 
 def _ends_in_prefix(messages: list[Message]) -> bool:
-    """Mistral's and DeepSeek's APIs mark the start of a reply with `"prefix": true`."""
+    """Return whether the last message has `"prefix": true`, Mistral's and DeepSeek's mark for an unfinished reply."""
     for number, message in enumerate(messages, 1):
         if message.get("prefix") and (number < len(messages) or message["role"] != "assistant"):
             raise UserError(
-                f'Message {number} has "prefix", which only a last message of the assistant can. Remove it.'
+                f'Message {number} has "prefix", which is allowed only in a last message from the assistant. Remove it.'
             )
     return bool(messages[-1].get("prefix"))
 
@@ -98,6 +98,8 @@ def _tools(value: object) -> list[dict[str, Any]]:
         for key, kind, word in (("description", str, "text"), ("parameters", dict, "a JSON schema")):
             if not isinstance(function.get(key), kind | None):
                 raise UserError(f'The "{key}" of tool {number} must be {word}, not {quoted(function[key])}.')
+    if not can_indent(tools):  # Several formats indent them.
+        raise UserError("The tools are too large for how deeply they are nested. Flatten their schemas.")
     return tools
 
 
@@ -113,7 +115,7 @@ def _named_function(value: object, owner: str) -> dict[str, Any]:
 def _message(value: object, owner: str) -> Message:
     if not isinstance(value, dict) or not isinstance(value.get("role"), str):
         raise UserError(f'{owner} needs a "role" and a "content", like {EXAMPLE}.')
-    keys = {key: each for key, each in present(value).items() if each != [] and key not in _FREE_MESSAGE_KEYS}
+    keys = {key: field for key, field in present(value).items() if field != [] and key not in _FREE_MESSAGE_KEYS}
     if "refusal" in keys and not keys.get("content"):
         keys["content"] = keys.pop("refusal")
     if others := sorted(keys.keys() - _MESSAGE_KEYS):
@@ -145,7 +147,7 @@ def _message(value: object, owner: str) -> Message:
 
 
 def _is_data(content: object) -> bool:
-    """Whether a tool's result is a value of its own, and not text or a list of parts."""
+    """Return whether a tool's result is JSON data, as opposed to text or a list of content parts."""
     if not isinstance(content, list):
         return not isinstance(content, str | None)
     kinds = [str(part.get("type") or ("text" if part.keys() == {"text"} else "")) for part in objects_in(content)]
@@ -153,7 +155,7 @@ def _is_data(content: object) -> bool:
 
 
 def _text_parts(content: object, owner: str, thoughts: list[str]) -> list[dict[str, str]]:
-    """A part that holds reasoning is moved to `thoughts`."""
+    """Return the content as a list of text parts. Parts that hold reasoning are appended to `thoughts` instead."""
     if not isinstance(content, list):
         raise UserError(f'{owner} has a "content" that is neither text nor a list of parts. Write it as a string.')
     texts: list[str] = []

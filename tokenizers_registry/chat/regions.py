@@ -1,4 +1,4 @@
-"""Where a request's messages, tools and tool calls stand in its prompt, and where the assistant's turns are."""
+"""Find a request's messages, tools and tool calls in its prompt, and where the assistant's turns start and end."""
 
 import re
 from collections import defaultdict
@@ -24,10 +24,11 @@ _STAND_IN_TOOL = {
 
 
 class Finder:
-    """Works on the trace of a marked request. All positions are in the trace's text.
+    """Finds the regions and the assistant's turns in the trace of a marked request.
 
-    Markers do not show where a turn begins and ends. That is learnt from short excerpts of the conversation: what a
-    format writes to prompt a reply is its own, and what it writes to finish a conversation closes the turn.
+    All positions are in the trace's text. Markers do not show where a turn begins and ends, so short excerpts of the
+    conversation are rendered too. A turn begins after the text that a format writes to prompt a reply, and includes
+    the text that the format writes to finish a conversation.
     """
 
     def __init__(self, render: Render, marked: Marked, trace: Trace) -> None:
@@ -62,7 +63,7 @@ class Finder:
         return regions
 
     def _beside_messages(self) -> Iterator[Region]:
-        """The tools, and the response format, which counts as a part of the system prompt."""
+        """Yield the regions of the tools and of the response format, which counts as part of the system prompt."""
         request, trace = self._request, self._trace
         if "response_format" in request.switches:
             other = self._traced(request._replace(switches=without(request.switches, ["response_format"])))
@@ -74,11 +75,11 @@ class Finder:
             yield from (Region(*stretch, "tools", None) for stretch in _added(trace, other))
 
     def _turn(self, index: int, numbers: list[int]) -> tuple[list[Region], list[Stretch]]:
-        """The tool calls of an assistant's message, and the one or two stretches that it wrote."""
+        """Return the region of a reply's tool calls, if it has any, and the one or two stretches that it wrote."""
         hits = [self._trace.hits[number] for number in numbers]
         start = self._turn_start(index, numbers[0])
         texts = [hit.position for hit in hits if self._marked.fields[hit.field].kind != "tool call"]
-        # A result may repeat the name of its call, so the first of each counts.
+        # A result may repeat the name of its call, so only the first marker of each call counts.
         calls = {hit.field: hit.position for hit in hits[::-1] if self._marked.fields[hit.field].kind == "tool call"}
         if not calls:
             return [], [(start, self._past(texts[-1], self._closing))]
@@ -103,12 +104,12 @@ class Finder:
         before = self._trace.hits[first_hit - 1].position
         start = self._past(before, opening)
         if not self._trace.text.endswith(opening.lstrip(), 0, start):
-            # The prompt's empty thought is not there. A reply that only begins as that does has written it itself.
+            # The opening ends in an empty thought that this turn lacks, so a `<think>` here is the reply's own.
             start = self._past(before, _EMPTY_THOUGHT.sub("", opening))
         return min(own, start)
 
     def _past(self, position: int, expected: str) -> int:
-        """The end of as much of `expected` as follows a marker, and the white space that stayed outside it."""
+        """Skip the white space at `position`, then as much of `expected` as follows, and return the new position."""
         text, expected = self._trace.text, expected.lstrip()
         while text[position : position + 1].isspace():
             position += 1
@@ -116,22 +117,22 @@ class Finder:
 
     @cached_property
     def _opening(self) -> str:
-        """What stands between a user's text and the reply. A system message may hold a switch for it."""
+        """The text that the format writes between a user's message and the reply. A system message may affect it."""
         system = [message for message in self._messages[:1] if message["role"] in INSTRUCTING_ROLES]
         return self._excerpt([], finished=False, before=system).after()
 
     @cached_property
     def _closing(self) -> str:
-        """What follows the assistant's text."""
+        """The text that the format writes after the assistant's message."""
         return self._excerpt([self._stand_in("assistant")], finished=True).after()
 
     def _stand_in(self, role: str) -> Message:
-        """A message with a closing marker, in parts if the request's messages are."""
+        """Make up a message that ends in a marker. Its content is a list of parts if the request's messages are."""
         like = next((message for message in self._messages if message.get("content")), {"content": ""})
         return with_texts({"role": role, "content": like["content"]}, [self._marked.stand_in])
 
     def _excerpt(self, messages: list[Message], finished: bool, before: Sequence[Message] = ()) -> Trace:
-        """The trace of a conversation of just a user's message and these."""
+        """Render and trace a short conversation: `before`, a made-up message from the user, and `messages`."""
         tools = [_STAND_IN_TOOL] if self._request.tools else []
         excerpt = self._request.asking([*before, self._stand_in("user"), *messages], finished)
         return self._traced(excerpt._replace(tools=tools))
@@ -144,7 +145,7 @@ class Finder:
 
 
 def _added(trace: Trace, other: Trace) -> Iterator[Stretch]:
-    """What a prompt has between the messages' texts, and the other lacks."""
+    """Yield the stretches between messages that `trace` has and `other` lacks."""
     others = {hit: text for hit, _, text in _gaps(other)}
     for hit, start, text in _gaps(trace):
         first, end = _difference(text, others.get(hit, ""))
@@ -153,7 +154,7 @@ def _added(trace: Trace, other: Trace) -> Iterator[Stretch]:
 
 
 def _gaps(trace: Trace) -> Iterator[tuple[Hit | None, int, str]]:
-    """The text before each marker and after the last: the marker (without its position), the start, the text."""
+    """Yield the text before each marker and after the last, as (a key for the marker, the text's start, the text)."""
     start, seen = 0, set()
     for hit in trace.hits:
         key = hit._replace(position=0)
@@ -166,7 +167,7 @@ def _gaps(trace: Trace) -> Iterator[tuple[Hit | None, int, str]]:
 
 
 def _difference(text: str, other: str) -> Stretch:
-    """The stretch of `text` that `other` lacks.
+    """Return the stretch of `text` that `other` lacks.
 
     >>> text = "<s><tools></tools><user>"
     >>> text[slice(*_difference(text, "<s><user>"))]
@@ -175,14 +176,14 @@ def _difference(text: str, other: str) -> Stretch:
     same_end = Prefix.similarity(text[::-1], other[::-1])
     end = len(text) - same_end
     start = Prefix.similarity(text[:end], other[: len(other) - same_end])
-    # What precedes the stretch may end as the stretch does. It should not begin inside a tag or a line.
+    # If the text around it repeats, the stretch can slide. Slide it until it does not begin inside a tag or a line.
     while 0 < start < end < len(text) and text[start] == text[end] and text[start - 1] not in ">].\n":
         start, end = start + 1, end + 1
     return start, end
 
 
 def _with_white_space(prompt: str, start: int, end: int, text: str) -> Stretch:
-    """A marked text's stretch, widened by the white space around it if the format kept that."""
+    """Widen a marked text's stretch to include its leading and trailing white space, if the format kept that."""
     leading, trailing = text[: len(text) - len(text.lstrip())], text[len(text.rstrip()) :]
     return (
         start - len(leading) * prompt.endswith(leading, 0, start),

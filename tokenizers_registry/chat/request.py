@@ -1,4 +1,4 @@
-"""A request as the chat formats are given it, and the questions that they ask of one."""
+"""The form in which chat formats receive a request, and functions that read its messages and tools."""
 
 import json
 from collections.abc import Sequence
@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 from ..errors import UserError, quoted
 
 Message = dict[str, Any]
-"""`role`, and perhaps `content` (text or text parts), `name`, `reasoning_content`, `tool_calls` and `tool_call_id`."""
+"""A message has a `role`. It may have `content` (text or a list of text parts), `name`, `reasoning_content`,
+`tool_calls` and `tool_call_id`."""
 
 INSTRUCTING_ROLES = ("system", "developer")
 REASONING_KEYS = ("reasoning_content", "reasoning", "thinking")
+MAX_ADDED_CHARACTERS = 1_000_000
 
 
 class ObjectText(str):
@@ -18,39 +20,41 @@ class ObjectText(str):
 
 
 class Origin(NamedTuple):
-    """The body that a request was read from."""
+    """Relates a request's messages to the body that the user gave, which may have another provider's shape."""
 
     shape: str = "Chat Completions"
     key: str = "messages"
-    """Where it lists its messages."""
+    """The key under which the body lists its messages."""
     indexes: Sequence[int | None] | None = None
-    """For each of the request's messages, its index in that list, if the two may differ."""
+    """The index in that list of each of the request's messages, or None if the indexes are the same."""
 
     def listed_at(self, message: int) -> int | None:
-        """Where a message stands in the body's own list. A system prompt beside that list has None."""
+        """Return a message's index in the body's own list, or None for a system prompt given outside that list."""
         return message if self.indexes is None else self.indexes[message]
 
     def number(self, message: int) -> int:
-        """What the user would call it. The system prompt goes by the first message's."""
+        """Return a message's number as the user counts, from 1. A system prompt outside the list gets the number 1."""
         return (self.listed_at(message) or 0) + 1
 
 
 class Request(NamedTuple):
+    """A validated request in the shape of Chat Completions."""
+
     messages: list[Message]
     tools: list[dict[str, Any]]
     switches: dict[str, Any]
-    """For the format to read, such as `enable_thinking`."""
+    """Settings that a chat format may read, such as `enable_thinking`."""
     finished: bool
-    """No reply is prompted."""
+    """Whether the conversation is laid out as for training, with no prompt for a reply."""
     unknown: frozenset[str] = frozenset()
     """The switches that may hold text for the model, so that the count may be too low if the format ignores them."""
     untrained: frozenset[int] = frozenset()
-    """The messages with a `weight` of 0."""
+    """The indexes of the messages with a `weight` of 0."""
     empty_tools: bool = False
-    """It has `"tools": []`, which some templates tell from having none."""
+    """Whether the body has `"tools": []`. Some templates treat that differently from having no such key."""
     origin: Origin = Origin()
     text_only: bool = False
-    """Only the prompt's text will be read, so a format that encodes it may save itself the trouble."""
+    """Whether the caller needs only the prompt's text, so that a format may skip encoding it."""
 
     @property
     def continues(self) -> bool:
@@ -58,24 +62,33 @@ class Request(NamedTuple):
         return bool(self.switches.get("continue_final_message"))
 
     def asking(self, messages: list[Message], finished: bool = False) -> "Request":
-        """Other messages, with the same tools and switches."""
+        """Return a request with other messages and the same tools and switches."""
         switches = {key: value for key, value in self.switches.items() if key != "continue_final_message"}
         return self._replace(messages=messages, switches=switches, finished=finished, untrained=frozenset())
 
     @property
     def json(self) -> str:
-        """All that a format may lay out."""
+        """The messages, tools and switches as JSON, which is everything that a format may lay out."""
         return json.dumps([self.messages, self.tools, self.switches], ensure_ascii=False)
 
 
+def longest_layout(size: int) -> int:
+    """Return how many characters a request of `size` characters may grow to when it is laid out.
+
+    Without a limit, indentation and repetition could turn a small request into gigabytes.
+    """
+    return 4 * size + MAX_ADDED_CHARACTERS
+
+
 def function_of(tool: dict[str, Any]) -> dict[str, Any]:
-    """The `{name, …}` of a tool, which data sets often give without its `{type, function}` around it."""
+    """Return a tool's `{name, …}`, whether or not it is wrapped in `{type, function}`. Data sets often omit that."""
     function: dict[str, Any] = tool.get("function") or tool
     return function
 
 
 def calls_of(message: Message) -> list[dict[str, Any]]:
-    return list(message.get("tool_calls", ()))
+    calls: list[dict[str, Any]] = message.get("tool_calls", [])
+    return calls
 
 
 def object_arguments(call: dict[str, Any], publisher: str) -> dict[str, Any]:
@@ -85,14 +98,14 @@ def object_arguments(call: dict[str, Any], publisher: str) -> dict[str, Any]:
 
 
 def response_schema(request: Request) -> dict[str, Any]:
-    """The `{name, description, schema}` of its `response_format`, or nothing if that has no schema."""
+    """Return the `{name, description, schema}` of the request's `response_format`, or `{}` if it has no schema."""
     format = request.switches.get("response_format")
     about = format.get("json_schema", format) if isinstance(format, dict) else None
     return about if isinstance(about, dict) and isinstance(about.get("schema"), dict) else {}
 
 
 def texts_of(message: Message) -> list[str]:
-    """The content's text parts. Plain content is one."""
+    """Return the texts of a message's content. Content that is a plain string gives a list of one."""
     content = message.get("content")
     return [content] if isinstance(content, str) else [part["text"] for part in content or ()]
 
@@ -104,9 +117,9 @@ def check_roles(request: Request, publisher: str, roles: tuple[str, ...]) -> Non
 
 
 def answered_calls(messages: list[Message]) -> dict[int, tuple[int, int]]:
-    """For each tool result, by its index, the message and the position in it of the call that it answers.
+    """Match each tool result with its call, as `{result's index: (calling message's index, position of the call)}`.
 
-    A result is matched by its id, or else by its name, or else in order. One that answers nothing is left out.
+    A result is matched by its id, or else by its name, or else in order. A result that answers no call is left out.
     """
     answered: dict[int, tuple[int, int]] = {}
     by_id: dict[str, tuple[int, int]] = {}
@@ -127,7 +140,7 @@ def answered_calls(messages: list[Message]) -> dict[int, tuple[int, int]]:
 
 
 def called_names(messages: list[Message]) -> dict[int, str]:
-    """For each tool result, by its index, the name of the function that it answers."""
+    """Map the index of each tool result to the name of the function that it answers, for formats that repeat it."""
     names = {
         index: calls_of(messages[caller])[number]["function"]["name"]
         for index, (caller, number) in answered_calls(messages).items()
@@ -137,4 +150,9 @@ def called_names(messages: list[Message]) -> dict[int, str]:
             raise UserError(
                 f'Message {index + 1} is a tool\'s result, but answers no call. Put "tool_calls" before it.'
             )
+    repeated = sum(map(len, names.values()))
+    if repeated > MAX_ADDED_CHARACTERS and repeated > longest_layout(len(json.dumps(messages))):
+        raise UserError(
+            f"Each tool result repeats its function's name, which would add {repeated:,} characters. Shorten the names."
+        )
     return names

@@ -1,4 +1,4 @@
-"""A request's keys beside its messages and tools: which never reach the prompt, and which a format may read."""
+"""Sort a request's other keys into switches, which a chat format may read, and keys that never reach the prompt."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ _FREE_KEYS = frozenset(
     extra_query
     """.split()  # noqa: SIM905
 )
-"""They steer sampling or billing, and never reach the prompt."""
+"""These keys control sampling or billing, and never reach the prompt."""
 _DEFAULTS = [
     ("tool_choice", "auto"),
     ("response_format", {"type": "text"}),
@@ -26,7 +26,7 @@ _DEFAULTS = [
     ("continue_final_message", False),
 ]
 THINKING = ("enable_thinking", "thinking")
-"""One switch, by its two names."""
+"""Formats know the switch for thinking by either of these names."""
 _USUAL = frozenset({*THINKING, "reasoning", "reasoning_effort", "tool_choice", "verbosity"})
 _NOT_SWITCHES = frozenset({"messages", "conversations", "tools", "chat_template", "return_assistant_tokens_mask"})
 _WHY_NOT_COUNTED = {
@@ -40,7 +40,7 @@ _WHY_NOT_COUNTED = {
 
 
 def read_switches(keys: dict[str, Any]) -> tuple[dict[str, Any], frozenset[str]]:
-    """The switches, and those of them that may hold text for the model."""
+    """Return a request's switches, and the names of those that may hold text for the model."""
     own = settings_in(keys.pop("chat_template_kwargs", {}), "chat_template_kwargs")
     top = {key: value for key, value in keys.items() if key not in _FREE_KEYS and (key, value) not in _DEFAULTS}
     if isinstance(thinking := top.get("thinking"), dict) and "type" in thinking:  # As Anthropic and DeepSeek write it.
@@ -60,7 +60,7 @@ def settings_in(value: object, name: str) -> dict[str, Any]:
 
 
 def not_counted(key: str) -> str:
-    """The notice for a key that may hold text, and that the format ignores."""
+    """Return the notice for a key that may hold text for the model, but that the format ignores."""
     why = _WHY_NOT_COUNTED.get(key) or nearest(key, sorted(_FREE_KEYS | _USUAL | {"tools"})).strip()
     what = f"request's {quoted(key)}"
     return LeftOut(f"The {what} is not counted. {why or 'The chat format makes no use of it.'}", f"the {what}")

@@ -1,4 +1,4 @@
-"""A Jinja chat template, rendered by transformers. It is a stranger's program, so it runs in a worker with limits."""
+"""Render a Jinja chat template with transformers. A template is untrusted code, so it runs in a worker with limits."""
 
 import json
 import os
@@ -12,13 +12,12 @@ from ..errors import UserError, as_user_error
 from ..sources.source import MORE_TEMPLATES
 from ..sources.tokenizer_file import TokenizerFile
 from ..system import Worker, WorkerForEachCaller
-from .base import ChatFormat, LaidOut, Prompt, each_rendered
-from .request import REASONING_KEYS, Message, ObjectText, Request
+from .base import ChatFormat, LaidOut, Prompt, prompts_or_errors
+from .request import MAX_ADDED_CHARACTERS, REASONING_KEYS, Message, ObjectText, Request, longest_layout
 
 SECONDS = 4
 CHARACTERS_PER_SECOND = 200_000
 MEMORY = 2 * 2**30
-MAX_ADDED_CHARACTERS = 1_000_000
 _MARKS_THE_ASSISTANT = re.compile(r"\{%-?\s*generation\s*-?%\}")
 _STOPPED = "The chat template was stopped after {seconds} seconds. Look for an endless loop in it."
 _workers = WorkerForEachCaller(lambda: Worker(_STOPPED, memory=MEMORY, environment={"TRANSFORMERS_VERBOSITY": "error"}))
@@ -26,9 +25,9 @@ _workers = WorkerForEachCaller(lambda: Worker(_STOPPED, memory=MEMORY, environme
 
 class Template(ChatFormat):
     def __init__(self, source: str | dict[str, str], special_tokens: dict[str, str], sanitizes: bool = False) -> None:
-        """`source` is the template, or several by name. As in transformers, `tool_use` serves requests with tools.
+        """Take one template as `source`, or several by name. The one named `tool_use` serves requests with tools.
 
-        With `sanitizes`, transformers would keep a message's special-token text ordinary.
+        `sanitizes` says that the config asks transformers to treat special tokens in a message as ordinary text.
         """
         self.sources = {"default": source} if isinstance(source, str) else source
         self.special_tokens = special_tokens
@@ -36,7 +35,7 @@ class Template(ChatFormat):
 
     @classmethod
     def beside(cls, file: TokenizerFile) -> "Template | None":
-        """The template that comes with a tokenizer file, if any."""
+        """Return the template that is stored beside a tokenizer file or in its config, or None if there is none."""
         config = file.config()
         source: Any
         if own_file := file.partner("chat_template.jinja", shapes_tokens=False):
@@ -62,8 +61,8 @@ class Template(ChatFormat):
     def _check_sanitizing(self, engine: Engine, request: Request) -> None:
         if self._sanitizes and engine.special_ids.intersection(engine.encode(request.json, False).tolist()):
             raise UserError(
-                "The request spells a special token, and the config's sanitize_control_tokens, which would keep that "
-                "text ordinary, is not supported. Remove the text or the setting."
+                "The request contains the text of a special token. The config's sanitize_control_tokens would treat "
+                "that as ordinary text, but the setting is not supported. Remove the text or the setting."
             )
 
     def __call__(self, engine: Engine, request: Request) -> LaidOut:
@@ -96,10 +95,10 @@ class Template(ChatFormat):
         return lay_out(partial(self._render, renderer, size=size), request)
 
     def _render_each(self, renderer: Any, requests: Sequence[Request], size: int) -> list[Prompt | UserError]:
-        return each_rendered(partial(self._render, renderer, size=size), requests)
+        return prompts_or_errors(partial(self._render, renderer, size=size), requests)
 
     def _render(self, renderer: Any, request: Request, size: int | None) -> Prompt:
-        """`size` is that of the user's request, if it is known."""
+        """Render the template once. `size` is the length of the user's whole request, if it is known."""
         tools = request.tools if request.tools or request.empty_tools else None
         source = self.sources.get("tool_use" if tools is not None and "tool_use" in self.sources else "default")
         if source is None:
@@ -116,7 +115,7 @@ class Template(ChatFormat):
         with as_user_error("The chat template failed: {reason}. Change the request, or fix the template."):
             (text,), generated = renderer(**arguments)
             text.encode()
-        if len(text) > MAX_ADDED_CHARACTERS and len(text) > 4 * (size or len(request.json)) + MAX_ADDED_CHARACTERS:
+        if len(text) > MAX_ADDED_CHARACTERS and len(text) > longest_layout(size or len(request.json)):
             raise UserError(f"The chat template adds more than {MAX_ADDED_CHARACTERS:,} characters. Fix the template.")
         notices = [
             f"The chat template uses {name}, which the files do not name, so it is not counted. "
@@ -128,13 +127,13 @@ class Template(ChatFormat):
 
 
 def spelling_of(token: Any) -> str | None:
-    """A token named in a config, where it is either its spelling or an object that holds it."""
+    """Return the text of a token in a config, which gives it either as a string or as `{"content": …}`."""
     spelling = token.get("content") if isinstance(token, dict) else token
     return spelling if isinstance(spelling, str) else None
 
 
 def _for_template(message: Message) -> Message:
-    """The message with its reasoning under every name that templates use, or with its result as the object given."""
+    """Prepare a message for templates: copy its reasoning to every key that they use, and restore an object result."""
     if isinstance(content := message.get("content"), ObjectText):
         return message | {"content": json.loads(content)}
     reasoning = message.get("reasoning_content")

@@ -1,4 +1,4 @@
-"""By how much a prompt's count falls without each of its tools."""
+"""Work out what each tool costs: how many fewer tokens the prompt has without it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,18 +11,18 @@ from .request import Request, function_of
 
 _FEW = 4
 _AT_ONCE = 16
-"""A template's worker serves nothing else during one call, and someone may be typing."""
+"""Render in batches this small, because a batch blocks the template's worker and someone may be typing."""
 
 
 class ToolCost(NamedTuple):
-    """`tokens` is by how much the count falls without the tool, or None if the format then refuses the request."""
+    """A tool and the tokens that removing it saves. `tokens` is None if the format refuses the request without it."""
 
     name: str
     tokens: int | None
 
 
 def costs_of_tools(chat: Chat, engine: Engine) -> list[ToolCost]:
-    """The cost of each tool, the largest first."""
+    """Return the cost of each tool, the largest first."""
     request = chat.laid_out.request
     if not request.tools:
         return []
@@ -39,15 +39,15 @@ class _Counter(NamedTuple):
     total: int
 
     def in_whole(self, indexes: Sequence[int]) -> list[int | None]:
-        """The definition: the whole request is laid out again without each of these tools."""
+        """Measure these tools' costs directly, by rendering the whole request again without each of them."""
         return [None if (rest := self._count_without(index)) is None else self.total - rest for index in indexes]
 
     def among_neighbours(self) -> list[int | None] | None:
-        """The same in linear time, or None if the format does not allow that.
+        """Measure every tool's cost in linear time. Return None if this shortcut is not exact for the format.
 
         A format that writes one tool after another makes a tool's cost depend on its two neighbours at most. So it is
         measured between them, in a conversation of one word. The first and the last tool are also measured in the
-        whole request, which shows up a format that numbers, counts or repeats its tools.
+        whole request, which exposes a format that numbers, counts or repeats its tools.
         """
         tools, short = self.request.tools, _shortened(self.request)
         requests = []

@@ -1,29 +1,30 @@
-"""A request without as few of its oldest turns as makes it fit."""
+"""Drop a request's oldest turns until it fits a token limit."""
 
 import json
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping
-from functools import cache
 from typing import Any, NamedTuple
 
 from tokenizers_registry import Tokenization, Tokenizer, UserError
-from tokenizers_registry.chat import INSTRUCTING_ROLES, Request, answered_calls, as_plain_data
+from tokenizers_registry.chat import INSTRUCTING_ROLES, Request, answered_calls, as_plain_data, can_indent
 from tokenizers_registry.notices import counted, first_few, in_words
 
 _LABELS = {"system": "the system prompt", "tools": "the tools", "template": "the template"}
 
 
 class Fitted(NamedTuple):
+    """A request that fits its token limit, and what was dropped from it."""
+
     request: Any
-    """In the shape that it was given in, and as JSON text if it was that."""
+    """The shortened request, in the shape that it was given in. It is JSON text if the original was."""
     tokens: int
     before: int
-    """The tokens of the request as it was given."""
+    """The token count of the request as it was given."""
     turns: int
-    """How many were dropped."""
+    """The number of turns that were dropped."""
     dropped: list[int]
-    """The indexes that their messages had in the request's own list."""
+    """The indexes that the dropped messages had in the request's own list."""
     notices: list[str]
 
     @property
@@ -34,15 +35,16 @@ class Fitted(NamedTuple):
         return f"Dropped {turns} ({_messages(self.dropped)}): {self.before:,} tokens became {self.tokens:,}."
 
     def to_dict(self) -> dict[str, Any]:
-        """The JSON form, for a request that was given as text."""
+        """Return the result as JSON fields. The request must have been given as text."""
         sizes = {"tokens": self.tokens, "before": self.before, "dropped": self.dropped}
         return {"text": self.request, "request": json.loads(self.request), **sizes}
 
 
 def fit(tokenizer: Tokenizer, request: Any, limit: int, finished: bool = False) -> Fitted:
-    """Drop the oldest turns until the prompt has at most `limit` tokens. A turn is a user's message with what follows.
+    """Drop the oldest turns until the prompt has at most `limit` tokens.
 
-    The tools, the system and developer messages and the last turn stay. If they do not fit, it raises `UserError`.
+    A turn is a user's message and everything up to the next one. The tools, the system and developer messages and the
+    last turn always stay. If those alone do not fit, this raises `UserError`.
 
     >>> from tokenizers_registry import load
     >>> chat = [{"role": role, "content": "Hi"} for role in ("system", "user", "assistant", "user")]
@@ -55,37 +57,42 @@ def fit(tokenizer: Tokenizer, request: Any, limit: int, finished: bool = False) 
     assert whole.chat
     read = whole.chat.laid_out.request
     body = request if isinstance(request, Mapping | list | tuple) else as_plain_data(request, [])
-    droppable = _droppable(read)
+    starts, kept = _turn_starts(read)
+
+    def dropped(turns: int) -> list[int]:
+        return [index for index in range(starts[0], starts[turns]) if index not in kept] if turns else []
 
     def without(turns: int) -> Any:
-        return _without(body, read.origin.key, set(droppable[turns - 1]))
+        return _without(body, read.origin.key, set(dropped(turns)))
 
-    @cache
     def tokenized(turns: int) -> Tokenization:
         return tokenizer.tokenize_chat(without(turns), finished=finished) if turns else whole
 
-    if (least := tokenized(len(droppable))).count > limit:
+    most_turns = len(starts[1:])
+    if (least := tokenized(most_turns)).count > limit:
         raise _too_large(least, limit)
-    turns = bisect_left(range(len(droppable)), True, key=lambda turns: tokenized(turns).count <= limit)
-    kept, result = without(turns), tokenized(turns)
+    turns = bisect_left(range(most_turns), True, key=lambda turns: tokenized(turns).count <= limit)
+    shortened, result = without(turns), least if turns == most_turns else tokenized(turns)
     if isinstance(request, str):
-        kept = json.dumps(kept, ensure_ascii=False, indent=2 if "\n" in request.strip() else None) + "\n"
-    return Fitted(kept, result.count, whole.count, turns, droppable[turns - 1], result.notices)
+        indent = 2 if "\n" in request.strip() and can_indent(shortened) else None
+        shortened = json.dumps(shortened, ensure_ascii=False, indent=indent) + "\n"
+    return Fitted(shortened, result.count, whole.count, turns, dropped(turns), result.notices)
 
 
-def _droppable(request: Request) -> list[list[int]]:
-    """For one turn, for two and so on, the indexes in the body's own list that go with them."""
+def _turn_starts(request: Request) -> tuple[list[int], set[int | None]]:
+    """Return the index at which each turn starts, and the indexes that must stay, both in the body's own list."""
     messages, listed_at = request.messages, request.origin.listed_at
-    waiting = {index for result, (call, _) in answered_calls(messages).items() for index in range(call + 1, result + 1)}
-    kept, starts = set(), list[int]()
+    last_result_of = {caller: result for result, (caller, _) in answered_calls(messages).items()}
+    starts, kept, waiting_until = list[int](), set[int | None](), -1
     for index, message in enumerate(messages):
         item = listed_at(index)
         if item is None or message["role"] in INSTRUCTING_ROLES:
             kept.add(item)
         # What a user says between a call and its result, or in one message with a result, starts no turn.
-        elif not starts or (message["role"] == "user" and index not in waiting and listed_at(index - 1) != item):
+        elif not starts or (message["role"] == "user" and index > waiting_until and listed_at(index - 1) != item):
             starts.append(item)
-    return [[item for item in range(starts[0], end) if item not in kept] for end in starts[1:]]
+        waiting_until = max(waiting_until, last_result_of.get(index, -1))
+    return starts, kept
 
 
 def _without(body: Any, key: str, indexes: set[int]) -> Any:
@@ -95,6 +102,7 @@ def _without(body: Any, key: str, indexes: set[int]) -> Any:
 
 
 def _too_large(least: Tokenization, limit: int) -> UserError:
+    """Build the error for a request that is too long with only its last turn. It names the largest parts."""
     sizes: Counter[str] = Counter()
     for part in least.parts or ():
         sizes[_LABELS.get(part.kind, "the last turn")] += part.tokens
@@ -109,7 +117,8 @@ def _too_large(least: Tokenization, limit: int) -> UserError:
 
 
 def _messages(indexes: list[int]) -> str:
-    """
+    """Name the messages at these indexes as a user would count them, joining neighbours into ranges.
+
     >>> _messages([1]), _messages([0, 1, 2, 4, 6, 7])
     ('message 2', 'messages 1 to 3, 5 and 7 to 8')
     """

@@ -9,7 +9,7 @@ from pathlib import Path
 from ...engines import Engine
 from ...errors import UserError
 from ...sources.tokenizer_file import TokenizerFile
-from ..base import ChatFormat, LaidOut, Prompt, Render, each_rendered
+from ..base import ChatFormat, LaidOut, Prompt, Render, prompts_or_errors
 from ..request import Request
 
 SECONDS = 60
@@ -18,11 +18,11 @@ _FOR_TOOLS = {
     "llama3": ("llama3.1", "Llama 3 has no layout for tools, so this is Llama 3.1's, with its dated system header."),
     "llama4": ("llama4-hub", "Meta's code has no layout for tools, so this is that of transformers' template."),
 }
-"""The formats that leave a request with tools to another, and what is said then."""
+"""These formats have no layout for tools. Each maps to the format that is used instead, and the notice that says so."""
 
 
 def named(name: str, file: TokenizerFile) -> ChatFormat | None:
-    """The format of that name, for the tokenizer in `file`, or None for an empty name."""
+    """Return the named chat format for the tokenizer in `file`, or None if the name is empty."""
     return _Named(name, file.path) if name else None
 
 
@@ -83,11 +83,11 @@ class _Named(ChatFormat):
 
     def render_each(self, engine: Engine, requests: Sequence[Request]) -> list[Prompt | UserError]:
         with _limited(partial(self.render, engine)) as render:
-            return each_rendered(render, requests)
+            return prompts_or_errors(render, requests)
 
 
 def _left_open(prompt: Prompt) -> Prompt:
-    """A finished conversation without the token, such as `<|eot_id|>`, that ends its last message."""
+    """Remove the token, such as `<|eot_id|>`, that ends a finished prompt, so that the model continues its message."""
     if prompt.is_estimate:
         return prompt
     end, spans = prompt.text.rindex("<"), prompt.spans
@@ -100,7 +100,7 @@ def _limited(render: Render) -> Iterator[Render]:
 
     def render_in_time(request: Request) -> Prompt:
         if time.monotonic() > deadline:
-            raise TimeoutError  # A UserError would be taken for the refusal of one form.
+            raise TimeoutError  # After a UserError, `lay_out` would just try the request's next form.
         return render(request)
 
     try:

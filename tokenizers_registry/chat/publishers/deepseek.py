@@ -69,8 +69,9 @@ def deepseek4(engine: Engine, request: Request) -> Prompt:
 
 
 def _system(request: Request) -> str:
-    """Every system message, wherever it stands, then the tools and the response format."""
-    sections = ["\n\n".join("".join(texts_of(each)) for each in request.messages if each["role"] == "system")]
+    """Write the system prompt: every system message, wherever it stands, then the tools and the response format."""
+    system = [message for message in request.messages if message["role"] == "system"]
+    sections = ["\n\n".join("".join(texts_of(message)) for message in system)]
     if request.tools:
         sections.append(
             _BEFORE_TOOLS + "".join(f"{_json(function_of(tool))}\n" for tool in request.tools) + _AFTER_TOOLS
@@ -91,7 +92,7 @@ def _call(call: dict[str, Any]) -> str:
         opening = f'<{_TAG}parameter name="{name}" string="{_json(is_text)}">'
         return f"{opening}{value if is_text else _json(value)}</{_TAG}parameter>"
 
-    parameters = "\n".join(parameter(*each) for each in object_arguments(call, "DeepSeek-V4").items())
+    parameters = "\n".join(parameter(name, value) for name, value in object_arguments(call, "DeepSeek-V4").items())
     return f'<{_TAG}invoke name="{call["function"]["name"]}">\n{parameters}\n</{_TAG}invoke>\n'
 
 

@@ -1,4 +1,4 @@
-"""The prompt of a model whose layout is not published: the texts that its publisher's rule counts."""
+"""Build a stand-in prompt for a model whose layout is not published, from the texts that its estimate counts."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from ..base import Prompt
 
 
 class Writer:
-    """Each counted text is encoded by itself. What stands between them is only for reading, and has no tokens."""
+    """Collects the counted texts, each encoded by itself. The separators between them are only for display."""
 
     def __init__(self, engine: Engine, text_only: bool, plain: bool = True) -> None:
         self._engine, self._text_only, self._plain = engine, text_only, plain
@@ -20,7 +20,7 @@ class Writer:
         self.unpublished: list[tuple[int, int]] = []
 
     def write(self, text: str, then: str = "\n", adding: int = 0) -> None:
-        """`adding` is how many tokens the rule adds here."""
+        """Append a counted text and the separator `then`. `adding` is how many extra tokens the rule charges here."""
         self._counted.append((text, self._size))
         if adding:
             self.unpublished.append((self._size, adding))
@@ -28,7 +28,7 @@ class Writer:
         self._size += len(text) + len(then)
 
     def write_line(self, texts: Sequence[object], adding: int = 0) -> None:
-        """Those of the values that are texts, with a space between them."""
+        """Append the values that are strings as one line, separated by spaces. Other values are skipped."""
         kept = [text for text in texts if isinstance(text, str)]
         for number, text in enumerate(kept, 1):
             self.write(text, "\n" if number == len(kept) else " ", adding if number == 1 else 0)

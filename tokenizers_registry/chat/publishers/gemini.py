@@ -1,4 +1,4 @@
-"""An estimate for Google's hosted models, as `LocalTokenizer` of its SDK makes it.
+"""Estimate the count for Google's hosted models, as `LocalTokenizer` in Google's SDK does.
 
 It encodes each text of a request by itself, and adds nothing for the layout, which is not published.
 """
@@ -43,7 +43,7 @@ def estimate(engine: Engine, request: Request) -> Prompt:
 
 
 def _of_schema(schema: Any) -> Iterator[object]:
-    """What the SDK counts of a schema. It does not look into `anyOf`, for one."""
+    """Yield the texts of a schema that the SDK counts. It skips some keys, such as `anyOf`."""
     if not isinstance(schema, dict):
         return
     yield from _of_value([schema.get(key) for key in ("format", "description", "enum", "required", "example")])
@@ -54,12 +54,13 @@ def _of_schema(schema: Any) -> Iterator[object]:
 
 
 def _of_value(value: Any) -> Iterator[str]:
-    """
+    """Yield every key and string in a JSON value.
+
     >>> list(_of_value({"ports": ["Brest", 4]}))
     ['ports', 'Brest']
     """
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict | list):
-        for each in value.items() if isinstance(value, dict) else value:
-            yield from _of_value([*each] if isinstance(value, dict) else each)
+        for item in map(list, value.items()) if isinstance(value, dict) else value:
+            yield from _of_value(item)

@@ -26,20 +26,20 @@ _THOUGHT = re.compile(r"<\|channel>.*?(<channel\|>|\Z)|<channel\|>", re.DOTALL)
 
 
 def gemma3(engine: Engine, request: Request, has_system: bool = True) -> Prompt:
-    """A system message opens the user's first turn. There is no layout for tools."""
+    """Render Gemma 2's or 3's prompt. A system message opens the user's first turn, and tools have no layout."""
     check_roles(request, "This Gemma", ("system",) * has_system + ("user", "assistant"))
     first = request.messages[0]
     opening = texts_of(first)[0] + "\n\n" if first["role"] == "system" else ""
     text = ""
     for number, message in enumerate(request.messages[bool(opening) :]):
         if message["role"] != ("user", "assistant")[number % 2]:
-            raise UserError("This Gemma takes the user and the assistant by turns, the user first. Change the order.")
+            raise UserError("This Gemma needs the user and the assistant to alternate, user first. Change the order.")
         text += f"<start_of_turn>{_speaker(message)}\n{'' if number else opening}{_trimmed(message)}<end_of_turn>\n"
     return _prompt(engine, request, text if request.finished else f"{text}<start_of_turn>model\n")
 
 
 def gemma4(engine: Engine, request: Request, empty_thought: bool = True) -> Prompt:
-    """Gemma 4's prompt. `empty_thought` opens a reply that is not to think with one, unlike in E2B and E4B."""
+    """Render Gemma 4's prompt. With `empty_thought`, it ends in an empty thought when thinking is off."""
     check_roles(request, "Gemma 4", (*INSTRUCTING_ROLES, "user", "assistant", "tool"))
     thinks = bool(request.switches.get("enable_thinking"))
     steps = _with_results(request.messages)
@@ -88,21 +88,21 @@ def _trimmed(message: Message) -> str:
 
 
 def _instructions(message: Message) -> str:
-    after_each = " " if isinstance(message["content"], list) else ""
-    return "".join(text.strip() + after_each for text in texts_of(message))
+    separator = " " if isinstance(message["content"], list) else ""
+    return "".join(text.strip() + separator for text in texts_of(message))
 
 
 def _with_results(messages: list[Message]) -> list[tuple[Message, str]]:
-    """Each message but the tools' results, with those results to its calls: they stand inside the model's turn."""
-    steps: list[tuple[Message, str]] = []
+    """Pair each message with the rendered results of its calls, because Gemma writes them inside the model's turn."""
+    steps: list[tuple[Message, list[str]]] = []
     names = called_names(messages)
     for index, message in enumerate(messages):
         if index not in names:
-            steps.append((message, ""))
+            steps.append((message, []))
         elif steps and calls_of(steps[-1][0]):
             result = notation({"value": "".join(texts_of(message))})
-            steps[-1] = steps[-1][0], f"{steps[-1][1]}<|tool_response>response:{names[index]}{result}<tool_response|>"
-    return steps
+            steps[-1][1].append(f"<|tool_response>response:{names[index]}{result}<tool_response|>")
+    return [(message, "".join(results)) for message, results in steps]
 
 
 def _call(call: Message) -> str:

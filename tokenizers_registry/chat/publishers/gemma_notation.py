@@ -7,7 +7,8 @@ _SCHEMA_KEYS = frozenset({"description", "type", "properties", "required", "null
 
 
 def notation(value: Any, quote_keys: bool = False) -> str:
-    """
+    """Write a JSON value in Gemma 4's notation.
+
     >>> notation({"b": [1, True], "a": "x"})
     '{a:<|"|>x<|"|>,b:[1,true]}'
     """
@@ -35,7 +36,7 @@ def declaration(function: dict[str, Any]) -> str:
 
 
 def _ended_by_type(fields: dict[str, str], kind: str) -> str:
-    """Google's template closes the brace only after a type."""
+    """Write the fields in braces, with the type last. Like Google's template, omit the closing brace if it has none."""
     text = "{" + "".join(f"{key}:{value}," for key, value in fields.items())
     return f"{text}type:{notation(kind)}}}" if kind else text
 
@@ -67,7 +68,7 @@ def _of_items(key: str, value: Any) -> str:
     if key == "properties":
         return _properties(value)
     if key == "type":
-        return notation([str(each).upper() for each in value] if isinstance(value, list) else str(value).upper())
+        return notation([str(kind).upper() for kind in value] if isinstance(value, list) else str(value).upper())
     return notation(value, quote_keys=True)
 
 

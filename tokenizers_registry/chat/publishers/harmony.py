@@ -1,4 +1,4 @@
-"""gpt-oss's layout, by `openai-harmony`."""
+"""Render gpt-oss's prompts with the `openai-harmony` library."""
 
 import json
 import os
@@ -57,7 +57,7 @@ class Harmony:
         conversation = harmony.Conversation.from_messages([_system(request), *_conversation(request)])
         encoding = self._encoding
         with as_user_error("openai-harmony refuses this request: {reason}. Change the request to suit."):
-            # By default it drops the reasoning before the first final answer alone, and so `_conversation` does that.
+            # The library drops only the reasoning before the first final answer, so `_conversation` drops it instead.
             config = harmony.RenderConversationConfig(auto_drop_analysis=False)
             if request.finished:
                 ids = encoding.render_conversation_for_training(conversation, config)
@@ -69,7 +69,7 @@ class Harmony:
 
 
 def _with_response_format(engine: Engine, ids: list[int], about: dict[str, Any]) -> list[int]:
-    """It ends the developer's message, which is the second. The format's guide says how, but the library lacks it."""
+    """Append the response format to the developer's message, as harmony's guide says. The library cannot do it."""
     opening, closing = engine.encode("<|message|><|end|>", False).tolist()
     start = ids.index(opening, ids.index(closing)) + 1
     end = ids.index(closing, start)
@@ -90,7 +90,7 @@ def _system(request: Request) -> Any:
 
 
 def _conversation(request: Request) -> Iterator[Any]:
-    """Harmony's system message is the model's own. What a request calls so is its developer's, beside the tools."""
+    """Yield the request as harmony's messages. A system message becomes a developer message, which holds the tools."""
     messages, names = request.messages, called_names(request.messages)
     last_dropped = _last_without_reasoning(request)
     if (request.tools or response_schema(request)) and messages[0]["role"] not in INSTRUCTING_ROLES:
@@ -108,7 +108,10 @@ def _conversation(request: Request) -> Iterator[Any]:
 
 
 def _last_without_reasoning(request: Request) -> int:
-    """A prompt keeps only the reasoning since the last final answer. Training keeps that of the last turn."""
+    """Return the index of the message up to which reasoning is dropped, or -1 if none is.
+
+    That is the last final answer in a prompt for a reply, and the user's last message in a finished conversation.
+    """
 
     def ends_it(message: Message) -> bool:
         return bool(message["role"] == ("user" if request.finished else "assistant") and not calls_of(message))

@@ -31,7 +31,7 @@ def llama3(engine: Engine, request: Request) -> Prompt:
 
 
 def llama4(engine: Engine, request: Request) -> Prompt:
-    """Rebuilt here, because Meta's own code for it needs torch."""
+    """Render Llama 4's prompt. The layout is rebuilt here, because Meta's own code for it needs torch."""
     from llama_models.datatypes import ToolPromptFormat
     from llama_models.llama3.tool_utils import ToolUtils
 
@@ -63,7 +63,7 @@ def _llama3_format() -> Any:
 def _calls(message: Message) -> list[Any]:
     from llama_models.datatypes import ToolCall
 
-    # Its validation would refuse objects inside lists, which it then writes without trouble.
+    # `model_copy` skips Meta's validation, which refuses objects inside lists although its code can write them.
     return [
         ToolCall(call_id="", tool_name=call["function"]["name"], arguments={}).model_copy(
             update={"arguments": object_arguments(call, "Llama")}

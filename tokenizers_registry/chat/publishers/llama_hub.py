@@ -28,13 +28,13 @@ _TOOLS_IN_USER = (
 
 
 def llama31(engine: Engine, request: Request) -> Prompt:
-    """Llama 3.1's and 3.3's. Their date is a fixed one."""
+    """Render the prompt of Llama 3.1 or 3.3, whose system header has a fixed date."""
     built_in = request.switches.get("builtin_tools")
     return _llama3(request, "26 Jul 2024", list(map(str, built_in)) if isinstance(built_in, list) else [])
 
 
 def llama32(engine: Engine, request: Request) -> Prompt:
-    """Llama 3.2's has today's date, and no built-in tools."""
+    """Render the prompt of Llama 3.2, which has today's date and no built-in tools."""
     return _llama3(request, datetime.now().strftime("%d %b %Y"), [])
 
 
@@ -60,7 +60,7 @@ def _llama3(request: Request, date: str, built_in: list[str]) -> Prompt:
 
 
 def llama4(engine: Engine, request: Request) -> Prompt:
-    """It writes a system message only if the request has one."""
+    """Render Llama 4's prompt, which has a system message only if the request has one."""
 
     def header(role: str) -> str:
         return f"<|header_start|>{role}<|header_end|>\n\n"
@@ -76,7 +76,7 @@ def llama4(engine: Engine, request: Request) -> Prompt:
 def _prompt(
     request: Request, system: str | None, header: Callable[[str], str], body: Callable[[Message], str], end: str
 ) -> Prompt:
-    """`system` is what the system message starts with, or None to write none."""
+    """Write the layout that all these templates share. `system` opens the system message, and None omits that."""
     check_roles(request, "Llama", _ROLES)
     messages, text = list(request.messages), "<|begin_of_text|>"
     instructions = _text(messages.pop(0)).strip() if messages[0]["role"] == "system" else ""
@@ -91,7 +91,7 @@ def _prompt(
         text += header("user") + _TOOLS_IN_USER + tools + _text(messages.pop(0)).strip() + end
     for message in messages:
         if message["role"] in ("tool", "ipython"):
-            # The templates write a result as JSON even if it is text, so that gets quotation marks.
+            # The templates write a result as JSON even if it is text, so text gets quotation marks.
             is_object = isinstance(message["content"], ObjectText)
             text += header("ipython") + (message["content"] if is_object else _json(_text(message))) + end
         else:

@@ -1,4 +1,4 @@
-"""Mistral's layouts, by `mistral-common`."""
+"""Render Mistral's prompts with the `mistral-common` library."""
 
 import tempfile
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""An estimate for OpenAI's hosted models, by the rule in its cookbook, "How to count tokens with tiktoken".
+"""Estimate the count for OpenAI's hosted models, by the rule in its cookbook, "How to count tokens with tiktoken".
 
 The rule encodes some texts of a request, and adds constants for a layout that is not published.
 """

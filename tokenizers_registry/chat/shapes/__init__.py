@@ -1,4 +1,4 @@
-"""The shapes in which providers take a request. Each module turns its own into that of Chat Completions."""
+"""Convert any provider's request body to the shape of Chat Completions. Each module reads one provider's shape."""
 
 from typing import Any
 
@@ -6,14 +6,14 @@ from . import anthropic, chat_completions, gemini, responses
 from .base import Body, Converted, Shape, objects_in, present
 
 SHAPES: tuple[Shape, ...] = (gemini, responses, anthropic, chat_completions)
-"""The first that recognises a body reads it."""
+"""A body is read by the first shape that recognises it."""
 
 
 def converted(body: Any, notices: list[str]) -> Converted:
-    """A body of any shape, or just its list of messages, with where each message came from.
+    """Convert a body of any shape, or a bare list of messages, and record where each message came from.
 
     `body` is made of JSON's types, and is not changed. `notices` gains what was left out.
-    What is no request at all comes back with no usable `messages`, for `read_request` to refuse.
+    A value that is not a request comes back with no usable `messages`, and `read_request` then refuses it.
     """
     if not isinstance(body, dict):
         owners = (shape for shape in (gemini, responses) if any(map(shape.is_own_item, objects_in(body))))
@@ -22,7 +22,7 @@ def converted(body: Any, notices: list[str]) -> Converted:
 
 
 def as_chat_completions(body: Any, notices: list[str]) -> Body:
-    """The same request as `{messages, tools, …}`.
+    """Convert a body of any shape to `{messages, tools, …}`.
 
     >>> as_chat_completions({"instructions": "Be brief.", "input": "Hi"}, [])
     {'messages': [{'role': 'system', 'content': 'Be brief.'}, {'role': 'user', 'content': 'Hi'}]}

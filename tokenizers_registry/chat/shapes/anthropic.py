@@ -1,4 +1,4 @@
-"""Anthropic's Messages API, as `anthropic.types.MessageCreateParams` describes it."""
+"""Read a request to Anthropic's Messages API, as `anthropic.types.MessageCreateParams` describes it."""
 
 from collections.abc import Iterator
 
@@ -23,7 +23,7 @@ from .base import (
 NAME, LIST = "Anthropic Messages", "messages"
 _OWN_BLOCKS = ("tool_use", "tool_result", "redacted_thinking", "server_tool_use", "search_result")
 _OPAQUE_BLOCKS = ("_tool_use", "_tool_result", "redacted_thinking", "tool_reference", "compaction")
-"""How the types end of blocks that Anthropic's servers write or expand."""
+"""A block whose type ends in one of these is written or expanded by Anthropic's servers, so it cannot be counted."""
 _FREE_KEYS = (
     *("cache_control", "container", "context_management", "diagnostics", "inference_geo", "speed", "betas"),
     *("user_profile_id", "workspace_id", "anthropic_version", "anthropic_beta"),
@@ -31,7 +31,7 @@ _FREE_KEYS = (
 
 
 def recognises(body: Body) -> bool:
-    """A body with none of these signs reads the same as Chat Completions."""
+    """Return whether the body has anything peculiar to Anthropic. If not, it reads the same as Chat Completions."""
     messages = objects_in(body.get(LIST))
     blocks = (block for message in messages for block in objects_in(message.get("content")))
     return bool(messages) and (
@@ -73,7 +73,7 @@ def _add_tool(chat: Conversion, tool: Body) -> None:
 
 
 def _add_message(chat: Conversion, index: int, message: Body) -> None:
-    """The results in a user's message become messages of their own, before what the user says."""
+    """Add one of Anthropic's messages. Tool results inside it become messages of their own, before the user's text."""
     if not isinstance(message, dict) or not isinstance(message.get("content"), list):
         return chat.add(index, message)
     owner, before = f"Message {index + 1}", len(chat.messages)
@@ -98,7 +98,8 @@ def _add_message(chat: Conversion, index: int, message: Body) -> None:
 def _blocks(content: object, owner: str) -> list[Body]:
     blocks = [content] if isinstance(content, str) else a_list(content, f"The content of {owner.lower()}")
     return [
-        {"text": each} if isinstance(each, str) else an_object(each, f"A part of {owner.lower()}") for each in blocks
+        {"text": block} if isinstance(block, str) else an_object(block, f"A part of {owner.lower()}")
+        for block in blocks
     ]
 
 

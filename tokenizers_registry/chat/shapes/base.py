@@ -1,4 +1,4 @@
-"""What the module of every shape provides, and the pieces that they build a Chat Completions body from."""
+"""The interface of a shape's module, and the functions with which it builds a Chat Completions body."""
 
 from collections.abc import Collection
 from typing import Any, NamedTuple, Protocol
@@ -13,7 +13,7 @@ Body = dict[str, Any]
 
 class Converted(NamedTuple):
     body: Body
-    """In the shape of Chat Completions."""
+    """The body in the shape of Chat Completions."""
     origin: Origin
 
 
@@ -23,7 +23,7 @@ class Shape(Protocol):
 
 
 class Conversion:
-    """Gathers the messages and tools of a body, and what it holds that no prompt can be made of."""
+    """Collects a body's converted messages and tools, and the names of whatever in it cannot be counted."""
 
     def __init__(self, shape: str, key: str) -> None:
         self._shape, self._key = shape, key
@@ -44,7 +44,7 @@ class Conversion:
         self._left_out[what] = None
 
     def finish(self, others: Body, notices: list[str]) -> Converted:
-        """`others` are the body's remaining keys, by their names in Chat Completions."""
+        """Return the converted body. `others` are its remaining keys, under their names in Chat Completions."""
         if self._left_out:
             named = first_few(list(self._left_out), 6)
             notices.append(LeftOut(f"Not counted, since only the provider can lay them out: {named}.", named))
@@ -53,7 +53,7 @@ class Conversion:
 
 
 def present(keys: Body) -> Body:
-    """Clients and tables write `null` for what is absent."""
+    """Drop the keys whose value is None. Client libraries and tables write `null` for a key that is absent."""
     return {key: value for key, value in keys.items() if value is not None}
 
 
@@ -62,8 +62,8 @@ def without(keys: Body, names: Collection[str]) -> Body:
 
 
 def objects_in(value: object) -> list[Body]:
-    """The objects of what may be a list. It is for recognising a shape, so it refuses nothing."""
-    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+    """Return the dicts in a list, or none if the value is not a list. It never raises, so it suits `recognises`."""
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
 def an_object(value: object, owner: str) -> Body:
@@ -89,7 +89,7 @@ def not_text(owner: str, kind: object) -> UserError:
 
 
 def as_content(texts: list[str]) -> str | list[Body]:
-    """One text as it is, and several as parts."""
+    """Return a message's content: a string for one text, and a list of parts for several."""
     return [{"type": "text", "text": text} for text in texts] if texts[1:] else "".join(texts)
 
 
@@ -108,5 +108,5 @@ def tool_result(id: object, content: object, name: object = None) -> Message:
 
 
 def response_format(schema: object, **about: object) -> Body:
-    """`about` may give a `name`, a `description` and `strict`."""
+    """Build a `response_format` for a JSON schema. `about` may give a `name`, a `description` and `strict`."""
     return {"type": "json_schema", "json_schema": {"name": "response"} | present(about | {"schema": schema})}

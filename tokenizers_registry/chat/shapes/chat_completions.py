@@ -1,4 +1,4 @@
-"""OpenAI's Chat Completions, which is the shape that the others become. Only its older `functions` need changing."""
+"""Read a request to OpenAI's Chat Completions. Only its older `functions` and `function_call` need converting."""
 
 from ..request import Message, Origin
 from .base import Body, Converted, objects_in, without
@@ -13,11 +13,12 @@ def recognises(body: Body) -> bool:
 def convert(body: Body, notices: list[str]) -> Converted:
     messages = body.get(LIST)
     if isinstance(functions := body.get("functions"), list) and not body.get("tools"):
-        body = without(body, ["functions"]) | {"tools": [{"type": "function", "function": each} for each in functions]}
+        tools = [{"type": "function", "function": function} for function in functions]
+        body = without(body, ["functions"]) | {"tools": tools}
     if "function_call" in body:
         body = {"tool_choice": body["function_call"]} | without(body, ["function_call"])
     if any(message.get("function_call") for message in objects_in(messages)):
-        body = body | {LIST: [_with_tool_calls(each) if isinstance(each, dict) else each for each in body[LIST]]}
+        body = body | {LIST: [_with_tool_calls(item) if isinstance(item, dict) else item for item in body[LIST]]}
     return Converted(body, Origin())
 
 

@@ -1,4 +1,4 @@
-"""Google's `generateContent`, as `google.genai.types` describes it. Its keys may be in camelCase or snake_case."""
+"""Read a request to Google's `generateContent`, as `google.genai.types` describes it, in camelCase or snake_case."""
 
 import json
 import re
@@ -24,7 +24,7 @@ from .base import (
 LIST = "contents"
 _ROLES = {"model": "assistant", "function": "user", "tool": "user"}
 _CONFIGS = ("generationConfig", "config")
-"""Where the REST API keeps its settings, and where the SDK keeps those with the tools and the system prompt."""
+"""The REST API keeps its settings under the first key. The SDK uses the second, also for tools and instructions."""
 _READ = ("systemInstruction", "tools", "thinkingConfig", "responseSchema", "responseJsonSchema", "toolConfig")
 _FREE_KEYS = ("safetySettings", "labels", "modelArmorConfig", "serviceTier")
 _OPAQUE_PARTS = ("toolCall", "toolResponse", "executableCode", "codeExecutionResult")
@@ -60,7 +60,7 @@ def _camel_case(key: str) -> str:
 
 
 def _fields(value: object, owner: str) -> Body:
-    return {_camel_case(key): each for key, each in an_object(value, owner).items()}
+    return {_camel_case(key): field for key, field in an_object(value, owner).items()}
 
 
 def _listed(value: Any) -> list[Any]:
@@ -68,7 +68,7 @@ def _listed(value: Any) -> list[Any]:
 
 
 def _contents(value: object) -> list[Body]:
-    """The SDK also takes texts and parts with no content around them, as one message of the user's."""
+    """Return `contents` as a list of messages. Like the SDK, take bare texts and parts as a message from the user."""
     items = _listed(value)
     if not any("parts" in item or "role" in item for item in objects_in(items)):
         return [{"parts": items}] if items else []
@@ -123,7 +123,7 @@ def _schema_in(fields: Body, own_key: str, json_key: str) -> Any:
 
 
 def _as_json_schema(schema: Any) -> Any:
-    """Google's schemas have their types in capitals. The names of properties are the user's, and stay.
+    """Convert one of Google's schemas to a JSON schema, with types in lower case. Properties keep their names.
 
     >>> _as_json_schema({"type": "OBJECT", "properties": {"a_b": {"any_of": [{"type": "NULL"}], "title": None}}})
     {'type': 'object', 'properties': {'a_b': {'anyOf': [{'type': 'null'}]}}}
@@ -135,7 +135,7 @@ def _as_json_schema(schema: Any) -> Any:
         if key == "type" and isinstance(value, str):
             fields[key] = value.lower()
         elif key in ("properties", "defs", "$defs") and isinstance(value, dict):
-            fields[key] = {name: _as_json_schema(each) for name, each in value.items() if each is not None}
+            fields[key] = {name: _as_json_schema(inner) for name, inner in value.items() if inner is not None}
         elif key in ("items", "anyOf", "additionalProperties"):
             fields[key] = _as_json_schema(value)
     return fields

@@ -1,4 +1,4 @@
-"""OpenAI's Responses API, as `openai.types.responses.ResponseCreateParams` describes it."""
+"""Read a request to OpenAI's Responses API, as `openai.types.responses.ResponseCreateParams` describes it."""
 
 from ...errors import quoted
 from ..request import Message, calls_of, texts_of
@@ -106,12 +106,12 @@ def _add_item(chat: Conversion, index: int, item: Body, notices: list[str]) -> N
 
 
 def _add_message(chat: Conversion, index: int, message: Message) -> None:
-    """A reply comes as several items: its reasoning, its text and each call. They make one message."""
+    """Add a message, or merge it into the last: a reply's reasoning, text and calls come as separate items."""
     last = chat.messages[-1] if chat.messages else {}
     is_reply = last.get("role") == message.get("role") == "assistant"
     if is_reply and (calls_of(last) or calls_of(message) or not last["content"]):
         texts = list(filter(None, texts_of(last) + texts_of(message)))
-        thoughts = [str(each.get("reasoning_content", "")) for each in (last, message)]
+        thoughts = [str(item.get("reasoning_content", "")) for item in (last, message)]
         last |= message | says("assistant", texts, thoughts, calls_of(last) + calls_of(message))
     else:
         chat.add(index, message)
