@@ -1,4 +1,4 @@
-"""One input's count under every tokenizer, for the Playground's bar chart, and a request's details under one.
+"""Count one input with every tokenizer for the Playground's bar chart, and work out a request's tool costs and cache.
 
 A background process counts, so typing never waits. If the whole catalog does not fit its share of the memory, it keeps
 the tokenizers that are slowest to load, and loads the others anew for each input. On a public server, a visitor's own
@@ -21,18 +21,18 @@ from .prefix_cache import prefix_by_turn
 
 T = TypeVar("T")
 _SHARE, _VISITORS_SHARE = 1 / 4, 1 / 32
-"""Of the memory, what the shared process and a visitor's may keep between two counts."""
+"""The shares of the memory that the shared process and a visitor's own process may keep between two counts."""
 _FOR_LOADING = 2**30
-"""Set aside first. A load takes up to 450 MB more for a moment, and the server may be loading too."""
+"""These bytes are set aside before the shares. A load takes up to 450 MB more, and the server may load too."""
 _BYTES_A_CHARACTER = 250
-"""What counting takes, at most."""
+"""Counting takes at most this much memory for each character of the input."""
 _BATCH_SECONDS, _DEADLINE_SECONDS = 0.5, 120
 _LAST_TURNS = 8
-"""Each turn takes two prompts, so all the turns of a long conversation would take quadratic time."""
+"""Only this many turns are compared, because all the turns of a long conversation would take quadratic time."""
 
 _catalog = TokenizerCache(share=math.inf)
 _own = TokenizerCache(share=1 / 32)
-"""Users' tokenizers come and go, so the least recently used of them go first."""
+"""Users' own tokenizers come and go, so this cache has a limit and drops the least recently used."""
 
 
 class Survey:
@@ -44,10 +44,10 @@ class Survey:
     def some_counts(
         self, names: Iterable[str], source_of: Callable[[str], Source], input: dict[str, Any], apart: bool = False
     ) -> dict[str, dict[str, Any] | Exception]:
-        """Counts under the named tokenizers, the quickest first, for as long as a moment allows.
+        """Count the input with as many of the named tokenizers as half a second allows, the quickest first.
 
-        Whatever goes wrong with one, a crash of the process included, is that one's outcome alone.
-        With `apart`, the catalog too is counted in the caller's own process.
+        A tokenizer that fails, or crashes the process, has its exception as its outcome and does not affect the others.
+        With `apart`, even the catalog's tokenizers run in the visitor's own process.
         """
         outcomes: dict[str, dict[str, Any] | Exception] = {}
         deadline = time.monotonic() + _BATCH_SECONDS
@@ -65,7 +65,7 @@ class Survey:
     def details(
         self, source: Source, input: dict[str, Any], apart: bool = False
     ) -> tuple[list[dict[str, Any]], dict[str, Any] | UserError]:
-        """A chat's tool costs, and what a prefix cache reuses of its last turns or why that cannot be said."""
+        """Return a chat's tool costs, and the prefix cache's report on its last turns or else an error."""
         return self._call(_details, source, input, apart)
 
     def _call(self, function: Callable[[Tokenization], T], source: Source, input: dict[str, Any], apart: bool) -> T:
@@ -94,7 +94,7 @@ def _details(result: Tokenization) -> tuple[list[dict[str, Any]], dict[str, Any]
 
 
 def _of_untruncated(function: Callable[[Tokenization], T], source: Source, input: dict[str, Any], memory: float) -> T:
-    """In the background process, which keeps within `memory`."""
+    """Tokenize the whole input and apply `function`. This runs in the background process, within `memory` bytes."""
     _shrink_to(memory - _BYTES_A_CHARACTER * (len(input["text"]) + len(input["pair"] or "")))
     untruncated: dict[str, Any] = input | {"max_length": None}
     return function(tokenized((_catalog if source.built_in else _own).get(source), **untruncated))

@@ -1,4 +1,4 @@
-"""What an application's developer asks of a request: make it fit, and say why its prefix cache misses."""
+"""Find how much of a prompt a server's prefix cache can reuse for the next prompt, and why it misses the rest."""
 
 from .comparing import prefix_of
 from .prefix import Report, as_percent, shared_prefix

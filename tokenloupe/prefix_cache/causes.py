@@ -1,4 +1,4 @@
-"""The usual reasons why two prompts part."""
+"""Recognise the usual reasons why two prompts stop sharing a prefix. Each cause is a key of `EXPLANATIONS`."""
 
 import json
 from collections.abc import Iterator
@@ -32,11 +32,12 @@ _DATE = regex.compile(
     regex.VERBOSE,
 )
 _REACH = 40
-"""No date is longer."""
+"""Look for a date within this many characters of the first difference. No date is longer."""
 
 
 def cause_in_texts(first: str, second: str) -> str | None:
-    """
+    """Return the cause that the two texts alone reveal, if any.
+
     >>> cause_in_texts("Today is 26 Jul 2024.", "Today is 27 Jul 2024."), cause_in_texts("2024-07-26 a", "2024-07-26 b")
     ('date', None)
     """
@@ -55,6 +56,7 @@ def _date_ends(text: str, place: int) -> Iterator[int]:
 
 
 def cause_in_tools(first: Request, second: Request) -> str | None:
+    """Return how the two requests' tools differ, or None if they are the same."""
     one, other = ([json.dumps(tool, sort_keys=True) for tool in request.tools] for request in (first, second))
     if one == other:
         return None if json.dumps(first.tools) == json.dumps(second.tools) else "key_order"
@@ -62,12 +64,13 @@ def cause_in_tools(first: Request, second: Request) -> str | None:
 
 
 def first_other_tools(first: Request, second: Request) -> list[str | None]:
-    """The name of the tool in each at the first place where their lists differ."""
+    """Return the name of each request's tool at the first position where their lists differ."""
     pairs = (pair for pair in zip_longest(first.tools, second.tools) if json.dumps(pair[0]) != json.dumps(pair[1]))
     return [function_of(tool)["name"] if tool else None for tool in next(pairs, (None, None))]
 
 
 def cause_in_messages(first: Request, second: Request) -> str | None:
+    """Return the cause that the two requests' messages and switches reveal, if any."""
     one, other = ([*map(_essence, request.messages)] for request in (first, second))
     if other[: len(one)] == one:
         return "rewritten" if first.asking([]).switches == second.asking([]).switches else "switch"
@@ -78,7 +81,7 @@ def cause_in_messages(first: Request, second: Request) -> str | None:
 
 
 def _essence(message: Message) -> tuple[Any, ...]:
-    """What stays the same in all the forms that a message can be written in."""
+    """Reduce a message to what stays the same in every form that it can be written in, so that two can be compared."""
     functions = [call["function"] for call in calls_of(message)]
-    calls = [(each["name"], parsed(text) if isinstance(text := each["arguments"], str) else text) for each in functions]
+    calls = [(call["name"], parsed(text) if isinstance(text := call["arguments"], str) else text) for call in functions]
     return message["role"], "".join(texts_of(message)), message.get("reasoning_content"), message.get("name"), calls

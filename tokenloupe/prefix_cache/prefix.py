@@ -1,4 +1,4 @@
-"""Where two prompts' ids part, and why."""
+"""Report where the ids of two prompts first differ, and why."""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -16,7 +16,7 @@ _SHOWN_TOKENS, _SHOWN_CHARACTERS = 8, 60
 
 
 class Place(NamedTuple):
-    """Where a token of a chat stands. One of the template's has the `message` that it comes before."""
+    """The part of a chat that a token belongs to. For a token of the template, `message` is the one that follows it."""
 
     kind: str | None = None
     message: int | None = None
@@ -42,7 +42,7 @@ class Place(NamedTuple):
 
 
 def shared_prefix(first: Tokenization, second: Tokenization) -> Report:
-    """How many tokens two texts or two chats start with in common, and where and why they part.
+    """Report how many tokens two texts or two chats share at their start, and where and why they then differ.
 
     >>> from tokenizers_registry import load
     >>> report = shared_prefix(*map(load("llama-3").tokenize, ["The answer is ", "The answer is yes"]))
@@ -71,6 +71,7 @@ def shared_prefix(first: Tokenization, second: Tokenization) -> Report:
 
 
 def about(result: Tokenization) -> Report:
+    """Return the fields of a report that name the tokenizer and say whether its counts are estimates."""
     alias = {} if result.title == result.tokenizer else {"asked_for": result.asked_for}
     return {"tokenizer": result.tokenizer, **alias, **({"estimate": True} if result.is_estimate else {})}
 
@@ -81,7 +82,7 @@ def counts(first: int, second: int, shared: int) -> Report:
 
 
 def compared(engine: Engine, first: Tokens, second: Tokens, places: Sequence[Place], cause: str | None) -> Report:
-    """The counts, and the `parting` unless the first is wholly shared."""
+    """Return the counts of two prompts, with a `parting` that describes their first difference, if they have one."""
     shared = first.shared_with(second)
     report = counts(len(first.ids), len(second.ids), shared)
     if report["ok"]:
@@ -113,7 +114,7 @@ def _side(engine: Engine, tokens: Tokens, shared: int) -> Report:
 
 
 def as_percent(share: float) -> str:
-    """Rounded down, so that only the whole is 100%."""
+    """Format a share as a percentage, rounded down so that only a complete match shows as 100%."""
     return f"{int(share * 1000 + 1e-9) / 10:g}%"
 
 

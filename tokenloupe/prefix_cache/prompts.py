@@ -1,4 +1,4 @@
-"""A prompt as a prefix cache sees it: a row of ids."""
+"""Represent a prompt as a prefix cache sees it: a sequence of ids."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from tokenizers_registry.engines import Engine
 from tokenizers_registry.text import Integers, integers
 
 UNPUBLISHED = -1
-"""Stands for a token that an estimate counts, and that has no published id."""
+"""This id stands in for a token that an estimate counts, but that has no published id."""
 
 
 class Tokens(NamedTuple):
@@ -27,9 +27,9 @@ class Tokens(NamedTuple):
 
     @classmethod
     def of_prompt(cls, engine: Engine, prompt: Prompt, like: "Tokens") -> "Tokens":
-        """A prompt that starts as `like` does is encoded only from a special token near the end of that start.
+        """Encode a prompt, reusing the tokens of `like` for the start that their texts share.
 
-        No token reaches across a special one, so those before it stay as they are.
+        Encoding resumes at the last shared special token. No token reaches across one, so the earlier ones are exact.
         """
         if prompt.spans:
             return cls(prompt.text, prompt.spans.ids, prompt.spans.starts)._with_unpublished(prompt)
@@ -48,13 +48,13 @@ class Tokens(NamedTuple):
         return Tokens(self.text, np.insert(self.ids, places, UNPUBLISHED), np.insert(self.starts, places, positions))
 
     def position(self, index: int) -> int:
-        """Where a token starts in the text. The one after the last starts at its end."""
+        """Return where a token starts in the text. An index past the last token gives the text's end."""
         return int(self.starts[index]) if index < len(self.ids) else len(self.text)
 
     def start(self, size: int) -> "Tokens":
         return Tokens(self.text[: self.position(size)], self.ids[:size], self.starts[:size])
 
     def shared_with(self, other: "Tokens") -> int:
-        """How many ids the two start with in common."""
+        """Count the ids that the two prompts share at their start."""
         size = min(len(self.ids), len(other.ids))
         return int(np.append(self.ids[:size] != other.ids[:size], True).argmax())

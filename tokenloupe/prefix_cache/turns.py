@@ -1,4 +1,4 @@
-"""How much of each turn of one conversation a prefix cache can reuse for the next."""
+"""Find how much of each turn of one conversation a prefix cache can reuse for the next turn."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -19,7 +19,7 @@ Progress = Callable[[float, str], None]
 
 
 class _Turn(NamedTuple):
-    """Numbers of messages: those of its prompt, those with the reply, and those of the next prompt."""
+    """One turn, as three counts of messages: in its prompt, in the prompt with its reply, and in the next prompt."""
 
     asked: int
     answered: int
@@ -27,21 +27,21 @@ class _Turn(NamedTuple):
 
 
 def prefix_by_turn(result: Tokenization, last: int | None = None, progress: Progress = lambda *_: None) -> Report:
-    """Each of a chat's turns, or just the `last` few, as `reuse_by_turn` gives them, with their sums and a verdict."""
+    """Report the cache's reuse in each of a chat's turns, or in just the `last` few, with totals and a verdict."""
     assert result.chat
     start, turns = -last if last else 0, []
     total = len(_turns(result.chat.laid_out.request.messages)[start:])
     for turn in reuse_by_turn(result, start):
         turns.append(turn)
-        progress((len(turns) / total) ** 2, "turns")  # Each takes as long as all the messages before it.
+        progress((len(turns) / total) ** 2, "turns")  # A turn takes time in proportion to the messages before it.
     report = counts(*(sum(turn[key] for turn in turns) for key in ("first", "second", "shared")))
     return about(result) | report | {"turns": turns, "verdict": _verdict(turns, report["share"])}
 
 
 def reuse_by_turn(result: Tokenization, start: int = 0) -> Iterator[Report]:
-    """For each reply that another message follows: its prompt and the reply itself, against the next prompt.
+    """Yield a report for each reply that another message follows, comparing the cache with the next prompt.
 
-    That is what a server's cache holds when the next request comes. `start` skips turns, as in a slice.
+    The cache then holds the reply's prompt and the reply itself. `start` skips turns, as in a slice.
 
     >>> from tokenizers_registry import load
     >>> chat = [{"role": role, "content": "Hi"} for role in ("user", "assistant", "user")]
@@ -63,7 +63,7 @@ def reuse_by_turn(result: Tokenization, start: int = 0) -> Iterator[Report]:
         second = known[turn.asked_next] = tokens_of(turn.asked_next)
         first = _cached(engine, asked, tokens_of(turn.answered, finished=True), second)
         shared = first.shared_with(second)
-        # The parts are those of the whole conversation, so they tell only as far as the next prompt starts like it.
+        # The parts describe the whole conversation, so they hold only as far as the next prompt matches it.
         place = Place.of_token(result.parts, min(shared, second.shared_with(whole)))
         cause = "inside_token" if second.text.startswith(first.text) else "rewritten"
         report = compared(engine, first, second, [Place(), place], cause)
@@ -71,20 +71,22 @@ def reuse_by_turn(result: Tokenization, start: int = 0) -> Iterator[Report]:
 
 
 def _turns(messages: list[Message]) -> list[_Turn]:
-    """A greeting that no user asked for is no turn."""
+    """Find the replies that another message follows. A greeting that comes before any question does not count."""
     replies = []
+    first = next((index for index, message in enumerate(messages) if message["role"] not in INSTRUCTING_ROLES), 0)
     for is_reply, run in groupby(range(len(messages)), lambda index: messages[index]["role"] == "assistant"):
         indexes = list(run)
-        if is_reply and any(message["role"] not in INSTRUCTING_ROLES for message in messages[: indexes[0]]):
+        if is_reply and indexes[0] > first:
             replies.append((indexes[0], indexes[-1] + 1))
     turns = [_Turn(*reply, following[0]) for reply, following in pairwise([*replies, (len(messages), 0)])]
     return [turn for turn in turns if turn.answered < len(messages)]
 
 
 def _cached(engine: Engine, asked: Tokens, answered: Tokens, following: Tokens) -> Tokens:
-    """A prompt's tokens, then those of its reply, which are taken from the finished conversation.
+    """Return what the cache holds after a reply: the tokens of the prompt `asked`, then those of the reply.
 
-    That may lack the prompt's end. Gemma 4 is prompted with an empty thought, which no finished conversation has.
+    The reply is taken from the finished conversation `answered`, which need not start with the whole prompt. Gemma 4,
+    for example, is prompted with an empty thought that no finished conversation has.
     """
     same = asked.shared_with(answered)
     start = answered.position(same)
@@ -102,7 +104,7 @@ def _cached(engine: Engine, asked: Tokens, answered: Tokens, following: Tokens) 
 
 
 def _ends_a_turn(engine: Engine, id: int) -> bool:
-    """Gemma's `<turn|>` is not marked as special."""
+    """Return whether a token may end a turn. Any `<…>` token counts, since Gemma's `<turn|>` is not marked special."""
     return id in engine.special_ids or (id != UNPUBLISHED and bool(re.fullmatch(rb"<.+>", engine.piece(id) or b"")))
 
 

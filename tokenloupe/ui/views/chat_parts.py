@@ -1,4 +1,4 @@
-"""A chat's parts and what the assistant wrote, as `static/playground/chat/parts-bar.js` draws them."""
+"""Describe a chat's parts and trained tokens for `static/playground/chat/parts-bar.js` to draw."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from tokenizers_registry.text import integers, to_utf16
 
 
 def chat_parts(result: Tokenization) -> dict[str, Any]:
-    """Spans count UTF-16 units. `parts` and `trained` are None for what is not a chat."""
+    """Return a chat's `parts` and `trained` tokens, with spans in UTF-16 units. Both are None for a plain text."""
     if result.chat is None or result.parts is None or result.assistant_mask is None:
         return {"parts": None, "trained": None}
     _, starts, ends = result.sequences[0].spans
@@ -19,7 +19,7 @@ def chat_parts(result: Tokenization) -> dict[str, Any]:
     request = result.chat.laid_out.request
     return {
         "shape": result.shape,
-        "hasDetails": bool(request.tools) or any(each["role"] == "assistant" for each in request.messages[:-1]),
+        "hasDetails": bool(request.tools) or any(message["role"] == "assistant" for message in request.messages[:-1]),
         "parts": [part._asdict() | {"span": span} for part, span in zip(result.parts, spans, strict=True)],
         "trained": {"tokens": sum(result.assistant_mask), "spans": trained.tolist()},
     }

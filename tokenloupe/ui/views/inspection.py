@@ -1,4 +1,4 @@
-"""Why one segment was cut as it was."""
+"""Explain, for the Playground's inspector, how one segment of a text was split into tokens."""
 
 import unicodedata
 from itertools import accumulate
@@ -14,9 +14,9 @@ _CONTROL_NAMES = {"\t": "CHARACTER TABULATION", "\n": "LINE FEED", "\r": "CARRIA
 def inspection(
     tokenizer: Tokenizer, ids: list[int], before: str, segment: str, after: str, plain: bool
 ) -> dict[str, Any]:
-    """The segment has these `ids` in the pane, and some text on each side."""
+    """Describe a segment's tokens and characters, and replay its encoding. `ids` are the tokens that the pane shows."""
     before, segment, after = (well_formed(text, []) for text in (before, segment, after))
-    # A prompt's template is not always text that encodes to its own ids, so try with less around the segment too.
+    # A chat prompt's text does not always encode to the prompt's ids, so try with less context too.
     attempts = (
         _replay(tokenizer, ids, left, segment, right, plain) for left, right in [(before, after), ("", after), ("", "")]
     )
@@ -29,7 +29,8 @@ def inspection(
 
 
 def described(character: str) -> list[str]:
-    """
+    """Return a character with its code point and its Unicode name.
+
     >>> described("é")
     ['é', 'U+00E9', 'LATIN SMALL LETTER E WITH ACUTE']
     """
@@ -50,11 +51,11 @@ def _token(tokenizer: Tokenizer, id: int) -> dict[str, Any]:
 def _replay(
     tokenizer: Tokenizer, ids: list[int], before: str, segment: str, after: str, plain: bool
 ) -> dict[str, Any] | None:
-    """The explanation of the stretch, if the segment has the same tokens there as in the pane."""
+    """Explain the encoding of the segment in this context. Return None if it gets other tokens than in the pane."""
     text = before + segment + after
     result = tokenizer.tokenize(text, plain_special=plain)
-    ends = accumulate(len(each.text) for each in result.segments)
-    same = [each for each, end in zip(result.segments, ends, strict=True) if end == len(before + segment)]
+    ends = accumulate(len(found.text) for found in result.segments)
+    same = [found for found, end in zip(result.segments, ends, strict=True) if end == len(before + segment)]
     if not same or same[0].text != segment or result.id_array[same[0].tokens].tolist() != ids:
         return None
     explanation, own = tokenizer.explain(text, plain_special=plain), set(same[0].tokens)

@@ -1,6 +1,6 @@
-"""A Tokenization in the compact form that `static/playground/result.js` reads.
+"""Pack a `Tokenization` into the compact form that `static/playground/result.js` reads.
 
-It is the length of a JSON header in four bytes, the header, and the columns that it lists, each padded to a
+The form has a JSON header's length in four bytes, the header, and the columns that it lists, each padded to a
 multiple of four bytes. Three columns have a row for each segment (`lengths` in UTF-16 units, `counts` of tokens, and
 `flags`); `ids` has one for each token. A token that the tokenizer added is a segment of no length.
 """
@@ -36,7 +36,7 @@ class Flag(IntFlag):
 
 
 def pack_result(result: Tokenization, typed: str, with_pieces: bool, **more: object) -> bytes:
-    """`more` goes into the header."""
+    """Pack a result for the page. `typed` is the text that the page already has, and `more` goes into the header."""
     parts = [
         _of_sequence(result, result.sequences[slot.sequence], slot.sequence)
         if slot.sequence is not None
