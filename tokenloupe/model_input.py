@@ -6,10 +6,13 @@ from typing import Any
 from tokenizers_registry import Tokenization, Tokenizer
 from tokenizers_registry.text import parse_ids
 
+from .vocabulary.size_limit import check_decoded_size
+
 
 def tokenized(tokenizer: Tokenizer, text: str, mode: str, finished: bool = False, **options: Any) -> Tokenization:
     if mode == "ids":
-        return tokenizer.tokenize_ids(parse_ids(text))
+        check_decoded_size(tokenizer, ids := parse_ids(text))
+        return tokenizer.tokenize_ids(ids)
     if mode == "chat":
         return tokenizer.tokenize_chat(
             text, finished=finished, max_length=options["max_length"], truncation=options["truncation"]

@@ -12,7 +12,8 @@ from contextvars import ContextVar
 from weakref import WeakSet
 
 from ..errors import UserError
-from .worker import Worker
+from .memory import usable_memory
+from .worker import Worker, default_memory
 
 _MOST_KEPT = 3
 """With so many callers' workers, a new caller takes over an idle one."""
@@ -28,11 +29,14 @@ def on_behalf_of(caller: str, seconds: float | None = None) -> Iterator[None]:
     """What this thread gives to a `WorkerForEachCaller` within the block is that caller's. "" is nobody's.
 
     After `seconds`, it is refused: each call of a worker has a deadline, but one request can make thousands.
+    A worker made for a caller may take 2 GB plus an eighth of the memory, which is the share of its tokenizer cache.
     """
     tokens = _caller.set(caller), _allowed.set((time.monotonic(), seconds) if seconds else None)
+    memory = default_memory.set(2 * 2**30 + usable_memory() // 8 if caller else None)
     try:
         yield
     finally:
+        default_memory.reset(memory)
         _caller.reset(tokens[0])
         _allowed.reset(tokens[1])
 

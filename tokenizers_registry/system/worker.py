@@ -16,6 +16,7 @@ import time
 import weakref
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from ..errors import UserError
@@ -26,6 +27,8 @@ _PREPARING_SECONDS = 180
 _state: list[object] = []
 """In a child, what it was last prepared with."""
 _exiting = threading.Lock()
+default_memory: ContextVar[int | None] = ContextVar("default_memory", default=None)
+"""The memory limit of a worker that is made without one. `on_behalf_of` sets it for a public server's visitors."""
 
 
 class WorkerStoppedError(UserError):
@@ -58,7 +61,7 @@ class Worker:
         Beyond `memory` bytes the child's allocations fail. A `background` child lets every other process go first.
         """
         self._stopped = stopped
-        self._serve = f"from {__name__} import serve; serve({memory!r}, {background!r})"
+        self._serve = f"from {__name__} import serve; serve({memory or default_memory.get()!r}, {background!r})"
         self._environment = environment or {}
         self._process: subprocess.Popen[bytes] | None = None
         self._prepared_by: Callable[[], object] | None = None
@@ -188,6 +191,8 @@ def serve(memory: int | None, background: bool) -> None:
                 faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
             try:
                 reply = pickle.dumps((False, function(*arguments)))
+            except MemoryError:
+                os._exit(1)  # The parent reports that the work ran out of memory.
             except Exception as error:
                 reply = pickle.dumps((True, error if isinstance(error, UserError | OSError) else _portable(error)))
             faulthandler.cancel_dump_traceback_later()
