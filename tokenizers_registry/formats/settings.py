@@ -23,6 +23,8 @@ def with_options(
         named: The indices of the sources from the catalog or the registry. These need no options, so they get them
             only if no other source is given, and their names then show the options.
     """
+    if not sources:
+        return []
     values: dict[str, list[Any]] = {}
     for key, value in settings:
         values.setdefault(key, []).append(value)
