@@ -1,6 +1,6 @@
-"""Give each caller a worker of its own, so that one's endless template or regex holds up no other.
+"""Give each caller its own worker, so that one caller's endless template or regex cannot hold up the others.
 
-A public server names the visitor around their slow work. All other work shares one worker.
+A public server runs a visitor's slow work inside `on_behalf_of`. All other work shares one worker.
 """
 
 import threading
@@ -16,7 +16,7 @@ from .memory import usable_memory
 from .worker import Worker, default_memory
 
 _MOST_KEPT = 3
-"""With so many callers' workers, a new caller takes over an idle one."""
+"""Once this many callers have a worker, a new caller takes over an idle one."""
 _caller: ContextVar[str] = ContextVar("caller", default="")
 _allowed: ContextVar[tuple[float, float] | None] = ContextVar("allowed", default=None)
 """When the caller's work began, and the seconds that it may take."""
@@ -26,9 +26,9 @@ _lock = threading.Lock()
 
 @contextmanager
 def on_behalf_of(caller: str, seconds: float | None = None) -> Iterator[None]:
-    """What this thread gives to a `WorkerForEachCaller` within the block is that caller's. "" is nobody's.
+    """Within the block, run this thread's work in the caller's own workers. An empty name means the shared ones.
 
-    After `seconds`, it is refused: each call of a worker has a deadline, but one request can make thousands.
+    After `seconds`, further work is refused. Each call has its own deadline, but one request can make thousands.
     A worker made for a caller may take 2 GB plus an eighth of the memory, which is the share of its tokenizer cache.
     """
     tokens = _caller.set(caller), _allowed.set((time.monotonic(), seconds) if seconds else None)
@@ -42,7 +42,7 @@ def on_behalf_of(caller: str, seconds: float | None = None) -> Iterator[None]:
 
 
 def check_time_left() -> None:
-    """Raises if the caller's time is up. A long loop that uses no worker calls this itself."""
+    """Raise a `UserError` if the caller's time is up. A long loop that uses no worker must call this itself."""
     if (allowed := _allowed.get()) and time.monotonic() - allowed[0] > allowed[1]:
         raise UserError(
             f"Stopped at the limit of {allowed[1]:g} seconds. Try less, or run tokenloupe on your own machine."
@@ -50,7 +50,8 @@ def check_time_left() -> None:
 
 
 class WorkerForEachCaller:
-    """
+    """A shared worker, and one more of the same kind for each caller that `on_behalf_of` names.
+
     >>> workers = WorkerForEachCaller(Worker)
     >>> with on_behalf_of("a visitor"):
     ...     workers.current is workers.shared
@@ -67,6 +68,7 @@ class WorkerForEachCaller:
 
     @property
     def current(self) -> Worker:
+        """Return the current caller's worker, and make it if necessary."""
         check_time_left()
         if not (caller := _caller.get()):
             return self.shared
@@ -75,12 +77,12 @@ class WorkerForEachCaller:
                 idle = [other for other, worker in self._own.items() if worker.idle_since is not None]
                 self._own[caller] = self._own.pop(idle[0]) if idle and len(self._own) >= _MOST_KEPT else self._make()
             self._own.move_to_end(caller)
-            self._own[caller].idle_since = None  # Its call is about to begin.
+            self._own[caller].idle_since = None  # Mark it busy now, so that no other caller takes it.
             return self._own[caller]
 
 
 def close_idle_workers(seconds: float) -> None:
-    """End the callers' own workers that have had nothing to do for so long."""
+    """End the callers' own workers that have been idle for at least `seconds`."""
     with _lock:
         for workers in _all:
             for caller, worker in list(workers._own.items()):

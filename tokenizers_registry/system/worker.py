@@ -25,7 +25,7 @@ from .scratch import sweep_scratch
 T = TypeVar("T")
 _PREPARING_SECONDS = 180
 _state: list[object] = []
-"""In a child, what it was last prepared with."""
+"""In a child process, this holds the result of the last `prepare` function."""
 _exiting = threading.Lock()
 default_memory: ContextVar[int | None] = ContextVar("default_memory", default=None)
 """The memory limit of a worker that is made without one. `on_behalf_of` sets it for a public server's visitors."""
@@ -68,7 +68,7 @@ class Worker:
         self._lock = threading.Lock()
         self._retired = False
         self.idle_since: float | None = time.monotonic()
-        """None during a call."""
+        """When the last call ended, or None during a call."""
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
@@ -89,24 +89,25 @@ class Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env={**os.environ, "OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": search_path, **self._environment},
-                # Ctrl-C is for the parent, which then closes its workers. In a session of its own, Linux would give
-                # the child a fair share of the processor however nice it was.
+                # Its own process group keeps Ctrl-C from the child; the parent closes it instead. A new session would
+                # too, but Linux would then give the child a fair share of the processor despite its low priority.
                 process_group=0 if os.name == "posix" else None,
             )
             self._end = weakref.finalize(self, _end, self._process)
         return self._process
 
     def call(self, function: Callable[..., T], *arguments: Any, seconds: float | None = None) -> T:
-        """`function(*arguments)` in the child, which is killed after `seconds`. The function must be importable."""
+        """Run `function(*arguments)` in the child, for at most `seconds`. The function must be importable."""
         with self._turn():
             return self._exchange(self._start(), function, arguments, seconds)
 
     def call_prepared(
         self, prepare: Callable[[], object], function: Callable[..., T], *arguments: Any, seconds: float | None = None
     ) -> T:
-        """`function(state, *arguments)`, where `state` is what `prepare()` gave in the child, outside the deadline.
+        """Run `function(state, *arguments)` in the child, where `state` is the result of `prepare()` there.
 
-        The child keeps the state while calls name the same `prepare`. A restarted child is prepared again.
+        Preparing does not count towards `seconds`. The child keeps the state for as long as calls pass the same
+        `prepare`, and a restarted child is prepared again.
         """
         with self._turn():
             process = self._start()
@@ -155,7 +156,7 @@ class Worker:
             self._process = None
 
     def retire(self) -> None:
-        """Close for good: a call that is just about to begin fails too."""
+        """Close the worker permanently, so that a call that is just about to begin fails too."""
         self._retired = True
         self.close()
 
@@ -170,9 +171,9 @@ def _end(process: "subprocess.Popen[bytes]") -> None:
 
 
 def serve(memory: int | None, background: bool) -> None:
-    """The child's side."""
+    """Run the child process: read each call from standard input, and write its result to standard output."""
     if memory:
-        with suppress(ImportError, ValueError, OSError):  # Not every platform can.
+        with suppress(ImportError, ValueError, OSError):  # Not every platform has this limit.
             import resource
 
             resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
@@ -213,6 +214,7 @@ def _with_state(function: Callable[..., T], *arguments: Any) -> T:
 
 
 def _portable(error: Exception) -> Exception:
+    """Return a stand-in for an exception that may not survive pickling. Its message is the traceback."""
     import traceback
 
     return RuntimeError("".join(traceback.format_exception(error)))
@@ -225,7 +227,7 @@ def _exit_with_parent(parent: int) -> None:
 
 
 def _clean_up_and_exit() -> None:
-    """A parent that was killed could not delete its temporary folders, which hold its user's text."""
+    """Delete abandoned temporary folders and exit. A killed parent leaves them, with its user's text inside."""
     try:
         _exiting.acquire()  # Both threads notice, and the second must not end the process while the first deletes.
         sweep_scratch()
