@@ -65,10 +65,9 @@ def load(spec: Spec, **options: object) -> Tokenizer:
 
 def _check_agrees(tokenizer: Tokenizer, live: Any) -> None:
     """Refuse a transformers object whose ids differ from our copy's. Its class may do more than its files record."""
-    plain = bool(getattr(live, "split_special_tokens", False))
     added = [*getattr(live, "added_tokens_encoder", ()), *live.all_special_tokens]
     for text in (_PROBE, *(f"a {token} b" for token in added[-_MOST_PROBED:])):
-        if tokenizer.encode(text, plain_special=plain) != live.encode(text, add_special_tokens=False, verbose=False):
+        if tokenizer.encode(text) != live.encode(text, add_special_tokens=False, verbose=False):
             raise UserError(
                 f"This {type(live).__name__} gives other ids for {quoted(text)} than the files that it saves, so it "
                 "cannot be copied exactly. Add new tokens with add_tokens or add_special_tokens, and turn dropout off."

@@ -147,6 +147,7 @@ class Tokenizer:
         Args:
             text: Taken as it is. A lone surrogate becomes U+FFFD.
             plain_special: Keep text that spells a special token ordinary. Turn this on for text that you do not trust.
+                It is always on for the copy of an object that has `split_special_tokens` or `encode_special_tokens`.
             pair: A second sequence, as for a question and its passage.
             add_special: Add the tokens that the model expects around its input, such as BOS or `[CLS]` and `[SEP]`.
             max_length: Keep at most this many tokens, the added ones included.
@@ -173,7 +174,7 @@ class Tokenizer:
                 truncation=truncation,
             ).ids
         with self.failures_explained():
-            return list(self.engine.encode(well_formed(text, []), plain_special).tolist())
+            return list(self.engine.encode(well_formed(text, []), self._is_plain(plain_special)).tolist())
 
     @names_its_options
     def encode_batch(
@@ -194,13 +195,16 @@ class Tokenizer:
         if isinstance(texts, str | Mapping) or not isinstance(texts, Iterable):
             raise UserError(f"encode_batch takes a list of texts, not a {type(texts).__name__}. For one, use encode.")
         with self.failures_explained():
-            lists = self._encode_all([well_formed(text, []) for text in texts], plain_special)
+            lists = self._encode_all([well_formed(text, []) for text in texts], self._is_plain(plain_special))
         if not add_special and max_length is None and truncation == "longest_first":
             return lists
         layout = self.engine.layout(1, add_special)
         added = sum(slot.id is not None for slot in layout)
         kept = (ids[kept_slices([len(ids)], added, max_length, truncation)[0]] for ids in lists)
         return [[id for slot in layout for id in (ids if slot.id is None else [slot.id])] for ids in kept]
+
+    def _is_plain(self, plain_special: bool) -> bool:
+        return plain_special or self.source.plain_special
 
     @cached_property
     def _encode_all(self) -> Callable[[list[str], bool], list[list[int]]]:
@@ -251,7 +255,7 @@ class Tokenizer:
         texts = [well_formed(sequence, notices) for sequence in ([text] if pair is None else [text, pair])]
         layout = self.engine.layout(len(texts), add_special)
         with self.failures_explained():
-            located = [self.engine.locate(sequence, plain_special) for sequence in texts]
+            located = [self.engine.locate(sequence, self._is_plain(plain_special)) for sequence in texts]
         added = sum(slot.id is not None for slot in layout)
         kept = kept_slices([len(spans.ids) for spans in located], added, max_length, truncation)
         sequences = [TokenSequence.keeping(*row) for row in zip(texts, located, kept, strict=True)]
@@ -353,7 +357,7 @@ class Tokenizer:
         `tokenize`.
         """
         with self.failures_explained():
-            normalized, words = self.engine.split(well_formed(text, []), plain_special)
+            normalized, words = self.engine.split(well_formed(text, []), self._is_plain(plain_special))
             return {"normalized": normalized, "words": [explain_word(self.engine, word) for word in words]}
 
     @contextmanager

@@ -76,12 +76,22 @@ def test_a_class_that_does_more_than_its_files_say_is_refused(fast):
         load(Shouting(tokenizer_object=fast.backend_tokenizer))
 
 
-def test_an_object_that_splits_special_tokens_says_so(fast):
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_an_object_that_splits_special_tokens_gives_the_same_ids(fast):
+    whole = load(fast).encode("<end>")
     fast.split_special_tokens = True
-    with pytest.warns(UserWarning) as caught:
-        tokenizer = load(fast)
-    assert any("plain_special=True" in str(each.message) for each in caught)
-    assert tokenizer.encode("<end>", plain_special=True) == fast.encode("<end>")
+    expected = fast.encode("<end>")
+    assert expected != whole
+    for tokenizer in (load(fast), pickle.loads(pickle.dumps(load(fast)))):
+        assert tokenizer.encode("<end>") == tokenizer.tokenize("<end>").ids == expected
+        assert tokenizer.encode_batch(["<end>"]) == [expected]
+
+
+def test_a_tokenizers_object_that_splits_special_tokens_gives_the_same_ids(fast):
+    backend = fast.backend_tokenizer
+    whole = load(backend).encode("<end>")
+    backend.encode_special_tokens = True
+    assert load(backend).encode("<end>") == backend.encode("<end>").ids != whole
 
 
 @pytest.mark.parametrize("value", [None, 7, {"vocab": {}}, b"llama-3"])

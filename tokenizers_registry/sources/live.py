@@ -12,7 +12,6 @@ from ..errors import UserError, as_user_error
 from ..system import atomic_write, scratch_folder
 from .source import Options, Source
 
-_PLAIN_NOTICE = "{} keeps text that spells a special token ordinary. For the same ids, pass plain_special=True."
 _until_exit = ExitStack()
 
 
@@ -28,11 +27,11 @@ class Snapshot(NamedTuple):
     name: str
     files: dict[str, bytes]
     options: Options
-    notices: tuple[str, ...] = ()
+    plain_special: bool = False
 
     @classmethod
     def of(cls, source: Source) -> "Snapshot":
-        return cls(source.name, _files_in(source.path), source.options, source.notices)
+        return cls(source.name, _files_in(source.path), source.options, source.plain_special)
 
     def source(self) -> Source:
         """Write the files to a temporary folder. Equal snapshots share a folder, so their tokenizer is built once."""
@@ -41,7 +40,7 @@ class Snapshot(NamedTuple):
             if not (folder / name).exists():
                 with atomic_write(folder / name) as partial:
                     partial.write_bytes(content)
-        return Source(self.name, folder, self.options, self.notices, is_live=True)
+        return Source(self.name, folder, self.options, is_live=True, plain_special=bool(self.plain_special))
 
 
 def is_of_transformers(live: object) -> bool:
@@ -68,12 +67,7 @@ def snapshot(live: Any) -> Snapshot:
     name = f"{Path(getattr(live, 'name_or_path', '')).name or kind} (live)"
     is_plain = getattr(live, "split_special_tokens", False) or getattr(live, "encode_special_tokens", False)
     is_in_python = "tokenizer_config.json" in files and "tokenizer.json" not in files
-    return Snapshot(
-        name,
-        files,
-        {"format": "transformers"} if is_in_python else {},
-        (_PLAIN_NOTICE.format(name),) if is_plain else (),
-    )
+    return Snapshot(name, files, {"format": "transformers"} if is_in_python else {}, bool(is_plain))
 
 
 def _saved(live: Any) -> dict[str, bytes]:

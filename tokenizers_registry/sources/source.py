@@ -63,6 +63,8 @@ class Source:
     """The caller's permissions, which also apply when more of the model's files are fetched."""
     is_live: bool = False
     """Whether the files were saved from an object in memory. They are deleted when this process ends."""
+    plain_special: bool = False
+    """Whether that object treats text that spells a special token as ordinary text. Its copy then does the same."""
 
     @property
     def label(self) -> str:
@@ -77,4 +79,6 @@ class Source:
         paths = [self.path, *(folder / name for name in sorted(names)), folder / MORE_TEMPLATES / "tool_use.jinja"]
         stamps = [(str(path), path.stat().st_mtime_ns, path.stat().st_size) for path in paths if path.is_file()]
         options = {key: value for key, value in self.options.items() if key != "chat"}
-        return json.dumps([self.label, str(self.path), stamps, options, self.stored], sort_keys=True)
+        return json.dumps(
+            [self.label, str(self.path), stamps, options, self.stored, self.plain_special], sort_keys=True
+        )
