@@ -131,13 +131,17 @@ def test_a_model_input_is_laid_out_as_the_file_says(tmp_path):
     assert (pair.ids, pair.type_ids) == ([1, 3, 2, 3, 0, 2], [0, 0, 0, 1, 1, 1])
 
 
-@pytest.mark.parametrize(("start", "ids"), [("{{ bos_token }}", [259, 256, 259]), ("", [256, 259])])
-def test_the_chat_template_gets_its_special_tokens(start, ids, tmp_path):
-    template = start + "{% for message in messages %}{{ message.content }}{{ eos_token }}{% endfor %}"
-    tokenizer = load(write(tmp_path / "chat.gguf", **tiny(add_bos_token=True), **{"tokenizer.chat_template": template}))
-    result = tokenizer.tokenize_chat([{"role": "user", "content": "ab"}])
-    assert result.ids == ids
-    assert any("counts 1 token more" in notice for notice in result.notices) == (not start)
+@pytest.mark.parametrize("start", ["{{ bos_token }}", ""])
+@pytest.mark.parametrize("adds_bos", [True, False])
+def test_a_prompt_has_one_bos_if_the_file_or_its_template_asks_for_it(start, adds_bos, tmp_path):
+    """llama.cpp's server strips a template's BOS from a file that adds one, and then encodes with special tokens."""
+    said = "{% generation %}{{ message.content }}{% endgeneration %}"
+    template = start + "{% for message in messages %}" + said + "{{ eos_token }}{% endfor %}"
+    values = tiny(add_bos_token=adds_bos) | {"tokenizer.chat_template": template}
+    result = load(write(tmp_path / "chat.gguf", **values)).tokenize_chat([{"role": "assistant", "content": "ab"}])
+    bos = [259] if start or adds_bos else []
+    assert (result.ids, result.assistant_mask) == ([*bos, 256, 259], [0] * len(bos) + [1, 0])
+    assert not result.notices
 
 
 def test_a_folder_stands_for_its_model_and_add_keeps_the_header(model, home):

@@ -1,17 +1,23 @@
 """The chat template of a GGUF file that asks for a BOS in front of every input."""
 
+from typing import Any
+
 from ..chat import Template
-from ..chat.base import LaidOut
+from ..chat.base import Prompt
 from ..chat.request import Request
-from ..engines import Engine
 
 
 class TemplateAfterBos(Template):
-    """The prompt is the template's alone, as in transformers. Where llama.cpp's would be longer, it says so."""
+    """Puts the BOS in front of a prompt whose template leaves it out, as llama.cpp does."""
 
-    def __call__(self, engine: Engine, request: Request) -> LaidOut:
-        laid_out, bos = super().__call__(engine, request), self.special_tokens["bos_token"]
-        if laid_out.prompt.text.startswith(bos):
-            return laid_out
-        notice = f"The chat template does not start with {bos}. llama.cpp puts it in front, and counts 1 token more."
-        return laid_out._replace(notices=[*laid_out.notices, notice])
+    def __init__(self, sources: dict[str, str], special_tokens: dict[str, str]) -> None:
+        super().__init__(sources, special_tokens)
+        self.bos = special_tokens["bos_token"]
+
+    def _render(self, renderer: Any, request: Request, size: int | None) -> Prompt:
+        prompt = super()._render(renderer, request, size)
+        if prompt.text.startswith(self.bos):
+            return prompt
+        shift = len(self.bos)
+        generated = prompt.generated and [(start + shift, end + shift) for start, end in prompt.generated]
+        return prompt._replace(text=self.bos + prompt.text, generated=generated)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tokenizers_registry import Token
+from tokenizers_registry.chat import Template
 from tokenizers_registry.errors import quoted
 from tokenizers_registry.notices import Notice, first_few, in_words
 
@@ -127,7 +128,7 @@ def double_bos(subject: Subject) -> Iterator[Finding]:
         cause, fix = f"The tokenizer puts {subject.named(first.id)} twice before every text.", "Take one out."
     elif opening == [subject.declared.roles.get("bos", first.id)] * 2:
         cause, fix = f"The chat template starts with {subject.named(opening[0])} twice.", "Take one out."
-    elif opening[:1] == [first.id]:
+    elif opening[:1] == [first.id] and not _has_bos_from_llama_cpp(subject, opening[0]):
         cause = (
             f"The chat template starts with {subject.named(opening[0])}, and the tokenizer adds it too, so a prompt "
             "that is rendered and then encoded has it twice."
@@ -139,3 +140,11 @@ def double_bos(subject: Subject) -> Iterator[Finding]:
     yield Finding(
         "double_bos", "warning", message, where=list(dict.fromkeys([subject.main_file, subject.template_file]))
     )
+
+
+def _has_bos_from_llama_cpp(subject: Subject, bos: int) -> bool:
+    """Tell whether a prompt's BOS is the one that llama.cpp puts before a GGUF template which writes none."""
+    chat, names = subject.tokenizer.chat, ("bos_token", subject.tokenizer.piece(bos))
+    if subject.tokenizer.format != "gguf" or not isinstance(chat, Template):
+        return False
+    return not any(name in source for source in chat.sources.values() for name in names)
