@@ -75,7 +75,7 @@ def test_a_damaged_entry_blocks_nothing(owner, home, damage):
     name, corpus = owner.add("tokenizer", "a.json", WORDS)["name"], owner.add("corpus", "a.txt", b"the cat\n")["name"]
     assert [each["name"] for each in owner.call("list_tokenizers") if each["own"]] == [name]
     assert [each["name"] for each in owner.call("list_corpora")["corpora"] if each.get("own")] == [corpus]
-    assert owner.call("api_tokenize", text="cat", tokenizer=name)["ids"] == [5]
+    assert owner.call("export_tokens", tokenizer=name, input={"text": "cat"}, format="json")["ids"] == [5]
     assert owner.call("list_trained") == []
 
 

@@ -111,9 +111,9 @@ def test_under_a_path(visit, app, path):
 
 def test_a_mounted_app_takes_the_hosts_login(app):
     visitor = Visitor(f"{app.url}/members")
-    assert visitor.post("api_tokenize", **HELLO).status_code == 401
+    assert visitor.post("list_tokenizers").status_code == 401
     visitor.http.headers["x-member"] = "ann"
-    assert visitor.call("api_tokenize", **HELLO)["ids"] == [15339, 1917]
+    assert "llama-3" in [tokenizer["name"] for tokenizer in visitor.call("list_tokenizers")]
 
 
 def test_app_kwargs_add_to_the_apps_own(visit, apps):
@@ -156,7 +156,7 @@ def test_another_sites_page_cannot_call_a_private_app(visit, app, apps):
 @pytest.mark.parametrize("how", ["share", "GRADIO_SHARE"])
 def test_sharing_turns_public_mode_on(visit, apps, how):
     owners = Visitor(apps["plain"]).add("tokenizer", "owners.json", (EXAMPLES / "words.json").read_bytes())["name"]
-    assert Visitor(apps[how]).post("api_tokenize", text="cat", tokenizer=owners).status_code == 404
+    assert "uploads are private" in Visitor(apps[how]).call("options_in_use", tokenizer=owners)["error"]
     page = visit(apps[how], hosts=[apps[how]])
     assert_works(page)
     expect(page.get_by_text(owners)).to_have_count(0)
