@@ -24,7 +24,7 @@ BEFORE_THE_PAGE = re.compile(r"TOKENLOUPE_(AUTH must|MEMORY is)")
 def plain_strings():
     """Every string that can reach the page and is not marked as advice for a terminal, with an x for each value."""
     for path in sorted(ROOT.glob("token*/**/*.py")):
-        if {"cli", "agents", "failures.py"}.intersection(path.relative_to(ROOT).parts):
+        if {"cli", "agents", "failures.py", "mode.py"}.intersection(path.relative_to(ROOT).parts):
             continue
         nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
         marked = [

@@ -9,7 +9,8 @@ from tokenizers_registry.system import megabytes
 from ...checking.finding import Finding
 from ...checking.model import Embeddings, ModelReport, check_model, find_untrained, is_one_byte
 from ..server.context import RequestContext
-from ..server.declaring import TokenizerName, call
+from ...api.marks import TokenizerName
+from ..server.declaring import call
 from ..server.jobs import Job
 from ..wording import for_the_page
 
