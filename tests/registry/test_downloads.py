@@ -23,7 +23,7 @@ from tests.servers import COMMIT, PAGE, file_server, publish, whole
 from tokenizers_registry import DownloadError, load
 from tokenizers_registry.sources import Access, catalog, hub_client, resolve
 from tokenizers_registry.sources.hub_client import Repository
-from tokenizers_registry.system import download, download_path, find_downloaded, request
+from tokenizers_registry.system import download, download_path, find_downloaded
 
 TOKENIZER = (EXAMPLES / "tokenizer.json").read_bytes()
 LOGIN_PAGE = b"<!DOCTYPE html>\n<html>Sign in to the Wi-Fi</html>"
@@ -406,12 +406,10 @@ def test_the_limit_holds_for_a_file_of_unknown_size(hub):
     assert not downloads()
 
 
-def test_a_located_file_can_be_requested(hub, monkeypatch):
+def test_a_range_is_requested_with_the_token(hub, monkeypatch):
     monkeypatch.setenv("HF_TOKEN", "secret")
-    hub.files["/org/model/resolve/main/tokenizer.json"] = TOKENIZER
-    file = Repository("org/model").locate("tokenizer.json")
-    with request(file.url, file.headers) as reply:
-        assert (reply.read(), file.size, hub.seen[-1]) == (TOKENIZER, len(TOKENIZER), (FILE, "Bearer secret"))
+    rest = b"".join(Repository("org/model").read_range("tokenizer.json", COMMIT, 5, 9))
+    assert (rest, hub.seen[-1]) == (TOKENIZER[5:], (FILE, "Bearer secret"))  # The stand-in ignores ranges.
 
 
 def test_a_certificate_is_named_until_it_is_trusted(monkeypatch, tmp_path):

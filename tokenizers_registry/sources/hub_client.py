@@ -6,8 +6,7 @@ This is the only module that calls the library. It is slow to import, so each fu
 import os
 import re
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, contextmanager, nullcontext, suppress
-from dataclasses import dataclass
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
@@ -44,35 +43,6 @@ class HubUnavailableError(DownloadError):
 
 class MissingFileError(DownloadError):
     """The repository exists, but does not have the file."""
-
-
-@dataclass(frozen=True)
-class RemoteFile:
-    """A file on the Hub that can be read in parts, which `huggingface_hub` cannot do without downloading it all."""
-
-    url: str
-    headers: dict[str, str]
-    commit: str
-    size: int | None
-    explain: Callable[[RefusedError], DownloadError]
-
-    def read(self, start: int, end: int) -> Iterator[bytes]:
-        """Yield the bytes from `start` to `end` in chunks, or fewer if the file ends before that."""
-        with closing(self.read_on(start, end)) as chunks:
-            while start < end and (chunk := next(chunks, None)) is not None:
-                yield chunk[: end - start]
-                start += len(chunk)
-
-    def read_on(self, start: int, end: int) -> Generator[bytes, None, None]:
-        """Request a range of bytes, and yield them. If the server ignores ranges, go on to the end of the file."""
-        try:
-            with request(self.url, {**self.headers, "Range": f"bytes={start}-{end - 1}"}) as reply:
-                position = start if reply.status_code == 206 else 0
-                for chunk in reply.iter_bytes():
-                    yield chunk[max(start - position, 0) :]
-                    position += len(chunk)
-        except RefusedError as error:
-            raise self.explain(error) from error
 
 
 def is_offline() -> bool:
@@ -167,16 +137,32 @@ class Repository:
         except (errors.CachedRepoTreeNotFoundError, errors.HFValidationError):
             return []
 
-    def locate(self, name: str, commit: str | None = None) -> RemoteFile:
-        """Look up a file's commit and size, without downloading it."""
-        from huggingface_hub import get_hf_file_metadata, hf_hub_url
+    def locate(self, name: str, commit: str | None = None) -> tuple[str, int | None]:
+        """Return a file's commit and size, without downloading it. The size is None if the server does not give it."""
+        from huggingface_hub import get_hf_file_metadata
 
-        def url(revision: str) -> str:
-            return hf_hub_url(self.repo, name, repo_type=self._type, revision=revision, endpoint=self._endpoint)
+        revision = commit or self.revision
+        found = self._ask(lambda: get_hf_file_metadata(self._url(name, revision), self._token, timeout()), name)
+        return self._checked_commit(found.commit_hash), found.size
 
-        found = self._ask(lambda: get_hf_file_metadata(url(commit or self.revision), self._token, timeout()), name)
-        commit = self._checked_commit(found.commit_hash)
-        return RemoteFile(url(commit), self._headers(), commit, found.size, partial(self._explain, name=name))
+    def read_range(self, name: str, commit: str, start: int, end: int) -> Generator[bytes, None, None]:
+        """Yield a file's bytes from `start` to `end` in chunks, which the library cannot do without the whole file.
+
+        If the server ignores ranges, the chunks go on to the end of the file.
+        """
+        try:
+            with request(self._url(name, commit), self._headers() | {"Range": f"bytes={start}-{end - 1}"}) as reply:
+                position = start if reply.status_code == 206 else 0
+                for chunk in reply.iter_bytes():
+                    yield chunk[max(start - position, 0) :]
+                    position += len(chunk)
+        except RefusedError as error:
+            raise self._explain(error, name) from error
+
+    def _url(self, name: str, revision: str) -> str:
+        from huggingface_hub import hf_hub_url
+
+        return hf_hub_url(self.repo, name, repo_type=self._type, revision=revision, endpoint=self._endpoint)
 
     @contextmanager
     def downloaded(self, names: Iterable[str]) -> Iterator[dict[str, Path]]:

@@ -12,7 +12,7 @@ from ..notices import first_few
 from ..system.locations import atomic_write, mirrored
 from .access import OWNER, Access
 from .gguf_header import header_of, is_gguf
-from .hub_client import HubUnavailableError, RemoteFile, Repository
+from .hub_client import HubUnavailableError, Repository
 from .hub_copies import cache_folder, last_snapshot, latest, make_room, remember_commit
 from .hub_id import HubId
 
@@ -82,25 +82,25 @@ def _choose(paths: Iterable[str], hub_id: HubId) -> str:
 
 
 def _download(repository: Repository, path: str, cache: Path, access: Access) -> Path:
-    remote = repository.locate(path)
-    target = cache / "snapshots" / remote.commit / PurePosixPath(path).name
+    commit, size = repository.locate(path)
+    target = cache / "snapshots" / commit / PurePosixPath(path).name
     if not is_gguf(target):
-        with closing(_chunks(remote)) as chunks:
+        with closing(_chunks(repository, path, commit, size)) as chunks:
             header = header_of(chunks, target.name, access.max_bytes)
         if not access.owner:
             make_room()
         with atomic_write(target) as scratch:
             scratch.write_bytes(header)
-    remember_commit(cache, repository.revision, remote.commit)
+    remember_commit(cache, repository.revision, commit)
     return target
 
 
-def _chunks(remote: RemoteFile) -> Generator[bytes, None, None]:
+def _chunks(repository: Repository, path: str, commit: str, size: int | None) -> Generator[bytes, None, None]:
     """Yield the file from its start for as long as the caller reads on. Each request adds half of what was read."""
     start = 0
-    while remote.size is None or start < remote.size:
+    while size is None or start < size:
         position = start
-        for chunk in remote.read_on(start, start + max(_FIRST_RANGE, start // 2)):
+        for chunk in repository.read_range(path, commit, start, start + max(_FIRST_RANGE, start // 2)):
             yield chunk
             position += len(chunk)
         if position == start:

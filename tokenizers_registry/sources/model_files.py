@@ -3,14 +3,15 @@
 These files do not change the tokens, so they are read only when asked for, and are part of no fingerprint.
 """
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 
 from ..errors import DownloadError
 from ..system.downloads import download_path, megabytes, sha256_of
 from . import catalog, hub, registry
-from .hub_client import RemoteFile, Repository, standard_folder
+from .hub_client import Repository, standard_folder
 from .hub_copies import keep
 from .source import MODEL_CONFIGS, Source
 from .tokenizer_file import TokenizerFile
@@ -29,7 +30,6 @@ class ModelFiles:
         self._is_downloaded = bool(source.hub_id) and self.folder.is_relative_to(download_path(""))
         self.hub_id = source.hub_id if self._is_downloaded or source.built_in else None
         """The repository that has the model's other files, or None if they can only be in `folder`."""
-        self._located: dict[str, RemoteFile] = {}
 
     @property
     def is_whole(self) -> bool:
@@ -76,19 +76,26 @@ class ModelFiles:
         """Return the size of a file in bytes."""
         if path := self.local_copy(name):
             return path.stat().st_size
-        if (size := self._repository.files.get(str(self._subfolder / name)) or self._locate(name).size) is None:
+        remote, listed = self._repository, str(self._subfolder / name)
+        if (size := remote.files.get(listed) or remote.locate(listed, remote.commit)[1]) is None:
             raise DownloadError(f"The Hub does not give the size of {name}. Download the model, and give its folder.")
         return size
 
     def read(self, name: str, start: int, end: int) -> Iterator[bytes]:
         """Yield a file's bytes from `start` to `end` in chunks, or fewer if the file ends before that."""
-        if not (path := self.local_copy(name)):
-            yield from self._locate(name).read(start, end)
-            return
-        with path.open("rb") as file:
-            file.seek(start)
-            while chunk := file.read(min(_BLOCK, end - file.tell())):
-                yield chunk
+        with closing(self._chunks(name, start, end)) as chunks:
+            while start < end and (chunk := next(chunks, None)) is not None:
+                yield chunk[: end - start]
+                start += len(chunk)
+
+    def _chunks(self, name: str, start: int, end: int) -> Generator[bytes, None, None]:
+        """Yield a file's bytes from `start`. They may go on beyond `end`."""
+        if path := self.local_copy(name):
+            with path.open("rb") as file:
+                file.seek(start)
+                yield from iter(partial(file.read, min(_BLOCK, end - start)), b"")
+        else:
+            yield from self._repository.read_range(str(self._subfolder / name), self._repository.commit, start, end)
 
     def local_copy(self, name: str) -> Path | None:
         """Return the file's path if it needs no download. transformers may have put it in the standard cache."""
@@ -96,11 +103,6 @@ class ModelFiles:
             return self.folder / name
         path = standard_folder(self.hub_id.repo) / "snapshots" / self._repository.commit / self._subfolder / name
         return path if self._source.access.owner and path.is_file() else None
-
-    def _locate(self, name: str) -> RemoteFile:
-        if name not in self._located:
-            self._located[name] = self._repository.locate(str(self._subfolder / name), self._repository.commit)
-        return self._located[name]
 
     @cached_property
     def _subfolder(self) -> PurePosixPath:

@@ -149,7 +149,7 @@ class PinnedRepository:
         remote, files = Repository(self.repo, self.revision), {}
         for name in reversed(list(self.files)):  # The main file comes last, for the same reason as in `hub.py`.
             try:
-                commit = remote.locate(name).commit if self._may_change else self.revision
+                commit = remote.locate(name)[0] if self._may_change else self.revision
                 files[name] = remote.download(name, commit, partial(self._problem, name))
             except DownloadError as error:
                 if not (name in self.optional and isinstance(error, MissingFileError)):
