@@ -18,6 +18,7 @@ from tokenizers_registry import UserError
 from tokenloupe import lengths
 from tokenloupe.corpora import open_corpus, readers
 from tokenloupe.document_lengths import Lengths, documents, documents_at, measure_lengths
+from tokenloupe.document_lengths.sizes import sizes_of
 from tokenloupe.parallel import shards
 from tokenloupe.read_options import ReadOptions
 
@@ -225,3 +226,10 @@ def test_a_tokenizer_with_no_chat_format_counts_each_message_and_says_so():
     said = " ".join(str(warning.message) for warning in warned)
     assert frame.documents[0] == 2
     assert "has no chat template" in said and "Each message is counted alone" in said
+
+
+@pytest.mark.parametrize("name", ["gpt2", "qwen3"])
+def test_the_fast_counter_gives_the_publishers_length_for_each_text(name):
+    texts = [*filter(None, TEXTS), "a\x1eb", "<think> \U0001fae9", "cafe\u0301", " "]
+    sizes = sizes_of(needs.tokenizer(name), texts, fast=True)
+    assert [size.tokens for size in sizes] == [len(publisher(name).encode(text, True)) for text in texts]

@@ -19,6 +19,8 @@ from .documents import Record, record_batches, record_shards, shard_bytes_for
 from .sizes import Size, sizes_of
 
 _MOST_NOTICES = 10
+_LARGE_TEXT_BYTES = 2**21
+"""From this size on, plain texts repay the building of a fast counter."""
 
 
 class SizedRecord(NamedTuple):
@@ -82,7 +84,7 @@ def tally_records(
         return [job.tallies for job in jobs]
 
     size, shard_bytes = total_size(corpora), shard_bytes_for(corpora)
-    is_fast = size > (shard_bytes or size) and len(sources) == 1  # Each fast counter takes much memory.
+    is_fast = size > (shard_bytes or _LARGE_TEXT_BYTES) and len(sources) == 1  # Each fast counter takes much memory.
     with closing(pool_for(size, workers, background, shard_bytes)) as pool, unchanged(corpora):
         return again_if_wrong(attempt, Run(fast=is_fast))
 

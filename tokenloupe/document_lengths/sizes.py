@@ -9,6 +9,7 @@ from rapidfuzz.distance import Prefix
 
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.chat import ChatBatches
+from tokenizers_registry.engines import FastCounter
 from tokenizers_registry.notices import Notice, UseTokenizer
 from tokenizers_registry.text import Integers, Mask, well_formed
 
@@ -17,6 +18,7 @@ from ..measuring import Documents
 
 _USUAL_ENDS = ("<|end_of_text|>", "<|endoftext|>", "</s>", "<eos>", "<｜end▁of▁sentence｜>")
 _batches: WeakKeyDictionary[Tokenizer, ChatBatches] = WeakKeyDictionary()
+_counters: WeakKeyDictionary[Tokenizer, FastCounter | None] = WeakKeyDictionary()
 
 
 class NoChatFormatError(UserError):
@@ -39,7 +41,7 @@ def sizes_of(tokenizer: Tokenizer, documents: Sequence[Document], fast: bool = F
     texts = [well_formed(text, []) for text in documents if isinstance(text, str)]
     with tokenizer.failures_explained():
         sizes: dict[type, Iterator[Size | UserError]] = {
-            str: _of_texts(tokenizer, texts),
+            str: _of_texts(tokenizer, texts, fast),
             dict: _of_chats(tokenizer, [chat for chat in documents if isinstance(chat, dict)], fast),
             Completion: _of_completions(tokenizer, [pair for pair in documents if isinstance(pair, Completion)]),
         }
@@ -56,8 +58,13 @@ def end_token(tokenizer: Tokenizer) -> tuple[int | None, str]:
     return id, "" if id is None else tokenizer.piece(id)
 
 
-def _of_texts(tokenizer: Tokenizer, texts: list[str]) -> Iterator[Size]:
-    lengths, has_unknown = Documents(texts).lengths(tokenizer.engine)
+def _of_texts(tokenizer: Tokenizer, texts: list[str], fast: bool) -> Iterator[Size]:
+    if fast and tokenizer.engine.counts_slowly and tokenizer not in _counters:
+        _counters[tokenizer] = FastCounter.of(tokenizer.engine)
+    if fast and (counter := _counters.get(tokenizer)):
+        lengths, has_unknown = counter.lengths(texts), np.zeros(len(texts), bool)  # Its BPEs have every byte.
+    else:
+        lengths, has_unknown = Documents(texts).lengths(tokenizer.engine)
     yield from map(Size, lengths.tolist(), has_unknown.tolist())
 
 
