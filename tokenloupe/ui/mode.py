@@ -15,8 +15,8 @@ from tokenizers_registry.errors import quoted
 
 _HOW_TO_TURN_OFF = (
     "  Each visitor's uploads are private and temporary, limits are tighter, and your registry is hidden.\n"
-    "  To turn it off, require a login with TOKENLOUPE_AUTH=user:password. Or set TOKENLOUPE_PUBLIC=0, if everyone\n"
-    "  who can reach the app may use your uploads, results and Hub token."
+    "  To turn it off, require a login with TOKENLOUPE_AUTH=user:password. Or, if everyone who can reach the app may\n"
+    "  use your uploads, results and Hub token, pass --no-public (public=False in Python) or set TOKENLOUPE_PUBLIC=0."
 )
 
 
