@@ -16,10 +16,11 @@ if TYPE_CHECKING:
     from .arguments import Spec
 
 
-@with_read_options
 @command(for_python=lambda report: CheckResult(report.to_dict()))
+@with_read_options
 def check(
     caller: Caller,
+    /,
     tokenizer: "Spec",
     corpora: "Names | Sequence[Corpus]" = (),
     *,

@@ -32,10 +32,11 @@ class LengthsTable(NamedTuple):
         return frame_of(self.rows(), self.corpora, [(tally.read, tally.skipped) for tally in self.lengths])
 
 
-@with_read_options
 @command(for_python=LengthsTable.frame)
+@with_read_options
 def lengths(
     caller: Caller,
+    /,
     tokenizers: "Specs",
     corpora: Names = (),
     *,
