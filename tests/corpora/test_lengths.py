@@ -224,7 +224,7 @@ def test_a_tokenizer_with_no_chat_format_counts_each_message_and_says_so():
     with pytest.warns(UserWarning) as warned:
         frame = lengths(needs.EXAMPLES / "tokenizer.json", records=iter([[ASK, ANSWER]]))
     said = " ".join(str(warning.message) for warning in warned)
-    assert frame.documents[0] == 2
+    assert (frame.documents[0], frame.assistant_tokens[0]) == (2, None)
     assert "has no chat template" in said and "Each message is counted alone" in said
 
 

@@ -42,6 +42,8 @@ def test_every_released_call_means_the_same(name, released):
         keywords = set(APIS[0]["signatures"][name.replace("encode", "tokenize")]["keyword"])
     if name == "tokenloupe:serve":  # Its default changed, so that serving beyond this machine leaks nothing.
         keywords = keywords - {"public=False"} | {"public=None"}
+    if name == "tokenloupe:lengths":  # Its default changed, so that a conversation over the limit cannot pass.
+        keywords = keywords - {"chat=False"} | {"chat=None"}
     assert keywords <= today.keys()
     new = [each for text, each in today.items() if text not in released["positional"] + released["keyword"]]
     inspect.Signature(new).bind()  # Fails if a new parameter is required.

@@ -16,7 +16,11 @@ if TYPE_CHECKING:
     from .arguments import Spec
 
 
-@command(for_python=lambda report: CheckResult(report.to_dict()))
+def _as_dict(report: "CheckReport") -> CheckResult:
+    return CheckResult(report.to_dict())
+
+
+@command(for_python=_as_dict)
 @with_read_options
 def check(
     caller: Caller,

@@ -70,7 +70,7 @@ def lengths(
         except NoChatFormatError as error:
             if chat:
                 raise
-            caller.notify(error.args[0])
+            caller.notify(error.args[0].cause)
             opened = [corpus.by_message() for corpus in opened]
             tallies = measure(sources, opened)
     for corpus, tally in zip(opened, tallies, strict=False):

@@ -47,9 +47,19 @@ def check(
       tokenloupe check -t qwen3 -c train.jsonl --limit 4096 --keep clean.jsonl
       tokenloupe check -t path/to/model --embeddings
     """
-    options = {"limit": limit, "embeddings": embeddings, "keep": keep, "rejects": rejects, "workers": workers} | reading
     with Terminal(settings).showing_progress() as terminal:
-        report, _ = check_command.run(terminal, spec, corpora or (), allow=allow or (), **options)
+        report, _ = check_command.run(
+            terminal,
+            spec,
+            corpora or (),
+            limit=limit,
+            embeddings=embeddings,
+            allow=allow or (),
+            keep=keep,
+            rejects=rejects,
+            workers=workers,
+            **reading,
+        )
     if as_json:
         findings = [finding._replace(message=worded(finding.message)).to_dict() for finding in report.findings]
         print_json(report.to_dict() | {"findings": findings, "unchecked": list(map(worded, report.unchecked))})

@@ -12,7 +12,7 @@ from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.chat import LeftOut
 from tokenizers_registry.sources import Source
 
-from ..corpora import Corpus, unchanged
+from ..corpora import BrokenRecord, Corpus, unchanged
 from ..measuring import Run, again_if_wrong, pool_for, tasks
 from ..parallel import Pending, Progress, Shard, ShardJob, run_jobs, total_size
 from .documents import Record, record_batches, record_shards, shard_bytes_for
@@ -43,7 +43,7 @@ class RecordTally:
         """Take in the next records of a shard. This runs in a worker."""
         documents = [document for record, _ in batch for document in record.documents]
         examples = [size for _, sizes in batch for size in sizes if isinstance(size, Size) and size.trained is not None]
-        if not all(isinstance(document, str) for document in documents):
+        if not all(isinstance(document, str | BrokenRecord) for document in documents):
             self._add_trained(sum(len(size.trained) for size in examples if size.trained is not None))
         self.note(notice for notice in tokenizer.notices if notice not in tokenizer.source.notices)
         if any(isinstance(document, dict) for document in documents):
