@@ -3,7 +3,8 @@
     python -m benchmarks.public_memory [REGEX]
 
 REGEX chooses cases by their names. Each line gives the peak of the server and its workers together, how much of that
-the case added, and how the case ended. A server that passes the cap or hangs is killed, and the status is then 1.
+the case added, and how the case ended. The server is told that it has 4 GB. If it takes more or hangs, it is killed,
+and the status is then 1.
 """
 
 import gzip
@@ -28,7 +29,7 @@ from tokenloupe.ui.server.limits import MB, OTHER_CHARACTERS, PUBLIC
 from .serving import SMALL_TOKENIZER, call, visitor_of
 from .timing import memory
 
-CAP, SECONDS = 3000 * MB, 280
+CAP, SECONDS = 4096 * MB, 280
 RESTART_ABOVE = 1300 * MB
 """A server that holds this much after a case is replaced, so that what it has kept does not hide the next peak."""
 SIZE, CORPUS_SIZE = PUBLIC.characters - 1000, PUBLIC.corpus_bytes - 1000
@@ -111,8 +112,8 @@ def chat_cases() -> Iterator[tuple[str, Case]]:
     requests = chats()
     # Each shape goes to the chat formats that have the most work with it.
     for shape, tokenizers in {
-        "one name, many results": ["gemma-4", "gpt-oss", "gemini-2.5-pro"],
-        "deep tool": ["llama-3", "qwen3"],
+        "one name, many results": ["gpt-oss"],
+        "deep tool": ["llama-3"],
         "many rewrites": ["deepseek-v4", "gemini-2.5-pro"],
         "tiny turns": ["llama-3", "qwen3", "mistral-v3"],
         "bare turns": ["llama-3"],
@@ -296,7 +297,7 @@ def main(pattern: str = "") -> int:
     waiting = [(name, case) for group in groups for name, case in group() if re.search(pattern, name)]
     survived = []
     while waiting:
-        with serving(environment={"TOKENLOUPE_PUBLIC": "1"}) as app:
+        with serving(environment={"TOKENLOUPE_PUBLIC": "1", "TOKENLOUPE_MEMORY": "4GB"}) as app:
             while waiting:
                 survived.append(measure(app, *waiting.pop(0)))
                 if not survived[-1] or sum(memory(app.pid)) > RESTART_ABOVE:

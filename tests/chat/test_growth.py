@@ -14,25 +14,27 @@ from tokenizers_registry.chat.laying_out import _best_attempt
 from tokenizers_registry.sources import Source
 from tokenizers_registry.system import Worker, on_behalf_of
 from tokenloupe.model_input import tokenized
+from tokenloupe.ui import calls as _  # noqa: F401
+from tokenloupe.ui.server.declaring import CALLS, checked_size
+from tokenloupe.ui.server.limits import PUBLIC
 from tokenloupe.vocabulary.size_limit import try_loading
 
 from .samples import TOOL, calls, peak_memory, says
 
 
-@pytest.mark.parametrize("name", ["gemma-4", "gpt-oss"])
-def test_a_huge_name_is_not_repeated_for_many_results(name):
+def test_a_huge_name_is_not_repeated_for_many_results():
     caller = {"role": "assistant", "tool_calls": [{"name": "f" * 10_000, "id": "1"}]}
     chat = [says("user", "Hi"), caller, *[says("tool", "4 m", tool_call_id="1")] * 200]
     with pytest.raises(UserError, match="would add 2,000,000 characters"):
-        needs.tokenizer(name).tokenize_chat(chat)
+        read_request(chat, False, [])
 
 
 def test_tools_are_refused_only_if_indentation_would_swamp_them():
-    tokenizer, deep = needs.tokenizer("llama-3"), json.loads("[" * 90 + "0," * 500 + "0" + "]" * 90)
+    deep = json.loads("[" * 90 + "0," * 500 + "0" + "]" * 90)
     body = {"messages": [says("user", "Hi")], "tools": [{"name": "f", "parameters": {"default": deep}}] * 20}
     with pytest.raises(UserError, match="Flatten their schemas"):
-        tokenizer.tokenize_chat(body)
-    assert tokenizer.tokenize_chat(body | {"tools": [TOOL] * 4000}).text.count("get_tide") == 4000
+        read_request(body, False, [])
+    assert read_request(body | {"tools": [TOOL] * 4000}, False, []).tools == [TOOL] * 4000
 
 
 def test_trying_many_forms_of_a_request_takes_little_more_memory_than_trying_one():
@@ -62,6 +64,15 @@ def test_ids_may_not_stand_for_a_huge_text():
     assert tokenized(tokenizer, f"{spaces} " * 1000, "ids").text == " " * 128_000
     with pytest.raises(UserError, match="stand for 2,560,000 bytes"):
         tokenized(tokenizer, f"{spaces} " * 20_000, "ids")
+
+
+def test_a_text_may_not_grow_far_beyond_the_limit_when_it_is_normalized():
+    def size(text):
+        return checked_size(CALLS["pane"].parameters(tokenizer="t5", input={"text": text}), PUBLIC)
+
+    assert size("Well…" * 200_000) == 1_000_000
+    with pytest.raises(UserError, match="expands this text to more than 2,000,000 characters"):
+        size("\ufdfa" * 200_000)
 
 
 def test_a_strangers_tokenizer_may_not_have_a_huge_entry(tmp_path):

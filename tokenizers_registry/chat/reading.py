@@ -5,7 +5,17 @@ from typing import Any
 
 from ..errors import UserError, nearest, quoted
 from .plain_data import EXAMPLE, as_plain_data, can_indent, parsed
-from .request import REASONING_KEYS, Message, ObjectText, Request, function_of
+from .request import (
+    MAX_ADDED_CHARACTERS,
+    REASONING_KEYS,
+    Message,
+    ObjectText,
+    Request,
+    answered_calls,
+    calls_of,
+    function_of,
+    longest_layout,
+)
 from .shapes import Converted, anthropic, converted
 from .shapes.base import not_text, objects_in, present, text_in, without
 from .switches import read_switches, settings_in
@@ -39,6 +49,7 @@ def request_of(source: Converted, finished: bool, notices: list[str]) -> Request
             'with "input" or with "contents".'
         )
     messages = [_message(message, f"Message {source.origin.number(index)}") for index, message in enumerate(given)]
+    _check_repeated_names(messages)
     untrained = frozenset(index for index, message in enumerate(given) if message.get("weight") == 0)
     has_list, tools = keys.get("tools", "") != "", _tools(keys.pop("tools", []))
     switches, unknown = read_switches(keys)
@@ -75,6 +86,16 @@ def is_request(text: str) -> bool:
         case {"input": [{"type": "function_call" | "function_call_output" | "reasoning"}, *_]}:
             return True
     return False
+
+
+def _check_repeated_names(messages: list[Message]) -> None:
+    """Refuse a huge function name with many results, because several formats write the name again for each result."""
+    calls = (calls_of(messages[caller])[number] for caller, number in answered_calls(messages).values())
+    added = sum(len(call["function"]["name"]) for call in calls)
+    if added > MAX_ADDED_CHARACTERS and added > longest_layout(len(json.dumps(messages))):
+        raise UserError(
+            f"Each tool result repeats its function's name, which would add {added:,} characters. Shorten the names."
+        )
 
 
 def _ends_in_prefix(messages: list[Message]) -> bool:

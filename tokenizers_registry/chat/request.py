@@ -150,9 +150,4 @@ def called_names(messages: list[Message]) -> dict[int, str]:
             raise UserError(
                 f'Message {index + 1} is a tool\'s result, but answers no call. Put "tool_calls" before it.'
             )
-    repeated = sum(map(len, names.values()))
-    if repeated > MAX_ADDED_CHARACTERS and repeated > longest_layout(len(json.dumps(messages))):
-        raise UserError(
-            f"Each tool result repeats its function's name, which would add {repeated:,} characters. Shorten the names."
-        )
     return names

@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from ..api import counting
+from .failures import VERDICT
 from .input import read_input
 from .options import Json, OptionalSpec, Settings, tokens_option
-from .output import print_json, print_text
+from .output import print_json, print_text, warn
 from .terminal import Terminal
 
 
@@ -36,10 +37,16 @@ def cut(
       tokenloupe cut -t llama-3 -n 3 "The morning train was late"
       tokenloupe cut -t qwen3 -n 8000 --chat request.json
     """
+    from ..counting import CannotFitError
+
     if chat and text and file is None and os.path.isfile(text) and not text.startswith(("[", "{")):
         file, text = Path(text), None  # A file may be named as in `count --chat request.json`. JSON starts otherwise.
     text = read_input(text, file)
-    result, _ = counting.cut.run(Terminal(settings), text, limit, spec, tail=tail, chat=chat, finished=finished)
+    try:
+        result, _ = counting.cut.run(Terminal(settings), text, limit, spec, tail=tail, chat=chat, finished=finished)
+    except CannotFitError as error:
+        warn(error)
+        raise typer.Exit(VERDICT) from None
     if as_json:
         print_json(result.to_dict())
     else:

@@ -13,6 +13,10 @@ from tokenizers_registry.notices import counted, first_few, in_words
 _LABELS = {"system": "the system prompt", "tools": "the tools", "template": "the template"}
 
 
+class CannotFitError(UserError):
+    """The request is too long even with only its last turn. That is a verdict on it, and not bad input."""
+
+
 class Fitted(NamedTuple):
     """A request that fits its token limit, and what was dropped from it."""
 
@@ -44,7 +48,7 @@ def fit(tokenizer: Tokenizer, request: Any, limit: int, finished: bool = False) 
     """Drop the oldest turns until the prompt has at most `limit` tokens.
 
     A turn is a user's message and everything up to the next one. The tools, the system and developer messages and the
-    last turn always stay. If those alone do not fit, this raises `UserError`.
+    last turn always stay. If those alone do not fit, this raises `CannotFitError`.
 
     >>> from tokenizers_registry import load
     >>> chat = [{"role": role, "content": "Hi"} for role in ("system", "user", "assistant", "user")]
@@ -101,14 +105,14 @@ def _without(body: Any, key: str, indexes: set[int]) -> Any:
     return [item for index, item in enumerate(body) if index not in indexes]
 
 
-def _too_large(least: Tokenization, limit: int) -> UserError:
+def _too_large(least: Tokenization, limit: int) -> CannotFitError:
     """Build the error for a request that is too long with only its last turn. It names the largest parts."""
     sizes: Counter[str] = Counter()
     for part in least.parts or ():
         sizes[_LABELS.get(part.kind, "the last turn")] += part.tokens
     largest = next((label for label, _ in sizes.most_common() if label != "the template"), "the last turn")
     tools = [f"{name} ({tokens:,})" for name, tokens in least.tool_costs or () if tokens] if "tools" in largest else []
-    return UserError(
+    return CannotFitError(
         f"The request cannot fit in {counted({'token': limit}) or '0 tokens'}. What must stay takes {least.count:,}:",
         f"{in_words([f'{tokens:,} for {label}' for label, tokens in sizes.most_common()])}.",
         f"The largest tools are {first_few(tools, 3)}." if tools[1:] else "",

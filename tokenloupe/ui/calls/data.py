@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 from pydantic import Field
 
 from tokenizers_registry import UserError
+from tokenizers_registry.chat import can_indent
 from tokenizers_registry.notices import Retry
 from tokenizers_registry.system import scratch_folder
 
@@ -134,7 +135,7 @@ def record_input(context: RequestContext, job: str, row: Row, item: Row, tokeniz
     elif isinstance(document, str):
         text, options["plain_special"] = document, True
     else:
-        text = json.dumps(document, ensure_ascii=False, indent=2, default=str)
+        text = json.dumps(document, ensure_ascii=False, indent=2 if can_indent(document) else None, default=str)
         options |= {"mode": "chat", "finished": True, "trained": True}
     context.limits.check_text(len(text))
     return {"text": text, "options": options}

@@ -10,6 +10,8 @@ Every argument has a size limit. One that is not marked `Limited` counts towards
 """
 
 import inspect
+import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterator, Sized
 from dataclasses import is_dataclass
 from typing import Any, NamedTuple, TypeVar, get_type_hints
@@ -20,6 +22,8 @@ from ...api.marks import Limited, Risky, Text, TokenizerName  # noqa: F401
 from .lanes import Lane
 from .limits import OTHER_CHARACTERS, Limits, TooLargeError
 
+_MOST_EXPANSION = 18
+"""NFKC normalization turns one character into at most this many."""
 F = TypeVar("F", bound=Callable[..., Any])
 M = TypeVar("M")
 
@@ -59,11 +63,29 @@ def checked_size(arguments: pydantic.BaseModel, limits: Limits) -> int:
     """Return the size of a call's text. Raise `TooLargeError` if the text or the other arguments are too large."""
     size = sum(mark.size(value) for mark, value in marked(arguments, Limited))
     limits.check_text(size)
+    if size > limits.characters // _MOST_EXPANSION:
+        limits.check_normalized(sum(_normalized_size(value) for _, value in marked(arguments, Limited)))
     if _size_of(arguments, size + OTHER_CHARACTERS) > size + OTHER_CHARACTERS:
         raise TooLargeError(
             f"The names and options are over the limit of {OTHER_CHARACTERS:,} characters. Shorten them."
         )
     return size
+
+
+def _normalized_size(value: Any) -> int:
+    """Count the characters of an argument's texts after NFKC normalization, which many tokenizers apply.
+
+    >>> _normalized_size(["ab", "\\N{ARABIC LIGATURE SALLALLAHOU ALAYHE WASALLAM}", 7])
+    20
+    """
+    parts = (
+        vars(value).values() if isinstance(value, pydantic.BaseModel) else value if isinstance(value, list) else [value]
+    )
+    text = "".join(part for part in parts if isinstance(part, str))
+    if text.isascii():
+        return len(text)
+    # Characters are normalized one by one, because a long run of combining marks would take quadratic time.
+    return sum(len(unicodedata.normalize("NFKC", character)) * times for character, times in Counter(text).items())
 
 
 def _size_of(value: Any, enough: int) -> int:

@@ -50,6 +50,13 @@ class Limits:
                 "Shorten it, or upload it as a corpus on the Leaderboard."
             )
 
+    def check_normalized(self, characters: int) -> None:
+        """Refuse a text of ligatures and the like that normalization would expand far beyond the limit."""
+        if characters > 2 * self.characters:
+            raise TooLargeError(
+                f"Unicode normalization expands this text to more than {2 * self.characters:,} characters. Shorten it."
+            )
+
 
 LOCAL = Limits(False, 5_000_000, 100 * MB, 2048 * MB, MAX_VOCAB_SIZE)
 PUBLIC = Limits(True, 1_000_000, 64 * MB, 20 * MB, 32_000, job_seconds=300, workspace_bytes=256 * MB, call_seconds=60)

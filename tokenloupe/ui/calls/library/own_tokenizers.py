@@ -12,6 +12,7 @@ from tokenizers_registry.system import size_of
 
 from ....api.marks import TokenizerName
 from ....training import stored_report
+from ....vocabulary.size_limit import try_loading
 from ...server.context import TRAINED, UPLOAD, RequestContext
 from ...server.declaring import call
 from ...server.staging import staged
@@ -37,15 +38,17 @@ def add_tokenizer(context: RequestContext, batch: str, options: Typed | None = N
             context.workspaces.check_room(context.workspace, size_of(unpacked))
             path = unpacked
         try:
-            tokenizer = _loaded(path, options or {})
+            tokenizer = _loaded(context, path, options or {})
         except UserError as error:
             error.details = {"format": formats.identify(Source("the upload", path)) or ""}
             raise
         return {"name": store_tokenizer(context, UPLOAD + (name or tokenizer.files[0].name), tokenizer)}
 
 
-def _loaded(path: Path, options: Typed) -> Tokenizer:
+def _loaded(context: RequestContext, path: Path, options: Typed) -> Tokenizer:
     (source,) = formats.with_options([Source("the upload", path)], checked(options).items())
+    if context.limits.public:
+        try_loading(source)
     return Tokenizer(source)
 
 
@@ -70,7 +73,7 @@ def options_in_use(context: RequestContext, tokenizer: TokenizerName) -> dict[st
 def change_options(context: RequestContext, name: str, options: Typed) -> None:
     """Change an upload's options. If its files cannot be read with the new options, nothing changes."""
     uploads = context.workspace.tokenizers
-    uploads.update(name, _fields(_loaded(uploads.get(name).path, options)))
+    uploads.update(name, _fields(_loaded(context, uploads.get(name).path, options)))
     context.workspace.results.store.forget("tokenizers", name)  # Its counts were made with the old options.
 
 
