@@ -86,33 +86,36 @@ def kept(app: Served, corpus: str) -> None:
 
 
 def long(app: Served, corpus: str) -> None:
-    one, other, text = visitor_of(app), visitor_of(app), corpus[: 10**6]
+    heavy_user, other, text = visitor_of(app), visitor_of(app), corpus[: 10**6]
     keystroke = partial(call, other, "pane", tokenizer="llama-3", input={"text": corpus[:1000]})
     keystroke()
     for name in ("llama-3", "qwen3"):
-        call(one, "pane", tokenizer=name, input={"text": "warm"})
-        export = partial(call, one, "export_tokens", tokenizer=name, input={"text": text})
+        call(heavy_user, "pane", tokenizer=name, input={"text": "warm"})
+        export = partial(call, heavy_user, "export_tokens", tokenizer=name, input={"text": text})
         slow_calls: dict[str, Callable[[], object]] = {
-            "/tokenize": partial(over_http, one, "tokenize", text, name, False, False),
+            "/tokenize": partial(over_http, heavy_user, "tokenize", text, name, False, False),
             "JSON export": partial(export, format="json"),
         }
         for what, slow in slow_calls.items():
             rounds = [while_running(slow, keystroke) for _ in range(3)]
-            report(f"Longest keystroke beside {what}, {name}", (max(it) for _, it in rounds), (it for it, _ in rounds))
-    whole = json.loads(call(one, "export_tokens", tokenizer="llama-3", input={"text": text}, format="json").content)
+            longest = (max(keystrokes) for _, keystrokes in rounds)
+            report(f"Longest keystroke beside {what}, {name}", longest, (taken for taken, _ in rounds))
+    whole = json.loads(
+        call(heavy_user, "export_tokens", tokenizer="llama-3", input={"text": text}, format="json").content
+    )
     assert whole["ids"] == load("llama-3").encode(text)
 
 
 def template(app: Served, corpus: str) -> None:
-    one, other = visitor_of(app), visitor_of(app)
+    heavy_user, other = visitor_of(app), visitor_of(app)
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         archive.write(SMALL_TOKENIZER, "tokenizer.json")
         archive.writestr("chat_template.jinja", ENDLESS_TEMPLATE)
-    endless = uploaded(one, "a.zip", packed.getvalue())
+    endless = uploaded(heavy_user, "a.zip", packed.getvalue())
 
     def four_endless_chats() -> None:
         with ThreadPoolExecutor(4) as threads:
-            replies = threads.map(lambda _: call(one, "pane", tokenizer=endless, input=CHAT), range(4))
+            replies = threads.map(lambda _: call(heavy_user, "pane", tokenizer=endless, input=CHAT), range(4))
             assert all("endless loop" in reply.text for reply in replies)
 
     def chats() -> httpx.Response:
@@ -126,13 +129,13 @@ def template(app: Served, corpus: str) -> None:
 
 def loading(app: Served, corpus: str) -> None:
     """Time keystrokes while a tokenizer loads. `tokenizers` holds Python's global lock as it parses, so they wait."""
-    one, other = visitor_of(app), visitor_of(app)
+    heavy_user, other = visitor_of(app), visitor_of(app)
     keystroke = partial(call, other, "pane", tokenizer="llama-3", input={"text": corpus[:1000]})
     time.sleep(2)  # The first panes' tokenizers load meanwhile.
     content = (catalog.entries()["qwen3"].source().path / "tokenizer.json").read_bytes()
     slow_calls: dict[str, Callable[[], object]] = {
-        "opening xlm-roberta": partial(call, one, "pane", tokenizer="xlm-roberta", input={"text": "Hi"}),
-        f"an upload of {len(content) / 1e6:.0f} MB": partial(uploaded, one, "tokenizer.json", content),
+        "opening xlm-roberta": partial(call, heavy_user, "pane", tokenizer="xlm-roberta", input={"text": "Hi"}),
+        f"an upload of {len(content) / 1e6:.0f} MB": partial(uploaded, heavy_user, "tokenizer.json", content),
     }
     for what, slow in slow_calls.items():
         taken, waits = while_running(slow, keystroke)

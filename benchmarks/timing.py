@@ -55,6 +55,7 @@ def english() -> str:
 
 def report(what: str, ours: Iterable[float], baseline: Iterable[float]) -> None:
     """Print the median of our times and of the baseline's, in milliseconds."""
-    one, other = median(ours), median(baseline)
-    ratio = f"{other / one:.1f} times faster" if one < other else f"{one / other:.2f} times as long"
-    print(f"{what:46}{one:10,.0f} ms   baseline {other:10,.0f} ms   {ratio}", flush=True)
+    our_time, their_time = median(ours), median(baseline)
+    speedup = their_time / our_time
+    ratio = f"{speedup:.1f} times faster" if speedup > 1 else f"{1 / speedup:.2f} times as long"
+    print(f"{what:46}{our_time:10,.0f} ms   baseline {their_time:10,.0f} ms   {ratio}", flush=True)

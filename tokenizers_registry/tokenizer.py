@@ -2,13 +2,14 @@
 
 import copy
 import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any
 
 from . import formats
+from .batches import BatchEncoder
 from .chat import Chat, Message, assistant_mask, named, parts_of, read_request
 from .engines import EngineError, Slot
 from .engines.isolated import IsolatedEngine
@@ -57,6 +58,7 @@ class Tokenizer:
         self.format: str = self.settings["format"]
         if self.engine.may_hang:
             self.engine = IsolatedEngine(self.engine, self.name, partial(formats.read_engine, source))
+        self._encode_all = BatchEncoder(self.engine)
         self._take_name(source)
 
     def _take_name(self, source: Source) -> None:
@@ -205,12 +207,6 @@ class Tokenizer:
 
     def _is_plain(self, plain_special: bool) -> bool:
         return plain_special or self.source.plain_special
-
-    @cached_property
-    def _encode_all(self) -> Callable[[list[str], bool], list[list[int]]]:
-        from .batches import BatchEncoder
-
-        return BatchEncoder(self.engine)
 
     def count(self, text: str, **options: Any) -> int:
         """Count the tokens in a text. This takes the same options as `encode`.

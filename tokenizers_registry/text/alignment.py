@@ -45,8 +45,8 @@ def _matches(before: str, after: str) -> Iterator[tuple[int, int, int]]:
 
     left = right = 0
     while left < len(before) and right < len(after):
-        one, other = before[left : left + _WINDOW], after[right : right + _WINDOW]
-        blocks = [(block.a, block.b, block.size) for block in Levenshtein.editops(one, other).as_matching_blocks()]
+        old, new = before[left : left + _WINDOW], after[right : right + _WINDOW]
+        blocks = [(block.a, block.b, block.size) for block in Levenshtein.editops(old, new).as_matching_blocks()]
         is_last = left + _WINDOW >= len(before) and right + _WINDOW >= len(after)
         blocks.pop()
         if not is_last:
@@ -57,7 +57,7 @@ def _matches(before: str, after: str) -> Iterator[tuple[int, int, int]]:
         yield from ((left + a, right + b, size) for a, b, size in blocks)
         if is_last:
             break
-        a, b, size = blocks[-1] if blocks else (len(one) // 2 + 1, len(other) // 2 + 1, 0)
+        a, b, size = blocks[-1] if blocks else (len(old) // 2 + 1, len(new) // 2 + 1, 0)
         left, right = left + a + size, right + b + size
     yield len(before), len(after), 0
 

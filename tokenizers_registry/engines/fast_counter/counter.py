@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,9 @@ from ...text.offsets import Spans, integers
 from ...text.tables import Integers, Mask, character_table
 from ..base import Batch, Engine
 from ..matching import matched
-from .recipe import Recipe
+
+if TYPE_CHECKING:
+    from .recipes import Recipe
 
 CHARACTERS_PER_BUILD = 48_000_000
 """gigatoken caches every word for ever, so it is rebuilt after this many characters, at about 200 MB."""
@@ -53,7 +55,7 @@ class FastCounter:
     wrong to the engine. And a sample of every batch is encoded by both.
     """
 
-    def __init__(self, engine: Engine, recipe: Recipe, for_prompts: bool = False) -> None:
+    def __init__(self, engine: Engine, recipe: "Recipe", for_prompts: bool = False) -> None:
         self._engine, self._recipe = engine, recipe
         # Rebuilding more often saves memory, and costs little beside the time that laying out prompts takes.
         self._characters_per_build = CHARACTERS_PER_BUILD // (4 if for_prompts else 1)
@@ -64,7 +66,7 @@ class FastCounter:
     @classmethod
     def of(cls, engine: Engine, for_prompts: bool = False) -> "FastCounter | None":
         """Build the engine's fast counter, or return None if gigatoken is missing or not known to be exact for it."""
-        from .recipes import recipe_for  # It imports every engine's library.
+        from .recipes import recipe_for  # This is imported late, because it imports every engine's library.
 
         recipe = recipe_for(engine) if importlib.util.find_spec("gigatoken") else None
         try:

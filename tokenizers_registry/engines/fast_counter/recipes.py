@@ -12,18 +12,19 @@ import os
 import tempfile
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...sources import catalog
 from ...text.joined import RECORD_SEPARATOR
 from ...text.pieces import WORD_MARKER, to_alphabet
+from ...text.tables import Integers
 from .. import patterns
 from ..added_tokens import AddedTokensEngine
 from ..base import Engine
@@ -31,7 +32,6 @@ from ..hugging_face import HuggingFaceEngine
 from ..hugging_face.pipeline import Pipeline
 from ..ranks import RankEngine
 from ..sentence_piece import BYTE, CONTROL, NORMAL, UNKNOWN, USER_DEFINED, SentencePieceEngine
-from .recipe import Recipe
 
 _SCHEME_OF_ENTRY = {
     "r50k_base": "gpt2",
@@ -42,6 +42,27 @@ _SCHEME_OF_ENTRY = {
     "mistral-tekken": "nemotron",
     "kimi-k2": "kimi",
 }
+
+
+class Recipe(NamedTuple):
+    """What a fast counter must know about the engine that it replaces."""
+
+    build: Callable[[], Any]
+    """Builds a gigatoken tokenizer whose highest id is that of `RECORD_SEPARATOR`."""
+    ids: Integers | None = None
+    """The engine's id for each of the fast counter's, where they differ."""
+    unsafe: Sequence[str] = ()
+    """A text that holds one of these strings is left to the engine."""
+    normalize: Callable[[str], str] | None = None
+    """The engine's own NFC. Unicode versions differ, so gigatoken's is not used."""
+    prefix: str = ""
+    """What the engine puts before every text."""
+    space: str = " "
+    """How the vocabulary spells a space."""
+    splits_by_class: bool = True
+    """Whether a split pattern is used, so that gigatoken and the engine must agree on which characters are letters."""
+    added: Mapping[str, int] | None = None
+    """The ids of all added and special tokens, if a plain search for them finds the same matches as the engine."""
 
 
 def recipe_for(engine: Engine) -> Recipe | None:

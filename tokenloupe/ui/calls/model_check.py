@@ -6,10 +6,10 @@ from weakref import WeakKeyDictionary
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.system import megabytes
 
+from ...api.marks import TokenizerName
 from ...checking.finding import Finding
 from ...checking.model import Embeddings, ModelReport, check_model, find_untrained, is_one_byte
 from ..server.context import RequestContext
-from ...api.marks import TokenizerName
 from ..server.declaring import call
 from ..server.jobs import Job
 from ..wording import for_the_page
