@@ -5,8 +5,7 @@ import gzip
 import pytest
 
 from tokenizers_registry import UserError
-from tokenloupe import training
-from tokenloupe.corpora import CorpusSource, open_upload
+from tokenloupe.corpora import CorpusSource, check_size, open_upload
 
 from .reading import as_arrow, as_lines, as_parquet, as_workbook, write
 
@@ -32,10 +31,10 @@ def test_an_upload(tmp_path, name):
 
 
 @pytest.mark.parametrize("name", FORMATS)
-def test_training_on_corpora_that_pass_it_only_together(tmp_path, name):
+def test_corpora_that_pass_it_only_together(tmp_path, name):
     corpus = CorpusSource(name, write(tmp_path / name, FORMATS[name](30))).open()
     with pytest.raises(UserError, match="sum of these corpora is larger than the limit"):
-        training.train(training.TrainingRequest("bpe", 300, max_bytes=LIMIT), [corpus, corpus], tmp_path / "out.json")
+        check_size([corpus, corpus], LIMIT)
 
 
 def test_an_upload_with_no_text(tmp_path):

@@ -219,7 +219,7 @@ def test_the_command_prints_the_report_and_tells_by_its_status(variant):
     lines = run("diff", "-t", first, "-t", second).output.splitlines()
     assert lines[0] == diff(first, second)["verdict"]
     assert any(line.startswith("normalizer: only v1 applies NFC") for line in lines)
-    assert any(line.startswith("1 entry only in v0\t'<|user|>' 901\t-") for line in lines)
+    assert any(line.startswith("1 entry or special token only in v0\t'<|user|>' 901\t-") for line in lines)
 
     done = run("diff", "-t", first, "-t", first, "-c", "sample/en")
     assert done.status == 0

@@ -65,8 +65,8 @@ def test_a_corpus_too_small_to_hold_out_from(tmp_path):
     [
         ("bpe", 255, "from 256 to 500,000"),
         ("bpe", 500_001, "above the limit"),
-        ("wordpiece", 20, r"Choose a size from \d+ to 500,000"),
-        ("unigram", 20, r"Choose a size from \d+ to 500,000"),
+        ("wordpiece", 20, r"Choose at least \d+"),
+        ("unigram", 20, r"Choose at least \d+"),
         ("bpee", 300, "Did you mean bpe"),
     ],
 )
@@ -97,4 +97,4 @@ def test_a_name_that_promises_another_format_is_refused(tmp_path, algorithm, nam
 def test_the_command_says_if_text_is_changed(tmp_path, algorithm, is_lossy):
     (path := tmp_path / "a.txt").write_text("".join(f"two  spaces {number}\n" for number in range(100)))
     ran = run("train", "-c", path, "--algorithm", algorithm, "--vocab-size", 260, "-o", tmp_path / "out.json")
-    assert (ran.status, "it changes 10 of those documents" in ran.output) == (0, is_lossy)
+    assert (ran.status, "but it changes 100.0% of them" in ran.output) == (0, is_lossy)

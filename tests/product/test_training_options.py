@@ -23,6 +23,7 @@ from tokenloupe.measuring import Run
 from tokenloupe.training import holdout
 from tokenloupe.training.byte_level import merges_of
 from tokenloupe.training.fitting import fit
+from tokenloupe.training.patterns import named_pattern
 from tokenloupe.training.workplace import Scratch
 
 TEXT = "नमस्ते 2024, दुनिया"
@@ -105,7 +106,7 @@ def test_the_merges_give_the_ids_of_the_trainers_ranks(corpus, text):
 
 
 def reported_shares(folder):
-    request = training.TrainingRequest("bpe", 400, pattern=training.find_pattern("o200k"))
+    request = training.TrainingRequest("bpe", 400, pattern=named_pattern("o200k"))
     with mock.patch.object(Scratch, "progress") as progress:
         fit(Scratch(folder, Run()), request, [open_corpus("sample/en")], "file")
     return [call.args[0] for call in progress.call_args_list]

@@ -35,10 +35,10 @@ def model(tmp_path):
     ("command", "name"), [(TRAIN, "/"), (TRAIN, ""), (TRAIN, "/tokenizer.json"), (TRAIN, "/new.json"), (EXTEND, "")]
 )
 def test_an_existing_tokenizer_is_refused_before_any_work(model, monkeypatch, command, name):
-    monkeypatch.setattr("tokenloupe.training.run.LocalPool", None)
+    monkeypatch.setattr("tokenloupe.corpora.open_corpus", None)
     before = contents(model)
     ran = run(*command, "-o", f"{model}{name}")
-    assert (ran.status != 0, "add --force" in ran.errors, contents(model)) == (True, True, before)
+    assert (ran.status, "add --force" in ran.errors, contents(model)) == (2, True, before)
 
 
 @pytest.mark.xdist_group("transformers")

@@ -35,7 +35,9 @@ def test_a_model_is_uploaded_as_its_header_and_compared(visit, tmp_path):
     pick(other, "upload:converted.gguf")
     expect(panel.locator("[data-same=false]")).to_contain_text("upload:sha256-abc and upload:converted.gguf differ on")
     assert panel.locator(".stage").all_text_contents() == ["Special tokens", "Split", "Ids"]
-    expect(panel.get_by_role("row").filter(has_text="2 entries with another id")).to_contain_text("ab256abc257ab257")
+    expect(panel.get_by_role("row").filter(has_text="2 entries or special tokens with another id")).to_contain_text(
+        "ab256abc257ab257"
+    )
     expect(panel).to_contain_text(MARKUP)
 
     pick(panel.get_by_label("Corpus to compare on"), "sample/en")

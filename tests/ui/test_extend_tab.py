@@ -43,7 +43,7 @@ def test_a_link_sets_up_an_extension_whose_folder_downloads(visit):
 def test_a_cancelled_ranking_can_be_made_up_for_and_erases_no_earlier_one(home, monkeypatch):
     context, text = Gateway(limits.LOCAL).context(""), (SAMPLE / "en.txt").read_text(encoding="utf-8")
     monkeypatch.setattr(Jobs, "start", lambda _, workspace, work: work(Job(workspace, None, MadeFrom(workspace))))
-    monkeypatch.setattr(ranking.catalog.Entry, "local_path", lambda entry: None)
+    monkeypatch.setattr("tokenizers_registry.sources.catalog.Entry.local_path", lambda entry: None)
 
     def cancel(*_):
         raise StoppedError("Cancelled.")

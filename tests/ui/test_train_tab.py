@@ -103,7 +103,7 @@ def test_a_ranked_tokenizer_that_changes_text_is_marked(visit):
     page = visit("?tab=train")
     paste(page, "".join(f"two  spaces {number:b}\n" for number in range(100)))
     train(page, 60, "wordpiece")
-    expect(page.locator("#trained .headline")).to_contain_text("but it changes 100% of them. It ranks")
+    expect(page.locator("#trained .headline")).to_contain_text("but it changes 100.0% of them. It ranks")
     expect(page.locator(".places [aria-current] .badge")).to_have_text("lossy")
     page.reload()
     expect(page.locator(".sentence")).to_contain_text("spaces 1001")

@@ -1,19 +1,29 @@
-"""`diff`."""
+"""The command `diff`."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, cast
 
 from ..read_options import ReadOptions, with_read_options
-from .arguments import Names, Records, open_corpora, tokenizer_of
+from .arguments import Names, Records
+from .caller import Caller
+from .command import command
 from .reports import DiffResult
 
 if TYPE_CHECKING:
+    from tokenizers_registry import Spec
+
     from ..comparison import Report
-    from .arguments import Spec
 
 
+def _for_notebooks(report: "Report") -> "Report":
+    return cast("Report", DiffResult(report))
+
+
+@command(for_python=_for_notebooks)
 @with_read_options
 def diff(
+    caller: Caller,
+    /,
     first: "Spec",
     second: "Spec",
     corpora: Names = (),
@@ -22,12 +32,12 @@ def diff(
     allow: str | Iterable[str] = (),
     **reading: Any,
 ) -> "Report":
-    """Find where two tokenizers differ, in their tables and on texts. Gives the dict that `diff --json` prints.
+    """Find where two tokenizers differ, in their tables and on texts. Return what `diff --json` prints.
 
     Args:
-        first: A `Tokenizer`, or what `load` takes.
-        second: The same.
-        corpora: To try as well as the built-in texts. They are as for `measure`.
+        first: A `Tokenizer`, or anything that `load` takes.
+        second: The tokenizer to compare it with.
+        corpora: Corpora to try in addition to the built-in texts, named as for `measure`.
         records: Data in memory, as for `measure`.
         allow: Stages and settings whose differences are reported, but leave `same` true.
         **reading: How a file is read.
@@ -39,6 +49,6 @@ def diff(
     from ..comparison import allowed_names, compare
 
     allowed = allowed_names([allow] if isinstance(allow, str) else allow)
-    one, other = tokenizer_of(first), tokenizer_of(second)
-    with open_corpora(corpora, records, ReadOptions(**reading)) as opened:
-        return cast("Report", DiffResult(compare(one, other, opened, allow=allowed)))
+    one, other = caller.tokenizers([first, second])
+    with caller.corpora(corpora, records, ReadOptions(**reading)) as opened:
+        return compare(one, other, opened, caller.progress, allowed)

@@ -1,10 +1,10 @@
-"""The reports of `check`, `diff` and `extend`: dicts that a notebook shows as a verdict and a few tables."""
+"""The reports of `check`, `diff`, `train` and `extend`: dicts that a notebook shows as a verdict and a few tables."""
 
 from collections.abc import Collection, Iterable, Sequence
 from html import escape
 from typing import Any, cast
 
-_RANKS_SHOWN, _ROWS_SHOWN = 5, 12
+_ROWS_SHOWN = 12
 _GOOD, _BAD = "hsl(145 60% 42%)", "hsl(5 80% 55%)"
 
 
@@ -16,15 +16,15 @@ class CheckResult(dict[str, Any]):
 
         findings = [
             [
-                each["severity"],
-                each["kind"],
-                f"{each['count']:,}",
-                each["message"],
-                first_places(each["where"], each["count"]),
+                finding["severity"],
+                finding["kind"],
+                f"{finding['count']:,}",
+                finding["message"],
+                first_places(finding["where"], finding["count"]),
             ]
-            for each in self["findings"]
+            for finding in self["findings"]
         ]
-        suspects = [[each["id"], repr(each["piece"]), f"{each['score']:.4f}"] for each in self["untrained"]]
+        suspects = [[token["id"], repr(token["piece"]), f"{token['score']:.4f}"] for token in self["untrained"]]
         return _page(
             self["verdict"],
             self["ok"],
@@ -38,52 +38,35 @@ class DiffResult(dict[str, Any]):
     """What `diff --json` prints."""
 
     def _repr_html_(self) -> str:
-        from ..comparison import Report, example_tables, table_rows
+        from ..comparison import Report, wording
 
         report, names = cast(Report, self), self["tokenizers"]
         return _page(
-            self["verdict"],
+            wording.headline(report),
             self["same"],
-            _table(["tables", *names], table_rows(report)),
-            *(_table(["text", *names], rows, caption=title) for title, rows in example_tables(report)),
-            *(_note(f"Not compared: {', '.join(each['names'])} ({each['reason']}).") for each in self["not_compared"]),
+            _table(["tables", *names], wording.table_rows(report)),
+            *(_table(["text", *names], rows, caption=title) for title, rows in wording.example_tables(report)),
+            *map(_note, wording.notes(report)),
         )
 
 
-class ExtendResult(dict[str, Any]):
-    """What `extend --json` prints."""
+class TrainingResult(dict[str, Any]):
+    """What `train --json` and `extend --json` print."""
+
+    report: dict[str, Any]
 
     def _repr_html_(self) -> str:
-        from ..training import percent
+        from ..training import wording
 
-        before = self["before"]
-        effects = [("Held-out text", before, self["after"], "")] if before else []
-        effects += [
-            (
-                f"{each['title'].title()} ({each['corpus']})",
-                each["before"],
-                each["after"],
-                percent(each["changed"]) if each["changed"] else "none",
-            )
-            for each in self["others"]
-        ]
-        rows = [[name, f"{old:,}", f"{new:,}", f"{1 - new / old:.1%}", changed] for name, old, new, changed in effects]
-        points = self["curve"][:: -max(1, len(self["curve"]) // 5)][::-1] if before else []
-        curve = [[f"{each['size']:,}", f"{each['tokens']:,}", f"{1 - each['tokens'] / before:.1%}"] for each in points]
-        ranked = [
-            [each["rank"], each["name"], f"{each['bytes_per_token']:.2f}"]
-            for place, each in enumerate(self.get("ranking", ()))
-            if each["rank"] and (place < _RANKS_SHOWN or each["name"] == "extended")
-        ]
-        used = ", ".join(f"“{each['piece']}” {each['uses']:,}" for each in self["most_used"][:_ROWS_SHOWN])
+        report = self.report
+        sizes_title, sizes_header, sizes = wording.smaller_sizes(report)
+        leaders_title, leaders_header, leaders = wording.leaders(report)
         return _page(
-            f"Wrote {self['path']}, with {self['added']:,} new tokens and {self['vocab_size']:,} ids in all.",
+            f"{wording.headline(report, self['path'], self['vocab_size'])} {wording.ranking(report)}",
             True,
-            _table(["", "tokens before", "after", "saved", "documents with other ids"], rows, numeric=range(1, 5)),
-            _table(["added", "tokens", "saved"], curve, numeric=range(3), caption="With fewer new tokens"),
-            _table(["rank", "tokenizer", "bytes a token"], ranked, numeric=[0, 2], caption="On the held-out text"),
-            _note(f"The most used new tokens: {used}.") if used else "",
-            _note("The model needs further training before the new tokens help."),
+            _table(sizes_header, sizes, numeric=range(3), caption=sizes_title),
+            _table(leaders_header, leaders, numeric=[0, 2], caption=leaders_title),
+            *map(_note, filter(None, [wording.most_used(report), *wording.side_effects(report)])),
         )
 
 

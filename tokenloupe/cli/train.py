@@ -1,75 +1,59 @@
-from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+"""The command `train`, and the report that `extend` prints too."""
+
+from typing import Annotated, Any
 
 import typer
 
-from .corpus_options import open_corpora, say_totals, with_read_flags
-from .options import Corpora, Json
-from .output import print_json, print_table, progress_bar, warn
-
-if TYPE_CHECKING:
-    from ..corpora import Corpus
-    from ..training import Trained, TrainingRequest
+from ..api import training
+from .corpus_options import with_read_flags
+from .options import Corpora, Json, tokens_option
+from .output import print_json, print_table, visible
+from .terminal import Terminal
 
 PATTERN_HELP = "How a BPE splits text into words: o200k, digits, cl100k, gpt2, a tokenizer's SPEC, or a regex."
-_OUTPUT_HELP = "A .json file, a .tiktoken file for bpe, or with a slash at its end a folder for transformers."
-_SPECIAL_HELP = "A special token. May repeat; the first ends a text."
-Force = Annotated[bool, typer.Option("--force", help="Replace an output that exists.")]
+_OUTPUT_HELP = "A .json file, a .tiktoken file for bpe, or a folder for transformers. End a new folder with a slash."
+_SPECIAL_HELP = "A special token. Repeat it for more; the first becomes the end-of-text token."
+Force = Annotated[bool, typer.Option("--force", help="Replace the output if it exists and is not empty.")]
 
 
 @with_read_flags
 def train(
     corpora: Corpora,
-    vocab_size: Annotated[int, typer.Option(metavar="N", help="The number of ids, special tokens included.")],
+    vocab_size: Annotated[int, tokens_option(help="The number of ids, special tokens included, such as 8k.")],
     output: Annotated[str, typer.Option("-o", "--output", metavar="FILE|DIR/", help=_OUTPUT_HELP)],
-    algorithm: Annotated[str, typer.Option(metavar="bpe|wordpiece|unigram|words")] = "bpe",
+    algorithm: Annotated[str, typer.Option(metavar="NAME", help="bpe, wordpiece, unigram or words.")] = "bpe",
     pattern: Annotated[str | None, typer.Option(metavar="NAME|REGEX", help=f"{PATTERN_HELP} [default: o200k]")] = None,
     special: Annotated[list[str] | None, typer.Option(metavar="TOKEN", help=_SPECIAL_HELP)] = None,
     force: Force = False,
     as_json: Json = False,
     **reading: Any,
 ) -> None:
-    """Train a tokenizer on nine tenths of a corpus, and try it on the rest.
+    """Train a tokenizer on nine tenths of a corpus, and evaluate it on the rest.
 
     \b
     Examples:
       tokenloupe train -c sample/en --algorithm bpe --vocab-size 400 -o mine.json
       tokenloupe train -c sample/hi --vocab-size 400 --special '<|endoftext|>' -o mine/
     """
-    from .. import training
-
-    request = training.TrainingRequest(algorithm, vocab_size, None, training.find_pattern(pattern), special or [])
-    trained = run(request, open_corpora(corpora, **reading), output, force=force)
+    options = {"algorithm": algorithm, "pattern": pattern, "special": special or [], "force": force, **reading}
+    with Terminal().showing_progress() as terminal:
+        built, _ = training.train.run(terminal, corpora, vocab_size, output, **options)
     if as_json:
-        print_json(trained.to_dict(str(Path(output))))
-        return
-    print(f"Wrote {output}: {trained.vocab_size:,} ids. Use it with -t {output}.")
-    if (result := trained.held_out) and result.tokens:
-        print(
-            f"On the {result.documents:,} held-out documents: {result.bytes / result.tokens:.2f} bytes a token, "
-            f"{result.oov_chars / result.chars:.2%} of the characters out of vocabulary."
-        )
-        if changed := result.documents - result.lossless_documents:
-            print(f"It is lossy: it changes {changed:,} of those documents.")
-        if points := training.few_points(trained.curve):
-            print("\nThe same run, stopped at each size:")
-            rows = [[f"{size:,}", f"{tokens:,}", f"{result.bytes / tokens:.2f}"] for size, tokens in points]
-            print_table(["ids", "tokens", "bytes a token"], rows, numeric=range(3))
+        print_json(built.to_dict())
+    else:
+        print_report(built)
 
 
-def run(request: "TrainingRequest", corpora: Sequence["Corpus"], output: str, **options: Any) -> "Trained":
-    """Train with a progress bar, and say what was read and what was noticed."""
-    from .. import training
+def print_report(built: training.Built) -> None:
+    from ..training import wording
 
-    try:
-        with progress_bar() as progress:
-            trained = training.train(request, corpora, output, progress=progress, **options)
-    except KeyboardInterrupt:
-        warn("Stopped. No file was written.")
-        raise typer.Exit(130) from None
-    for corpus, (documents, skipped) in zip(corpora, trained.read, strict=True):
-        say_totals(corpus, documents, skipped)
-    for notice in trained.notices:
-        warn(notice)
-    return trained
+    report = built.report
+    print(visible(f"Wrote {built.path}. Use it with -t {built.path}."))
+    print(visible(wording.headline(report, "It", built.vocab_size)))
+    title, header, rows = wording.smaller_sizes(report)
+    if rows:
+        print(f"\n{title}")
+        print_table(header, rows, numeric=range(3))
+    if report["extension"]:
+        print("", *map(visible, filter(None, [wording.most_used(report), *wording.side_effects(report)])), sep="\n")
+    print(end="", flush=True)  # In a pipe, the report must not wait for the ranking.

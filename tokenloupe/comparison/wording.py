@@ -1,4 +1,4 @@
-"""Turn a report into rows of text, for the terminal and for a notebook."""
+"""Put a report into words and rows of text, for the terminal, a notebook and the page."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -27,14 +27,39 @@ def _marked(name: str, report: Report) -> str:
     return f"{name} (allowed)" if name in report["allowed"] else name
 
 
+def notes(report: Report) -> list[str]:
+    """Say what was tried, and what was not compared or not traced to a cause."""
+    tried = ", ".join(["every entry's own text", "built-in awkward texts", *report["corpora"]])
+    skipped = "; ".join(f"{', '.join(group['names'])} ({group['reason']})" for group in report["not_compared"])
+    untraced = report["texts"]["unsorted"]
+    return [
+        f"Tried: {tried}.",
+        *([f"Not compared: {skipped}."] if skipped else []),
+        *([f"Not traced to a cause: {untraced:,} of the differing texts."] if untraced else []),
+    ]
+
+
+def headline(report: Report) -> str:
+    """Return the verdict without its list of what was not compared, which `notes` gives with the reasons."""
+    return report["verdict"].partition(" Not compared: ")[0]
+
+
+def entry_titles(report: Report) -> dict[str, str]:
+    """Return a title for each kind of unmatched entry. Unlike in `overlap`, special tokens count as entries."""
+    first, second = report["tokenizers"]
+    endings = {"only_first": f"only in {first}", "only_second": f"only in {second}", "other_id": "with another id"}
+    return {
+        kind: f"{count:,} {'entry or special token' if count == 1 else 'entries or special tokens'} {endings[kind]}"
+        for kind, count in report["entries"].items()
+    }
+
+
 def table_rows(report: Report) -> list[list[str]]:
     """Return rows for the entries and the settings that differ."""
     rows = []
-    first, second = report["tokenizers"]
-    titles = {"only_first": f"only in {first}", "only_second": f"only in {second}", "other_id": "with another id"}
+    titles = entry_titles(report)
     for kind, entries in report["entry_examples"].items():
-        count = report["entries"][kind]
-        title = f"{count:,} {'entry' if count == 1 else 'entries'} {titles[kind]}"
+        count, title = report["entries"][kind], titles[kind]
         for entry in entries:
             ids = entry["first"], entry["second"]
             rows.append([title, *("-" if id is None else _tokens([entry["piece"]], [id]) for id in ids)])

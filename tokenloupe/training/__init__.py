@@ -1,9 +1,10 @@
 """Train a tokenizer on a corpus or extend a model's tokenizer, and evaluate it on held-out documents."""
 
+from . import wording
 from .checks import check_request
-from .curve import few_points
-from .holdout import open_held_out
+from .holdout import held_out_of
+from .output import Output, check_output
 from .patterns import find_pattern
+from .ranking import rank_in_catalog
 from .request import MAX_VOCAB_SIZE, TrainingRequest
-from .result import EXTENDED, Trained, percent
 from .run import train

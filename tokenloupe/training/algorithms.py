@@ -17,10 +17,10 @@ _BERT_TOKENS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
 
 
 def _check_room(request: TrainingRequest, needed: int) -> None:
-    size, limit = request.size, request.max_size
-    if size < needed:
-        usable = f"Choose a size from {needed:,} to {limit:,}" if needed <= limit else "Use bpe"
-        raise UserError(f"The size {size:,} is too small: the corpus's alphabet takes {needed:,} ids. {usable}.")
+    if request.size < needed:
+        raise UserError(
+            f"The size {request.size:,} is too small for the corpus's alphabet. Choose at least {needed:,}, or use bpe."
+        )
 
 
 def _run(tokenizer: Any, documents: Iterable[str], trainer: Any) -> None:

@@ -1,24 +1,20 @@
 """Refuse a bad training request before the corpus is read."""
 
-from numbers import Integral
-
 from tokenizers_registry import UserError
 from tokenizers_registry.errors import nearest, quoted
 from tokenizers_registry.notices import Argument
 
 from .algorithms import ALGORITHMS
-from .request import TrainingRequest
+from .request import MAX_VOCAB_SIZE, TrainingRequest
 
 
-def check_request(request: TrainingRequest) -> None:
-    name, size, limit = request.algorithm, request.size, request.max_size
+def check_request(request: TrainingRequest, limit: int = MAX_VOCAB_SIZE) -> None:
+    name, size = request.algorithm, request.size
     if name not in ALGORITHMS:
         known = ", ".join(ALGORITHMS)
         raise UserError(f"There is no algorithm {quoted(name)}.{nearest(name, ALGORITHMS)} Choose from {known}.")
     title, _, smallest = ALGORITHMS[name]
     smallest += len(request.special)
-    if not isinstance(size, Integral):
-        raise UserError(f"The size must be a whole number, not {quoted(size)}.")
     if request.base and not 1 <= size <= limit:
         raise UserError(f"{size:,} tokens cannot be added. Choose a number from 1 to {limit:,}.")
     if not request.base and not smallest <= size <= limit:

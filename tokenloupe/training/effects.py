@@ -11,7 +11,8 @@ from ..corpora import Corpus, corpus_entries, is_downloaded, open_corpus
 from .base import Base
 from .holdout import sample_of
 from .patterns import named_pattern
-from .result import Effect, percent
+from .result import Effect
+from .wording import percent
 from .words import count_words
 
 _OTHER_TEXT = {"English": ("flores/eng_Latn", "sample/en"), "code": ("code/python", "sample/code")}

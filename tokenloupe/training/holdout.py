@@ -4,11 +4,15 @@ import json
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from tokenizers_registry.system import scratch_folder
+
 from ..corpora import Corpus, CorpusSource
+from ..parallel import Progress
 from .output import writing
 
 ONE_IN = 10
@@ -57,6 +61,15 @@ def open_held_out(path: Path, corpora: Sequence[Corpus]) -> Corpus | None:
         return None
     corpus = CorpusSource("the held-out text", path).open()
     return replace(corpus, info=replace(corpus.info, is_code=any(original.info.is_code for original in corpora)))
+
+
+@contextmanager
+def held_out_of(corpora: Sequence[Corpus], progress: Progress) -> Iterator[Corpus | None]:
+    """Read the corpora again, and yield the same held-out documents that a training run on them had."""
+    with scratch_folder() as folder:
+        for _ in training_documents(corpora, path := folder / "held-out.jsonl", []):
+            progress(0, "reading")
+        yield open_held_out(path, corpora)
 
 
 def sample_of(corpus: Corpus) -> list[str]:

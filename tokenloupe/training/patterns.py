@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tokenizers_registry import Tokenizer, UnknownNameError, UserError
 from tokenizers_registry.errors import as_user_error, quoted
 from tokenizers_registry.exporting import GPT2_PATTERN, Json, byte_level_splitter, is_byte_level, tokenizer_json_of
-from tokenizers_registry.sources import Source, catalog, resolve
+from tokenizers_registry.sources import Source, catalog
 
 NAMES = {"o200k": "o200k_base", "digits": "mistral-tekken", "cl100k": "cl100k_base", "gpt2": "gpt2"}
 """The tokenizer behind each name. `digits` keeps marks in words as `o200k` does, but splits every digit."""
@@ -39,9 +39,7 @@ def named_pattern(name: str) -> Pattern | None:
     return Pattern(name, regex) if regex else None
 
 
-def find_pattern(
-    text: str | None, source_of: Callable[[str], Source] = lambda spec: resolve(spec, {})
-) -> Pattern | None:
+def find_pattern(text: str | None, source_of: Callable[[str], Source]) -> Pattern | None:
     """Return the pattern that a name, a SPEC or a regex stands for, or None if the text is empty."""
     if not text:
         return None

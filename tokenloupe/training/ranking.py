@@ -1,7 +1,7 @@
-"""Rank a trained tokenizer against many others, on the text that it never saw."""
+"""Rank a trained tokenizer against the catalog, on the held-out documents."""
 
-from collections.abc import Iterable, MutableMapping, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterable, MutableMapping
+from contextlib import closing
 from typing import Any, NamedTuple
 
 from tokenizers_registry import UserError
@@ -16,7 +16,7 @@ from ..parallel import LocalPool, Progress
 from ..ranking import measures
 
 WORKERS = 2
-"""Each may hold a tokenizer of several hundred megabytes."""
+"""Few workers are used, because each may hold a tokenizer of several hundred megabytes."""
 Counts = MutableMapping[tuple[str, str], tuple[TokenizerInfo, Result]]
 """Results on one corpus, by a source's name and key."""
 
@@ -27,60 +27,61 @@ class RankedRow(NamedTuple):
     bytes_per_token: float | None
     rank: int | None
     reason: str
-    """Why it has no rank."""
+    """Why the tokenizer has no rank."""
     changed: float
-    """The share of the documents that it changes by more than normalizing them."""
+    """The share of the documents that the tokenizer changes by more than normalizing them."""
 
 
-class CatalogRank(NamedTuple):
-    rows: list[RankedRow]
-    left_out: int
-    """How many of the catalog's tokenizers are not downloaded, or failed."""
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"ranking": [row._asdict() for row in self.rows], "not_ranked": self.left_out}
-
-
-class Ranking(NamedTuple):
-    rows: list[RankedRow]
-    failures: dict[str, Exception]
-    """The tokenizers that could not be counted, by name."""
-
-
-def rank_among(
-    sources: Sequence[Source],
+def rank_in_catalog(
+    trained: Source,
+    report: dict[str, Any],
     corpus: Corpus,
+    find: Callable[[str], Source],
     progress: Progress,
-    known: Counts,
+    *,
+    download: bool = False,
+    known: Counts | None = None,
     workers: int | None = None,
     background: bool = False,
-) -> Ranking:
-    """Count the corpus under each source that is not `known` yet, and add those to it."""
+) -> dict[str, Any]:
+    """Return the fields that a ranking adds to the report. An extension's base takes part, wherever it is from.
+
+    Without `download`, only the catalog's downloaded tokenizers take part. `find` turns a name into a source.
+    Counts in `known` are reused, and new ones are added to it.
+    """
+    entries, known = catalog.entries().values(), {} if known is None else known
+    # An entry of unknown size is gated, so downloading it would fail.
+    names = [entry.name for entry in entries if entry.local_path() or (download and entry.vocab_size)]
+    names += [report["extension"]["base"]] if report.get("extension") else []
+    sources = [trained]
     failures: dict[str, Exception] = {}
+    for name in dict.fromkeys(names):
+        progress(0, f"fetching {name}")
+        try:
+            sources.append(find(name))
+        except (UserError, OSError) as error:
+            failures[name] = error
+
+    def counting(share: float, name: str) -> None:
+        progress(share, "ranking it" if name == trained.name else f"ranking it against {name}")
+
     needed = [source for source in sources if (source.name, source.key) not in known]
     with closing(LocalPool(workers or WORKERS, background)) as pool:
-        for each in count_each(needed, corpus, pool, progress):
-            if each.error:
-                failures[each.source.name] = each.error
+        for counted in count_each(needed, corpus, pool, counting):
+            if counted.error:
+                failures[counted.source.name] = counted.error
             else:
-                known[each.source.name, each.source.key] = each.tokenizer, each.tally.result("", "")
-    counts = [known[each.name, each.key] for each in sources if each.name not in failures]
-    return Ranking(ranked(counts, corpus.info), failures)
-
-
-def rank_in_catalog(trained: Source, corpus: Corpus, progress: Progress) -> CatalogRank:
-    """Rank it among the catalog's tokenizers that need no download."""
-    entries = catalog.entries().values()
-    sources = [trained]
-    for entry in entries:
-        with suppress(UserError, OSError):  # It is counted as left out.
-            sources += [entry.source()] if entry.local_path() else []
-    rows, _ = rank_among(sources, corpus, progress, {})
-    return CatalogRank(rows, len(entries) + 1 - len(rows))
+                known[counted.source.name, counted.source.key] = counted.tokenizer, counted.tally.result("", "")
+    rows = ranked([known[source.name, source.key] for source in sources if source.name not in failures], corpus.info)
+    return {
+        "places": [row._asdict() | {"is_trained": row.name == trained.name} for row in rows],
+        "not_downloaded": [entry.name for entry in entries if entry.name not in names],
+        "failures": failures,
+    }
 
 
 def ranked(counts: Iterable[tuple[TokenizerInfo, Result]], corpus: CorpusInfo) -> list[RankedRow]:
-    """A row for each tokenizer, best first, by the leaderboard's own rules."""
+    """Return a row for each tokenizer, best first, ranked by the rules of the leaderboard."""
     assert corpus.key
     with scratch_folder() as folder:
         results = Results(folder, stats_folder=folder)
@@ -89,6 +90,13 @@ def ranked(counts: Iterable[tuple[TokenizerInfo, Result]], corpus: CorpusInfo) -
             results.store.save_result(tokenizer.key, corpus.key, result)
         standings = ranking.rank([corpus], measures.named("bytes/token"), results).standings
     return [
-        RankedRow(each.tokenizer.name, each.tokenizer.vocab_size, each.values[0], each.rank, each.reason, each.damaged)
-        for each in standings
+        RankedRow(
+            standing.tokenizer.name,
+            standing.tokenizer.vocab_size,
+            standing.values[0],
+            standing.rank,
+            standing.reason,
+            standing.damaged,
+        )
+        for standing in standings
     ]

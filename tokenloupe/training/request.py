@@ -19,6 +19,3 @@ class TrainingRequest:
     """The tokenizer whose merges are continued."""
     pattern: Pattern | None = None
     special: Sequence[str] = ()
-    max_size: int = MAX_VOCAB_SIZE
-    max_bytes: int | None = None
-    """The limit on the corpora's total size in bytes, after unpacking."""

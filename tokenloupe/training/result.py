@@ -1,19 +1,17 @@
-"""What a training run found."""
+"""The findings of a training run."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from ..measuring.results import Result
 
-EXTENDED = "extended"
-"""What the result is called in a ranking."""
 Segments = list[tuple[str, int]]
-"""A text in its segments, each with its number of tokens."""
+"""A text split into segments, each with its number of tokens."""
 
 
 class Example(NamedTuple):
-    """A held-out sentence under the base, if there is one, and under the result."""
+    """One held-out sentence, split by the base if there is one, and by the new tokenizer."""
 
     before: Segments | None
     after: Segments
@@ -34,44 +32,47 @@ class Effect(NamedTuple):
 class Extension:
     base: str
     added: int
-    """The learnt tokens, which special ones are not."""
+    """The number of learnt tokens. New special tokens are not included."""
     before: int | None = None
-    """The base's tokens on the held-out documents."""
+    """The base's token count on the held-out documents."""
     others: list[Effect] = field(default_factory=list)
     better_pattern: str = ""
-    """The name of a pattern that would gain more, if the base's is the limit."""
+    """The name of a pattern that would gain more, if the base's pattern limits the gain."""
 
 
 @dataclass
 class Trained:
     vocab_size: int
     held_out: Result | None = None
-    """Its counts on the documents that it never saw."""
+    """The new tokenizer's counts on the held-out documents."""
     curve: list[tuple[int, int]] = field(default_factory=list)
-    """For BPE: smaller sizes, each with the tokens that those documents would take. An extension's start at 0."""
+    """For a BPE: smaller sizes, each with its token count on those documents. An extension counts added tokens."""
     most_used: list[tuple[str, int]] = field(default_factory=list)
-    """For BPE: learnt tokens, each with its uses in those documents."""
+    """For a BPE: the most used learnt tokens, each with its number of uses in those documents."""
     example: Example | None = None
     extension: Extension | None = None
     notices: list[str] = field(default_factory=list)
     read: list[tuple[int, Counter[str]]] = field(default_factory=list)
     """For each corpus: how many documents it has, and what was skipped."""
 
-    def to_dict(self, path: str) -> dict[str, Any]:
-        """The form that the command line and the Python API give."""
-        tokens, extension = self.held_out.tokens if self.held_out else None, self.extension
-        shared = {
-            "path": path,
-            "vocab_size": self.vocab_size,
-            "curve": [{"size": size, "tokens": count} for size, count in self.curve],
-            "most_used": [{"piece": piece, "uses": uses} for piece, uses in self.most_used],
+    def report(self) -> dict[str, Any]:
+        """Return the findings as plain data. The page stores this form, so fields may be added but not changed."""
+        counts, extension = self.held_out, self.extension
+        return {
+            "held_out": counts and _summary(counts),
+            "curve": self.curve,
+            "most_used": self.most_used,
+            "example": self.example and self.example._asdict(),
+            "extension": extension and asdict(extension) | {"others": [other._asdict() for other in extension.others]},
+            "notices": self.notices,
         }
-        if not extension:
-            return shared | {"tokens": tokens}
-        others = [effect._asdict() for effect in extension.others]
-        return shared | {"added": extension.added, "before": extension.before, "after": tokens, "others": others}
 
 
-def percent(share: float) -> str:
-    """A share that is not quite none never reads as 0.0%."""
-    return "under 0.1%" if 0 < share < 0.001 else f"{share:.1%}"
+def _summary(counts: Result) -> dict[str, float]:
+    return {
+        "documents": counts.documents,
+        "bytes": counts.bytes,
+        "tokens": counts.tokens,
+        "changed": 1 - counts.lossless_documents / counts.documents,
+        "unknown": counts.oov_chars / counts.chars,
+    }

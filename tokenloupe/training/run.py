@@ -1,17 +1,15 @@
 """Run one training from start to end. The work is done in child processes, so that it can be stopped at any time."""
 
 import os
-import shutil
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from tokenizers_registry.sources import Source
 from tokenizers_registry.system import scratch_folder
 
-from ..corpora import Corpus, check_size, unchanged
+from ..corpora import Corpus, unchanged
 from ..measuring import Run, tasks
 from ..parallel import LocalPool, Progress, finished
 from . import extending, folder
@@ -19,7 +17,7 @@ from .base import ODD_TEXTS
 from .checks import check_request
 from .fitting import RANKS_FILE, fit
 from .holdout import ONE_IN, open_held_out, sample_of
-from .output import MODEL_CONFIG, TOKENIZER, Output, check_output, deliver, write_temporary, writing
+from .output import MODEL_CONFIG, TOKENIZER, Output, check_output, deliver, write_temporary
 from .patterns import named_pattern
 from .request import TrainingRequest
 from .result import Trained
@@ -41,21 +39,18 @@ def train(
     output: str | os.PathLike[str],
     *,
     force: bool = False,
-    held_out: Path | None = None,
     workers: int | None = None,
     background: bool = False,
     progress: Progress = lambda share, name: None,
 ) -> Trained:
     """Train or extend a tokenizer and write it to `output`. Nothing is written if the run fails.
 
-    The held-out documents are kept in the file `held_out`, if it is given. `workers` count an extension's words.
+    `workers` is the number of processes that count an extension's words.
     """
     target = Output.of(output, request, force)
     form = target.form
     check_request(request)
     check_output(target, request, corpora)
-    if request.max_bytes is not None:
-        check_size(corpora, request.max_bytes)
     if request.algorithm == "bpe" and not (request.pattern or request.base):
         request = replace(request, pattern=named_pattern("o200k"))
 
@@ -91,9 +86,6 @@ def train(
             trained.notices.append(_TOO_SMALL)
         if form == "folder":
             finished(loaded_back, partial(progress, 0.95, "loading it in transformers")).result()
-        if held_out:
-            with writing(held_out, is_temporary=True):
-                shutil.move(scratch.held_out, held_out)
         check_output(target, request, corpora)  # Something may have been put there during a long run.
         trained.notices += deliver(made, target)
     return trained

@@ -1,4 +1,4 @@
-"""A vocabulary's facts, its entries a page at a time, and its comparison with another."""
+"""The Vocabulary tab's calls: a vocabulary's facts, pages of its entries, and its comparison with another."""
 
 from typing import Annotated, Any, Literal
 
@@ -6,10 +6,12 @@ from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.sources import ModelFiles, known, parse_hub_id
 from tokenizers_registry.text import Mask
 
-from ...comparison import Report, compare
+from ...api.diff import diff as diff_command
+from ...api.marks import Risky, TokenizerName
+from ...comparison import Report, wording
 from ...vocabulary import Query, Vocabulary, find, summary, suspects
 from ..server.context import RequestContext
-from ..server.declaring import Risky, TokenizerName, call
+from ..server.declaring import call
 from ..server.jobs import Job
 from ..server.made_from import version_of
 from ..wording import for_the_page
@@ -59,7 +61,7 @@ def vocabulary_facts(context: RequestContext, tokenizer: TokenizerName) -> dict[
 
 
 def _weights(tokenizer: Tokenizer) -> str:
-    """Whether there may be embeddings to read, as far as that can be told with no request."""
+    """Tell whether the model may have embeddings to read, without asking the Hub."""
     files = ModelFiles(tokenizer.source)
     if tokenizer.format == "gguf" or not (files.hub_id or any(name.endswith(".safetensors") for name in files.names)):
         return ""
@@ -75,7 +77,7 @@ def vocabulary_page(
     subset: Subset = "all",
     other: str = "",
 ) -> dict[str, Any]:
-    """`other` is the second tokenizer of a comparison, or the corpus for `unused`. `longest_words` takes no query."""
+    """Return a page of entries. `other` is a comparison's second tokenizer, or the corpus for `unused`."""
     loaded = context.tokenizer(tokenizer)
     if subset == "only_second":
         loaded, other, subset = context.tokenizer(other), tokenizer, "only_first"
@@ -141,8 +143,8 @@ def start_counting_unused(context: RequestContext, tokenizer: TokenizerName, cor
 
 
 @call("slow")
-def diff(context: RequestContext, first: TokenizerName, second: TokenizerName) -> Report:
-    return _worded(compare(context.tokenizer(first), context.tokenizer(second)))
+def diff(context: RequestContext, first: TokenizerName, second: TokenizerName) -> dict[str, object]:
+    return _worded(diff_command.run(context.caller(), first, second).result)
 
 
 @call()
@@ -150,11 +152,17 @@ def start_diff(context: RequestContext, first: TokenizerName, second: TokenizerN
     """Start a job that compares two tokenizers on a corpus, which may take long."""
 
     def work(job: Job) -> dict[str, object]:
-        report = compare(context.tokenizer(first), context.tokenizer(second), [context.corpus(corpus)], job.progress)
+        report, _ = diff_command.run(context.caller(job), first, second, corpus)
         return {"first": first, "second": second, "report": _worded(report)}
 
     return context.jobs.start(context.workspace, work)
 
 
-def _worded(report: Report) -> Report:
-    return {**report, "notices": list(map(for_the_page, report["notices"]))}
+def _worded(report: Report) -> dict[str, object]:
+    return {
+        **report,
+        "headline": wording.headline(report),
+        "notes": wording.notes(report),
+        "entry_titles": wording.entry_titles(report),
+        "notices": list(map(for_the_page, report["notices"])),
+    }

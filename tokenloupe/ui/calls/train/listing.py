@@ -1,4 +1,4 @@
-"""The tokenizers that were trained here, with their reports and their files."""
+"""List the tokenizers that were trained on the page, and download their files."""
 
 import io
 import zipfile
@@ -7,7 +7,7 @@ from typing import Any
 
 from tokenizers_registry import UserError
 
-from ....training import stored_report
+from ....training import stored_report, wording
 from ....training.fitting import folder_files
 from ....training.output import FOLDER_FILES
 from ....training.word_level import as_word_level
@@ -20,19 +20,27 @@ WORDS_FILE = "words.json"
 
 @call()
 def list_trained(context: RequestContext) -> list[dict[str, Any]]:
-    """The trained tokenizers, newest first. A kept one stays in the list, under its new name."""
+    """List the trained tokenizers with their reports, newest first. A kept one is listed under its new name."""
     paths = _trained_paths(context)
-    found = [
-        {**each, "is_word_dictionary": path.name == WORDS_FILE, **stored_report.read(path)}
-        for each in list_tokenizers(context)
-        if (path := paths.get(each["name"]))
-    ]
-    return sorted(found, key=lambda each: each.get("time", 0), reverse=True)
+    found = [_with_report(row, paths[row["name"]]) for row in list_tokenizers(context) if row["name"] in paths]
+    return sorted(found, key=lambda row: row.get("time", 0), reverse=True)
+
+
+def _with_report(row: dict[str, Any], path: Path) -> dict[str, Any]:
+    report = stored_report.read(path)
+    return {
+        **row,
+        **report,
+        "is_word_dictionary": path.name == WORDS_FILE,
+        "headline": f"{wording.headline(report, row['name'], row['vocab_size'])} {wording.ranking(report)}".strip(),
+        "rank": wording.rank(report),
+        "side_effects": " ".join(wording.side_effects(report)),
+    }
 
 
 def _trained_paths(context: RequestContext) -> dict[str, Path]:
     paths = {item.name: item.path for item in context.workspace.tokenizers.items() if item.name.startswith(TRAINED)}
-    return paths | {each.name: each.local_path() for each in context.kept() if stored_report.read(each.local_path())}
+    return paths | {kept.name: kept.local_path() for kept in context.kept() if stored_report.read(kept.local_path())}
 
 
 def trained_path(context: RequestContext, name: str) -> Path:
@@ -43,7 +51,7 @@ def trained_path(context: RequestContext, name: str) -> Path:
 
 @call("bulk")
 def trained_file(context: RequestContext, name: str, word_level: bool = False) -> dict[str, str]:
-    """The file of one that was trained from scratch. With `word_level`, a word dictionary is a `tokenizer.json`."""
+    """Return the file of a tokenizer trained from scratch. `word_level` turns a word list into a `tokenizer.json`."""
     if (path := trained_path(context, name)).is_dir():
         raise UserError(f"{name} is a folder. Download it as a zip.")
     content = path.read_text(encoding="utf-8")
@@ -54,18 +62,18 @@ def trained_file(context: RequestContext, name: str, word_level: bool = False) -
 
 @call("bulk")
 def trained_folder(context: RequestContext, name: str) -> bytes:
-    """The files of a folder that `AutoTokenizer` loads, as a zip."""
+    """Return a zip of the files that `AutoTokenizer` loads."""
     path = trained_path(context, name)
     report = stored_report.read(path)
     if path.is_dir() or report.get("extension"):
         folder = path if path.is_dir() else path.parent
-        files = {each: (folder / each).read_bytes() for each in FOLDER_FILES if (folder / each).exists()}
+        files = {file: (folder / file).read_bytes() for file in FOLDER_FILES if (folder / file).exists()}
     else:
-        algorithm = next(each["algorithm"] for each in list_tokenizers(context) if each["name"] == name).lower()
+        algorithm = next(row["algorithm"] for row in list_tokenizers(context) if row["name"] == name).lower()
         content, special = path.read_text(encoding="utf-8"), report.get("special", [])
         texts = folder_files(content, "words" if path.name == WORDS_FILE else algorithm, special)
-        files = {each: text.encode() for each, text in texts.items()}
+        files = {file: text.encode() for file, text in texts.items()}
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for each, data in files.items():
-            archive.writestr(each, data)
+        for file, data in files.items():
+            archive.writestr(file, data)
     return packed.getvalue()

@@ -1,8 +1,8 @@
-"""Train or extend a tokenizer, store it with its report, and rank it on the text that it never saw."""
+"""Train or extend a tokenizer, store it with its report, and rank it on the held-out text."""
 
 import time
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -11,11 +11,12 @@ from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.sources import Source
 from tokenizers_registry.system import scratch_folder, size_of
 
-from .... import training
-from ....corpora import Corpus
-from ....training import stored_report
+from ....api.marks import Text
+from ....api.training import Built, extend, train
+from ....corpora import Corpus, check_size
+from ....training import TrainingRequest, check_request, held_out_of, stored_report
 from ...server.context import TRAINED, UPLOAD, RequestContext
-from ...server.declaring import Text, call
+from ...server.declaring import call
 from ...server.jobs import Job
 from ...server.run_input import CorpusNames, check_chosen, opened
 from ...wording import for_the_page
@@ -39,9 +40,15 @@ def start_training(
     download: bool = False,
 ) -> dict[str, str]:
     """Start a job that trains and ranks. With `download`, missing catalog tokenizers are fetched for the ranking."""
-    request = training.TrainingRequest(algorithm, vocab_size, special=special or [], max_size=context.limits.vocab_size)
-    training.check_request(request)
-    return _start(context, lambda: request, pattern, corpora, text, download)
+    tokens = special or []
+    check_request(TrainingRequest(algorithm, vocab_size, special=tokens), context.limits.vocab_size)
+
+    def build(job: Job, chosen: list[Corpus], folder: Path) -> Built:
+        output = folder / (WORDS_FILE if algorithm == "words" else "tokenizer.json")
+        options: dict[str, Any] = {"algorithm": algorithm, "pattern": pattern, "special": tokens}
+        return train.run(context.caller(job), chosen, vocab_size, output, **options).result
+
+    return _start(context, build, algorithm, tokens, corpora, text, download)
 
 
 @call()
@@ -55,89 +62,72 @@ def start_extending(
     special: Special | None = None,
     download: bool = False,
 ) -> dict[str, str]:
-    """As `start_training`. The base may have to be downloaded, so the job finds it."""
+    """Start a job that extends and ranks. The base may have to be downloaded, so it is looked up in the job."""
     if not base:
         raise UserError("No tokenizer is chosen. Choose the one to extend.")
+    tokens = special or []
 
-    def request() -> training.TrainingRequest:
-        source = context.source(base)
-        return training.TrainingRequest("bpe", add, source, special=special or [], max_size=context.limits.vocab_size)
+    def build(job: Job, chosen: list[Corpus], folder: Path) -> Built:
+        check_request(TrainingRequest("bpe", add, context.source(base), special=tokens), context.limits.vocab_size)
+        options: dict[str, Any] = {"pattern": pattern, "special": tokens, "workers": context.jobs.workers}
+        return extend.run(context.caller(job), base, chosen, add, folder / "extended", **options).result
 
-    return _start(context, request, pattern, corpora, text, download)
+    return _start(context, build, "bpe", tokens, corpora, text, download)
 
 
 def _start(
     context: RequestContext,
-    asked: Callable[[], training.TrainingRequest],
-    pattern: str,
+    build: Callable[[Job, list[Corpus], Path], Built],
+    algorithm: str,
+    special: list[str],
     corpora: list[str],
     text: str,
     download: bool,
 ) -> dict[str, str]:
+    """Start a job that calls `build` with a scratch folder, and then stores and ranks what it built."""
     check_chosen(corpora, text)
 
     def work(job: Job) -> dict[str, Any]:
-        found = training.find_pattern(pattern, context.source)
-        request = replace(asked(), pattern=found, max_bytes=context.limits.corpus_bytes)
-        training.check_request(request)
         with opened(context, job, corpora, text) as chosen, scratch_folder() as scratch:
-            made = scratch / (
-                "extended" if request.base else WORDS_FILE if request.algorithm == "words" else "tokenizer.json"
-            )
-            held_out = scratch / "held-out.jsonl"
-            trained = training.train(
-                request,
-                chosen,
-                made,
-                held_out=held_out,
-                workers=context.jobs.workers,
-                background=True,
-                progress=job.progress,
-            )
-            context.workspaces.check_room(context.workspace, size_of(made) if made.is_dir() else made.stat().st_size)
+            if context.limits.corpus_bytes is not None:
+                check_size(chosen, context.limits.corpus_bytes)
+            built = build(job, chosen, scratch)
+            context.workspaces.check_room(context.workspace, size_of(scratch))
             job.progress(None, "saving")
-            source = context.source(
-                store_tokenizer(context, _name(request, trained), Tokenizer(Source("trained", made)))
-            )
-            # The same training gives the same entry. An earlier report that has a rank stays until this one has.
-            report, earlier = _report(request, trained, chosen), stored_report.read(source.path)
+            tokenizer = Tokenizer(Source("trained", built.path))
+            source = context.source(store_tokenizer(context, _name(built, algorithm), tokenizer))
+            # The same training gives the same entry. Its earlier report keeps its rank until this run has one.
+            report, earlier = _report_to_store(built, special), stored_report.read(source.path)
             stored_report.write(source.path, earlier | {"time": report["time"]} if "places" in earlier else report)
             # The tokenizer is done. It shows at once, and stays if the ranking is stopped.
-            job.result = outcome = {"name": source.name, "example": _example(trained)}
-            if corpus := training.open_held_out(held_out, chosen):
-                stored_report.write(source.path, report | ranking_of(context, job, source, report, corpus, download))
+            job.result = outcome = {"name": source.name, "example": built.report["example"]}
+            with held_out_of(chosen, job.progress) as corpus:
+                if corpus:
+                    ranking = ranking_of(context, job, source, report, corpus, download)
+                    stored_report.write(source.path, report | ranking)
             return outcome
 
     return context.jobs.start(context.workspace, work)
 
 
-def _name(request: training.TrainingRequest, trained: training.Trained) -> str:
-    if not (extension := trained.extension):
-        return f"{TRAINED}{request.algorithm}-{trained.vocab_size}"
-    base = extension.base.removeprefix(TRAINED).removeprefix(UPLOAD).partition("@")[0].rpartition("/")[2]
-    return f"{TRAINED}{base[:60]}+{extension.added}"
+def _name(built: Built, algorithm: str) -> str:
+    if not (extension := built.report["extension"]):
+        return f"{TRAINED}{algorithm}-{built.vocab_size}"
+    base = extension["base"].removeprefix(TRAINED).removeprefix(UPLOAD).partition("@")[0].rpartition("/")[2]
+    return f"{TRAINED}{base[:60]}+{extension['added']}"
 
 
-def _example(trained: training.Trained) -> dict[str, Any] | None:
-    return trained.example and trained.example._asdict()
-
-
-def _report(request: training.TrainingRequest, trained: training.Trained, corpora: list[Corpus]) -> dict[str, Any]:
-    counts, extension = trained.held_out, trained.extension
-    return {
+def _report_to_store(built: Built, special: list[str]) -> dict[str, Any]:
+    own_corpora = [corpus for corpus in built.corpora if corpus.info.reading]
+    return built.report | {
         "time": time.time(),
-        "corpora": [each.name for each in corpora],
+        "corpora": [corpus.name for corpus in built.corpora],
         "readings": [
-            for_the_page(f"{each.name}:" if corpora[1:] else "", each.reading, *each.notices)
-            for each in corpora
-            if each.info.reading
+            for_the_page(f"{corpus.name}:" if built.corpora[1:] else "", corpus.reading, *corpus.notices)
+            for corpus in own_corpora
         ],
-        "held_out": counts and {"documents": counts.documents, "bytes": counts.bytes, "tokens": counts.tokens},
-        "curve": trained.curve,
-        "notices": [for_the_page(notice) for notice in trained.notices],
-        "special": request.special,
-        # A visitor's own text is not stored, as it would outlast its corpus. The job's result has it for now.
-        "example": None if any(each.info.reading for each in corpora) else _example(trained),
-        "most_used": trained.most_used,
-        "extension": extension and asdict(extension) | {"others": [each._asdict() for each in extension.others]},
+        "notices": list(map(for_the_page, built.report["notices"])),
+        "special": special,
+        # A visitor's own text is never stored, because it would outlast its corpus.
+        "example": None if own_corpora else built.report["example"],
     }

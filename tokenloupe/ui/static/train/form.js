@@ -108,12 +108,12 @@ export class TrainingForm {
 
   /**
    * Sets the form up to make an extension again, with the pattern that its report suggests.
-   * @param {import("./wording.js").Extension} extension
+   * @param {import("./trained.js").Extension} extension
    * @param {string[]} corpora
    */
   suggest({ base, added, better_pattern }, corpora) {
     const { add, pattern, options, form } = this.#ui;
-    const builtIn = corpora.filter((name) => name.includes("/") && this.#listed.some((each) => each.name === name));
+    const builtIn = corpora.filter((name) => name.includes("/") && this.#listed.some((corpus) => corpus.name === name));
     this.#restore(new URLSearchParams([["mode", "extend"], ["t", base], ...builtIn.map((name) => ["c", name])]));
     [add.valueAsNumber, pattern.value] = [added, better_pattern];
     options.toggleAttribute("open", true);
@@ -200,8 +200,8 @@ export class TrainingForm {
     const { form, start, algorithm, pattern, special, optionsInUse } = this.#ui;
     const isExtending = this.#mode === "extend";
     this.#pressMode(this.#mode);
-    for (const each of form.querySelectorAll("[data-mode]"))
-      each.toggleAttribute("hidden", each.getAttribute("data-mode") !== this.#mode);
+    for (const element of form.querySelectorAll("[data-mode]"))
+      element.toggleAttribute("hidden", element.getAttribute("data-mode") !== this.#mode);
     start.textContent = isExtending ? "Extend" : "Train";
     pattern.placeholder = isExtending ? "the tokenizer's own" : "o200k";
     pattern.disabled = !isExtending && algorithm.value !== "bpe";
@@ -222,7 +222,7 @@ export class TrainingForm {
     const [first, ...others] = this.#input.source === "listed" ? this.#corpora.values : [];
     const title =
       first?.startsWith("flores/") && !others.length && this.#listed.find(({ name }) => name === first)?.title;
-    const larger = this.#listed.find((each) => each.title === title && each.name.startsWith("cc100/"));
+    const larger = this.#listed.find((corpus) => corpus.title === title && corpus.name.startsWith("cc100/"));
     const use = () => {
       this.#corpora.values = [larger?.name];
       this.#changed();

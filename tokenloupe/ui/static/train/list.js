@@ -8,15 +8,15 @@ import { attempt, removeButton } from "../lib/own-actions.js";
 import { call } from "../lib/server.js";
 import { Loader, showLoading } from "../lib/status.js";
 import { showReport } from "./report.js";
-import { rankOf, someOf } from "./wording.js";
+import { someOf } from "./trained.js";
 
-/** @typedef {import("./wording.js").Trained} Trained */
+/** @typedef {import("./trained.js").Trained} Trained */
 
 export class TrainedList {
   /** The name of the one whose report shows. By default, the newest. */
   chosen = "";
   beingRanked = "";
-  /** @type {Map<string, import("./wording.js").Example>} By name. The server stores none of a visitor's own text. */
+  /** @type {Map<string, import("./trained.js").Example>} By name. The server stores none of a visitor's own text. */
   examples = new Map();
   /** @type {Trained[]} */
   #all = [];
@@ -57,7 +57,7 @@ export class TrainedList {
 
   /** @param {string} name */
   isRanked(name) {
-    return this.#all.some((each) => each.name === name && each.places);
+    return this.#all.some((trained) => trained.name === name && trained.places);
   }
 
   /**
@@ -80,7 +80,7 @@ export class TrainedList {
     say(this.#ui.listProblem, "");
     fill(
       this.#ui.list,
-      this.#all.map((each) => this.#row(each, each === shown)),
+      this.#all.map((trained) => this.#row(trained, trained === shown)),
     );
     if (shown) {
       const { name, extension, corpora = [] } = shown;
@@ -129,7 +129,7 @@ export class TrainedList {
         "div.about",
         {},
         h("button.quiet", { onclick: choose, title: "Show its report" }, name),
-        rankOf(trained) ? h("span.rank", {}, `Rank ${rankOf(trained)}`) : h("span.rank.none", {}, lacking),
+        trained.rank ? h("span.rank", {}, `Rank ${trained.rank}`) : h("span.rank.none", {}, lacking),
         h("span.hint", {}, `${algorithm}, ${integer(vocab_size)} ids${source}`),
       ),
       h(

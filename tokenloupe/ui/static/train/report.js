@@ -6,10 +6,10 @@ import { playgroundLink } from "../lib/links.js";
 import { plot } from "../lib/plot.js";
 import { settings } from "../lib/server.js";
 import { showTokens } from "./tokens.js";
-import { headline, otherText, someOf } from "./wording.js";
+import { someOf } from "./trained.js";
 
-/** @typedef {import("./wording.js").Trained} Trained */
-/** @typedef {import("./wording.js").Place} Place */
+/** @typedef {import("./trained.js").Trained} Trained */
+/** @typedef {import("./trained.js").Place} Place */
 
 const LEADERS = 5;
 const NEIGHBOURS = 2;
@@ -24,9 +24,9 @@ export function showReport(ui, trained, { usePattern, rankWithAll }) {
   const { extension, example } = trained;
   const other = extension?.base ?? settings.firstTokenizers[0];
   const sentence = example?.after.map(([text]) => text).join("") || null;
-  ui.headline.textContent = headline(trained);
+  ui.headline.textContent = trained.headline;
   fill(ui.actions, playgroundLink([name, other], sentence, `Open in the Playground beside ${other}`));
-  say(ui.otherText, extension && otherText(extension));
+  say(ui.otherText, trained.side_effects);
   const better = extension?.better_pattern;
   fill(
     ui.notices,

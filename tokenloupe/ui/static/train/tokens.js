@@ -8,7 +8,7 @@ const COLOURS = 4;
 
 /**
  * @param {Record<string, HTMLElement>} ui
- * @param {import("./wording.js").Trained} trained
+ * @param {import("./trained.js").Trained} trained
  */
 export function showTokens(ui, { name, extension, example, most_used = [] }) {
   ui.exampleCard.hidden = !example;
@@ -26,7 +26,7 @@ export function showTokens(ui, { name, extension, example, most_used = [] }) {
 
 /**
  * @param {string} name
- * @param {import("./wording.js").Segments} segments
+ * @param {import("./trained.js").Segments} segments
  */
 function sentence(name, segments) {
   const total = segments.reduce((sum, [, tokens]) => sum + tokens, 0);

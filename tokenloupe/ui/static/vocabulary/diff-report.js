@@ -9,10 +9,9 @@ import { chip, marked } from "../lib/marks.js";
  * @typedef {{text: string, stage: keyof typeof STAGES, cause: string, count: number, first: number[], second: number[],
  *   first_pieces: string[], second_pieces: string[]}} Example
  * @typedef {{piece: string, first: number | null, second: number | null}} Entry
- * @typedef {{same: boolean, verdict: string, tokenizers: string[], corpora: string[], notices: string[],
- *   texts: {unsorted: number}, entries: Record<string, number>, entry_examples: Record<string, Entry[]>,
- *   settings: {name: string, first: string, second: string, given: string}[], examples: Example[],
- *   not_compared: {names: string[], reason: string}[]}} Report
+ * @typedef {{same: boolean, headline: string, notes: string[], tokenizers: string[], notices: string[],
+ *   entry_titles: Record<string, string>, entries: Record<string, number>, entry_examples: Record<string, Entry[]>,
+ *   settings: {name: string, first: string, second: string, given: string}[], examples: Example[]}} Report
  */
 
 const STAGES = { special: "Special tokens", normalizer: "Normalizer", split: "Split", model: "Model", ids: "Ids" };
@@ -20,15 +19,8 @@ const MOST_TOKENS = 6;
 const LONGEST_TEXT = 24;
 
 /** @param {Report} report */
-export function verdictOf({ same, verdict, corpora, notices, not_compared: skipped }) {
-  const tried = ["every entry's own text", "built-in awkward texts", ...corpora].join(", ");
-  const reasons = skipped.map(({ names, reason }) => `${names.join(", ")} (${reason})`).join("; ");
-  // The verdict's first sentence is the answer. What was not compared follows below, with its reasons.
-  const lines = [
-    h("p", {}, verdict.replace(/ Not compared: [^:]*$/, "")),
-    h("p.hint", {}, `Tried: ${tried}.`),
-    reasons && h("p.hint", {}, `Not compared: ${reasons}.`),
-  ];
+export function verdictOf({ same, headline, notes, notices }) {
+  const lines = [h("p", {}, headline), notes.map((note) => h("p.hint", {}, note))];
   return [
     h("div.outcome", { role: "status", "data-same": `${same}` }, lines),
     notices.map((notice) => h("p.notice", {}, notice)),
@@ -40,11 +32,9 @@ export function verdictOf({ same, verdict, corpora, notices, not_compared: skipp
  * @param {string[]} specs The two tokenizers, as the Playground knows them.
  */
 export function detailsOf(report, specs) {
-  const { unsorted } = report.texts;
   const tables = tableRows(report);
   return [
     report.examples.length > 0 && table("Shortest text", report, exampleRows(report, specs)),
-    unsorted > 0 && h("p.hint", {}, `Not traced to a cause: ${counted(unsorted, "more text")}.`),
     tables.length > 0 && table("Tables", report, tables),
   ];
 }
@@ -118,14 +108,7 @@ function tokens(pieces, ids) {
 }
 
 /** @param {Report} report */
-function tableRows({ entries, entry_examples: examples, settings, tokenizers }) {
-  // The bars below count what only one side has, and leave special tokens out. A second count here would disagree.
-  /** @type {Record<string, string>} */
-  const titles = {
-    only_first: `Entries or special tokens that ${tokenizers[1]} lacks`,
-    only_second: `Entries or special tokens that ${tokenizers[0]} lacks`,
-    other_id: `${counted(entries.other_id, "entry", "entries")} with another id`,
-  };
+function tableRows({ entries, entry_examples: examples, entry_titles: titles, settings }) {
   const kinds = Object.keys(titles).filter((kind) => entries[kind]);
   /** @param {string} kind @param {"first" | "second"} side */
   function side(kind, side) {
