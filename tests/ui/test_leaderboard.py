@@ -46,8 +46,8 @@ def test_rows_fold_and_the_sentence_and_plots_follow_the_filters(visit, home):
     page.fill("#search-bar input", "META")
     assert rows(page) == [["roberta"]]
     expect(headline(page)).to_contain_text("of those shown, roberta ranks")
-    expect(page.locator(".heat-map .tops span")).to_have_text(["RoBERTa"])
-    expect(page.locator('[data-part="costs"] .label')).to_have_text(["RoBERTa"])
+    expect(page.locator('[data-plot="heat-map"] .ytick')).to_have_text(["RoBERTa"])
+    expect(page.locator('[data-plot="costs"] .ytick')).to_have_text(["RoBERTa"])
 
     page.select_option("#kind", "")
     page.fill("#search-bar input", "Llama-3.1-8B")
@@ -109,12 +109,14 @@ def test_204_languages_on_a_phone(visit, home):
     page.locator("#leaderboard th", has_text="Zulu").scroll_into_view_if_needed()
     expect(row(page, "llama-3").locator('[data-corpus="flores/zul_Latn"]')).to_have_text(f"{premiums['llama-3']:.3f}")
 
-    page.locator(".heat-map").scroll_into_view_if_needed()
-    expect(page.locator(".heat-map .corpus")).to_have_count(204)
-    page.locator('.heat-map [title="flores/zul_Latn"] + .cells').click(position={"x": 5, "y": 5})
-    best = rows(page)[0]
-    expect(page.locator(".heat-map .reading")).to_have_text(f"{', '.join(best)} on Zulu: {premiums[best[0]]:.3f}")
-    expect(page.locator(".heat-map .tops span").first).to_be_in_viewport()
+    heat_map = page.locator('[data-plot="heat-map"]')
+    heat_map.scroll_into_view_if_needed()
+    expect(heat_map.locator(".ytick")).to_have_count(204)
+    (zulu := heat_map.locator(".ytick", has_text="Zulu")).scroll_into_view_if_needed()
+    label = zulu.bounding_box()
+    page.mouse.click(label["x"] + label["width"] + 12, label["y"] + label["height"] / 2)
+    expect(heat_map.locator(".hovertext")).to_contain_text(f"on Zulu: {premiums[rows(page)[0][0]]:.3f}")
+    assert heat_map.locator(".annotation").last.bounding_box()["y"] > 0  # The models' names are repeated nearby.
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
@@ -210,7 +212,7 @@ def test_a_hub_row_is_cancelled_then_measured_then_removed(visit, hub):
 
     start()
     expect(page.locator(".leaderboard .notice:visible").first).to_contain_text("acme/absent is left out")
-    expect(page.locator('[data-part="costs"]')).to_contain_text("acme/board")
+    expect(page.locator('[data-plot="costs"]')).to_contain_text("acme/board")
     button(page, "Remove acme/board").first.dblclick()
     button(page, "Yes, remove").click()
     expect(row(page, "acme/board")).to_have_count(0)

@@ -61,6 +61,18 @@ def test_each_plot_downloads_with_its_title_names_and_source(visit):
     assert struct.unpack(">II", Path(download.value.path()).read_bytes()[16:24]) == (2560, 1440)
 
 
+def test_the_heat_map_colours_each_corpus_on_its_own_and_downloads_as_it_is_shown(visit):
+    page = visit("?tab=leaderboard&c=flores/eng_Latn&c=flores/mya_Mymr&search=Gemini,DeepSeek,GPT-5")
+    heat_map = page.locator('[data-plot="heat-map"]')
+    page.locator(".pictures").scroll_into_view_if_needed()
+    expect(heat_map.locator(".ytick")).to_have_count(3)
+    shown = heat_map.evaluate("plot => plot.data[0].z")
+    assert [(min(column), max(column)) for column in zip(*filter(any, shown), strict=True)] == [(0, 1), (0, 1)]
+    page.evaluate("const save = Plotly.toImage; Plotly.toImage = (plot, how) => save(window.saved = plot, how); 0")
+    downloaded(page, button(page.locator('[data-figure="heat-map"]'), "SVG"))
+    assert page.evaluate("saved.data[0].z") == shown
+
+
 def test_the_converter_and_the_evidence_follow_the_mix_and_the_baseline_and_not_the_search(visit):
     page = visit(f"{MIX}&convert=GPT-4&baseline=Llama+3")
     page.click('[data-tokenizer="cl100k_base"] [data-corpus="flores/tha_Thai"]')

@@ -1,16 +1,14 @@
 // The three plots. They follow the table, and never make it wait.
 
-import { drawBars } from "../lib/bars.js";
 import { Choice } from "../lib/choice.js";
 import { fill, h } from "../lib/dom.js";
 import { plot } from "../lib/plot.js";
 import { Loader } from "../lib/status.js";
 import { corpusChoices } from "./columns.js";
-import { MIX, costs, costsSlide } from "./figures/costs.js";
-import { heatSlide } from "./figures/heat-slide.js";
-import { pareto, paretoSlide } from "./figures/pareto.js";
+import { MIX, costs } from "./figures/costs.js";
+import { heatMap } from "./figures/heat-map.js";
+import { pareto } from "./figures/pareto.js";
 import { saveSlide } from "./figures/slide.js";
-import { drawHeatMap } from "./heat-map.js";
 
 export class Pictures {
   #timer;
@@ -24,9 +22,9 @@ export class Pictures {
       this.#isVisible = entries.at(-1).isIntersecting;
       if (this.#isVisible && this.#timer) this.#draw();
     }).observe(ui.pictures);
-    const slides = { pareto: paretoSlide, costs: (board) => costsSlide(board, ui.costCorpus.value), "heat-map": heatSlide };
+    this.figures = { pareto, costs: (board) => costs(board, ui.costCorpus.value), "heat-map": heatMap };
     const saving = new Loader(ui.figureStatus, {
-      ask: (name, format) => saveSlide(`tokenloupe-${name}`, format, this.board, slides[name](this.board)),
+      ask: (name, format) => saveSlide(`tokenloupe-${name}`, format, this.board, this.figures[name](this.board)),
       show() {},
     });
     for (const host of ui.pictures.querySelectorAll("[data-figure]")) {
@@ -45,17 +43,17 @@ export class Pictures {
     this.#timer = setTimeout(() => this.#draw(), this.#isVisible ? 250 : 1500);
   }
 
-  #draw() {
+  async #draw() {
     const { ui, board } = this;
     this.#timer = clearTimeout(this.#timer);
-    if (board.rows.some((row) => row.rank)) {
-      const font = { family: getComputedStyle(ui.pareto).fontFamily, size: 12 };
-      plot(ui.pareto, (colours) => pareto(board, { colours, font, width: ui.pareto.clientWidth, height: 440 }));
-      const { bars, unit } = costs(board, ui.costCorpus.value);
-      drawBars(ui.costs, bars);
-      ui.costsUnit.textContent = unit;
-      drawHeatMap(ui.heatMap, board);
-    } else for (const host of [ui.costs, ui.heatMap]) host.replaceChildren();
-    ui.pictures.ariaBusy = "false";
+    const font = { family: getComputedStyle(ui.pictures).fontFamily, size: 12 };
+    const hosts = board.rows.some((row) => row.rank) ? [...ui.pictures.querySelectorAll("[data-plot]")] : [];
+    const drawing = hosts.map((host) => {
+      const { unit, draw } = this.figures[host.dataset.plot](board);
+      host.closest("section").querySelector(".hint").textContent = unit;
+      return plot(host, (colours) => draw({ colours, font, width: host.clientWidth, height: +(host.dataset.height ?? 0) }));
+    });
+    await Promise.all(drawing);
+    if (board === this.board) ui.pictures.ariaBusy = "false";
   }
 }

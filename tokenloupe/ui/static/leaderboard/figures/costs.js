@@ -1,79 +1,63 @@
-// The same text in tokens, as bars on the screen and on a slide.
+// The bar chart of how many tokens each model needs for the same text.
 
 import { integer } from "../../lib/format.js";
 import { plain } from "../../lib/plot.js";
-import { labelOf, shortened, widthOf } from "./slide.js";
+import { fitted, labelOf, shortened, widest } from "./slide.js";
 
-/** @typedef {import("../columns.js").Answer} Answer */
+/** @typedef {import("../columns.js").Row} Row */
 
 /** As `MIX` in `views/board.py`. */
 export const MIX = "mix";
-const MOST_ON_A_SLIDE = 18;
+const [THINNEST_BAR, THICKEST_BAR] = [24, 80];
 
 /**
- * Cheapest first, as `drawBars` takes them. A shortlist gets its baseline too.
- * @param {Answer} board
+ * The bars start with the fewest tokens. A shortlist gets its baseline too.
+ * @param {import("../columns.js").Answer} board
  * @param {string} corpus Its name, or `MIX`.
+ * @returns {import("./slide.js").Figure}
  */
 export function costs(board, corpus) {
   const index = board.corpora.findIndex(({ name }) => name === corpus);
-  const tokensOf = (/** @type {import("../columns.js").Row | null} */ row) =>
-    (index < 0 ? row?.mixed_tokens : row?.tokens?.[index]) ?? 0;
+  const tokensOf = (/** @type {Row | null} */ row) => (index < 0 ? row?.mixed_tokens : row?.tokens?.[index]) ?? 0;
+  const isBaseline = (/** @type {Row} */ row) => row.names.includes(board.baseline);
   const { baseline_row } = board;
-  const lacksBaseline = !board.rows.some(({ names }) => names.includes(board.baseline));
-  const added = baseline_row && lacksBaseline && Object.keys(board.shortlist).length ? [baseline_row] : [];
+  const added =
+    baseline_row && !board.rows.some(isBaseline) && Object.keys(board.shortlist).length ? [baseline_row] : [];
   const rows = [...board.rows, ...added]
     .filter(tokensOf)
     .sort((one, other) => Number(!one.rank) - Number(!other.rank) || tokensOf(one) - tokensOf(other));
   const [usual, against] = tokensOf(baseline_row)
     ? [tokensOf(baseline_row), board.baseline_label]
     : [tokensOf(rows[0]), rows[0]?.label];
-  const text = index < 0 ? `${integer(board.mix?.size)} ${board.mix?.unit} of the mix` : `all of ${shortened(corpus)}`;
+  const counted =
+    index < 0 ? `${integer(board.mix?.size)} ${board.mix?.unit} of the mix` : `all of ${shortened(corpus)}`;
+  const names = rows.map((row) => (row.rank ? labelOf(row) : shortened(row.label)));
+  const multipleOf = (/** @type {Row} */ row) => (row.rank ? `${(tokensOf(row) / usual).toFixed(2)}×` : "unranked");
+  const text = rows.map((row) => `${integer(Math.round(tokensOf(row)))} (${multipleOf(row)})`);
+  const [x, y] = [rows.map(tokensOf), rows.map((_, at) => at)];
   return {
-    title: index < 0 ? board.selection : board.corpora[index].title,
-    unit: rows.length ? `Tokens for ${text}, and as a multiple of ${against}'s. Fewer is better.` : "",
-    bars: rows.map((row) => ({
-      label: row.rank ? labelOf(row) : shortened(row.label),
-      title: row.names.join(", "),
-      size: tokensOf(row),
-      shown: integer(Math.round(tokensOf(row))),
-      note: row.rank ? `${(tokensOf(row) / usual).toFixed(2)}×` : "unranked",
-      classes: row.rank ? "" : ".lossy",
-      isBaseline: row.names.includes(board.baseline),
-    })),
-  };
-}
-
-/**
- * @param {Answer} board
- * @param {string} corpus
- * @returns {import("./slide.js").Slide}
- */
-export function costsSlide(board, corpus) {
-  const { title, unit, bars: all } = costs(board, corpus);
-  const bars = all.filter((bar, at) => at < MOST_ON_A_SLIDE || bar.isBaseline);
-  const rest = all.length > bars.length ? ` The ${MOST_ON_A_SLIDE} cheapest of ${all.length} are shown.` : "";
-  const places = bars.map((_, at) => at);
-  const texts = bars.map(({ shown, note }) => `${shown}  (${note})`);
-  return {
-    title: `The same text, in tokens: ${title}`,
-    unit: unit + rest,
-    draw({ colours, font, height }) {
-      const widest = (/** @type {string[]} */ each) => Math.max(...each.map((text) => widthOf(text, font))) + 20;
-      const spare = Math.max(0, height - 80 * bars.length) / 2;
-      const color = bars.map((bar) =>
-        bar.classes ? colours.warning : bar.isBaseline ? colours.faint : colours.accent,
-      );
-      const trace = { type: "bar", orientation: "h", x: bars.map(({ size }) => size), y: places, marker: { color } };
+    title: `The same text, in tokens: ${index < 0 ? board.selection : board.corpora[index].title}`,
+    unit: rows.length ? `Tokens for ${counted}, and as a multiple of ${against}'s. Fewer is better.` : "",
+    draw({ colours, font, width, height }) {
+      const labels = names.map((name) => fitted(name, font, 0.35 * width));
+      const spare = Math.max(0, height - THICKEST_BAR * rows.length) / 2;
+      const color = rows.map((row) => (!row.rank ? colours.warning : isBaseline(row) ? colours.faint : colours.accent));
       return {
-        data: [{ ...trace, text: texts, textposition: "outside", cliponaxis: false, constraintext: "none" }],
+        data: [
+          {
+            ...{ type: "bar", orientation: "h", x, y, marker: { color, line: { width: 0 } } },
+            ...{ text, textposition: "outside", cliponaxis: false, constraintext: "none" },
+            ...{ hovertext: rows.map((row) => plain(row.names.join(", "))), hoverinfo: "text" },
+          },
+        ],
         layout: {
-          margin: { l: widest(bars.map(({ label }) => label)), r: widest(texts), t: 6 + spare, b: spare },
+          margin: { l: widest(labels, font) + 16, r: widest(text, font) + 12, t: 6 + spare, b: spare },
+          height: Math.max(height, 10 + THINNEST_BAR * rows.length),
           bargap: 0.3,
-          xaxis: { visible: false, range: [0, Math.max(...trace.x)] },
+          xaxis: { visible: false, range: [0, Math.max(1, ...x)] },
           yaxis: {
-            ...{ tickvals: places, ticktext: bars.map(({ label }) => plain(label)), ticklabelstandoff: 8 },
-            ...{ range: [bars.length - 0.5, -0.5], zeroline: false, showgrid: false },
+            ...{ tickvals: y, ticktext: labels.map(plain), ticklabelstandoff: 8, automargin: false },
+            ...{ range: [rows.length - 0.5, -0.5], zeroline: false, showgrid: false },
           },
         },
       };

@@ -1,4 +1,4 @@
-// Compression against vocabulary size, on the screen and on a slide.
+// The scatter plot of compression against vocabulary size.
 
 import { plain } from "../../lib/plot.js";
 import { summaryOf } from "../columns.js";
@@ -12,12 +12,12 @@ const FEW_ROWS = 12;
 
 /**
  * @param {Answer} board
- * @returns {import("./slide.js").Slide}
+ * @returns {import("./slide.js").Figure}
  */
-export const paretoSlide = (board) => ({
+export const pareto = (board) => ({
   title: `Compression against vocabulary size, on ${board.selection}`,
   unit: `${unitOf(board)}. On the line, no smaller vocabulary does better.`,
-  draw: (canvas) => pareto(board, canvas),
+  draw: (canvas) => scatter(board, canvas),
 });
 
 /** @param {Answer} board */
@@ -31,7 +31,7 @@ function unitOf(board) {
  * @param {Answer} board
  * @param {import("./slide.js").Canvas} canvas
  */
-export function pareto(board, { colours, width, height, font }) {
+function scatter(board, { colours, width, height, font }) {
   const { value, label } = summaryOf(board);
   const rows = board.rows.filter((row) => row.rank);
   const front = board.front.flatMap((name) => rows.filter((row) => row.name === name));

@@ -1,4 +1,4 @@
-// A plot as a file for a slide: on white whatever the theme, with its title, its unit and its source.
+// What the figures share, and a figure as a file for a slide: on white, with its title, its unit and its source.
 
 import { download } from "../../lib/dom.js";
 import { image, plain } from "../../lib/plot.js";
@@ -7,11 +7,12 @@ import { image, plain } from "../../lib/plot.js";
 /** @typedef {{ink: string, faint: string, line: string, accent: string, warning: string}} Colours */
 /** @typedef {{colours: Colours, width: number, height: number, font: {family: string, size: number}}} Canvas */
 /**
- * @typedef {object} Slide
+ * The page and the download both show what `draw` gives.
+ * @typedef {object} Figure
  * @property {string} title
  * @property {string} unit
- * @property {(canvas: Canvas) => {data: object[], layout: Record<string, any>}} draw Its layout has a whole `margin`,
- *   and a `height` if it needs more than the canvas has.
+ * @property {(canvas: Canvas) => {data: object[], layout: Record<string, any>}} draw Its layout has a whole `margin`
+ *   and a `height`, which may be more than the canvas has.
  */
 
 const [WIDTH, HEIGHT, EDGE] = [1280, 720, 40];
@@ -27,9 +28,15 @@ export function widthOf(text, { family, size }) {
   return ruler.measureText(text).width;
 }
 
+/** @type {(texts: string[], font: Canvas["font"]) => number} */
+export const widest = (texts, font) => texts.reduce((most, text) => Math.max(most, widthOf(text, font)), 0);
+
+/** @type {(text: string, font: Canvas["font"], width: number) => string} Shorten a text to about this width. */
+export const fitted = (text, font, width) => shortened(text, Math.floor((text.length * width) / widthOf(text, font)));
+
 /** @param {string} text */
-export const shortened = (text) =>
-  text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL / 2)}…${text.slice(1 - LONGEST_LABEL / 2)}` : text;
+export const shortened = (text, longest = LONGEST_LABEL) =>
+  text.length > longest ? `${text.slice(0, longest / 2)}…${text.slice(Math.min(-1, 1 - longest / 2))}` : text;
 
 /**
  * What a plot calls a row. One that loses text never goes unmarked.
@@ -41,7 +48,7 @@ export const labelOf = ({ label, damaged }) => shortened(label) + (damaged ? " (
  * @param {string} name The file's, without its ending.
  * @param {"svg" | "png"} format
  * @param {Answer} board
- * @param {Slide} slide
+ * @param {Figure} figure
  */
 export async function saveSlide(name, format, board, { title, unit, draw }) {
   const heading = paragraph(title, 28, COLOURS.ink);
@@ -52,7 +59,7 @@ export async function saveSlide(name, format, board, { title, unit, draw }) {
   const { data, layout } = draw(canvas);
   const { l, r, t, b } = layout.margin;
   const margin = { l: l + EDGE, r: r + EDGE, t: t + top, b: b + bottom };
-  const height = Math.ceil(top + (layout.height ?? canvas.height) + bottom);
+  const height = Math.round(top + layout.height + bottom);
   /** @type {(paragraph: typeof heading, down: number) => object} */
   const placed = ({ text, font }, down) => ({
     ...{ text, font, showarrow: false, align: "left", xanchor: "left", yanchor: "top" },
