@@ -68,7 +68,7 @@ def main() -> None:
         measure(sources, corpora, results=results, progress=progress)
 
     tokenizers = results.store.tokenizers()
-    for tokenizer, row in zip(tokenizers, results.table(tokenizers, [each.info for each in pinned]), strict=True):
+    for tokenizer, row in zip(tokenizers, results.table(tokenizers, [entry.info for entry in pinned]), strict=True):
         keyed = {str(entry.info.key): result for entry, result in zip(pinned, row, strict=True) if result}
         stats.write(shipped.STATS, tokenizer, keyed)
         print(f"{tokenizer.name}: {len(keyed)} of {len(pinned)} corpora")

@@ -1,16 +1,20 @@
 """The store forgets for good, and its troubles are named and block nothing else."""
 
+import shutil
 import sqlite3
+import zlib
 from contextlib import closing
 
 import pytest
 
 from tests import terminal
-from tests.needs import EXAMPLES
-from tokenizers_registry import UserError
-from tokenloupe import leaderboard
-from tokenloupe.corpora import CorpusInfo
+from tests.needs import EXAMPLES, ROOT
+from tokenizers_registry import UserError, load
+from tokenloupe import leaderboard, measure, measuring
+from tokenloupe.corpora import CorpusInfo, open_corpus
 from tokenloupe.measuring.results import Result, Results, Tally, TokenizerInfo
+
+LOSSY = EXAMPLES / "words.json"
 
 
 def save(store, name, key, word):
@@ -19,18 +23,62 @@ def save(store, name, key, word):
     store.save_checkpoint("other", key, "plan", 1, Tally())
 
 
-def test_erasing_a_corpus_leaves_none_of_its_words_in_the_file(home):
-    store = Results().store
-    save(store, "diary", "monday", "secret")
-    save(store, "diary", "tuesday", "hidden")
-    save(store, "diary", "shared", "common")
-    save(store, "copy", "shared", "common")
-    save(store, "other", "earlier", "public")
-    save(store, "other", "later", "public")
-    store.erase_corpus("diary")
+def bytes_of_the_store(home):
+    """Return all that the store's files hold, with the checkpoints unpacked."""
     content = b"".join(path.read_bytes() for path in home.glob("results.sqlite*"))
-    assert [word for word in (b"diary", b"secret", b"hidden", b"monday") if word in content] == []
-    assert {key for _, key in store.results(["monday", "shared", "earlier", "later"])} == {"earlier", "later", "shared"}
+    with closing(sqlite3.connect(home / "results.sqlite")) as database:
+        return content + b"".join(zlib.decompress(row[0]) for row in database.execute("SELECT tally FROM checkpoints"))
+
+
+def test_erasing_a_corpus_keeps_only_what_another_name_stands_for(home):
+    store = Results().store
+    for name, key in [("diary", "monday"), ("first", "shared"), ("copy", "shared")]:
+        save(store, name, key, "word")
+    store.erase_corpus("diary")
+    store.erase_corpus("first")
+    assert [word for word in (b"diary", b"first", b"monday") if word in bytes_of_the_store(home)] == []
+    assert {key for _, key in store.results(["monday", "shared"])} == {"shared"}
+
+
+def test_no_word_of_a_users_file_is_written_and_its_lost_characters_are_found_again(home, tmp_path, monkeypatch):
+    monkeypatch.setattr("tokenloupe.measuring.run.CHECKPOINT_SECONDS", -1)
+    monkeypatch.setattr("tokenloupe.parallel.shards.SHARD_BYTES", 100)
+    (path := tmp_path / "diary.txt").write_text("the Zyzzyx 王\n" + "the train\n" * 300 + "the 鑫\n")
+
+    def stop_midway(share, name):
+        if share > 0.5:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        measuring.measure([load(LOSSY).source], [open_corpus(str(path))], workers=1, progress=stop_midway)
+    assert b'"frequencies"' in bytes_of_the_store(home)
+    for _ in ("resumed", "stored"):
+        assert not [word for word in (b"Zyzzyx", b"u738b", b"u946b") if word in bytes_of_the_store(home)]
+        assert {"王", "鑫"} <= set(measure(LOSSY, path, workers=1).oov_charset[0])
+
+
+def test_the_words_that_earlier_releases_stored_are_erased_from_the_files_bytes(home):
+    path = shutil.copy(ROOT / "tests/released/4033d16/home/results.sqlite", home)
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        (packed,) = database.execute("SELECT tally FROM checkpoints").fetchone()
+        # The first release left deleted rows in free pages.
+        database.execute("PRAGMA secure_delete = OFF")
+        database.execute("INSERT INTO results VALUES ('t', 'c', 1, ?)", ["Freed " * 9000])
+        database.execute("DELETE FROM results WHERE corpus = 'c'")
+    words = [b"Zyzzyx", b"Xylem", b"chaque", b"u738b", b"u9f98", b"Freed", b'"28173"', packed[5000:5050]]
+    assert all(word in bytes_of_the_store(home) for word in words)
+    Results()
+    assert [word for word in words if word in bytes_of_the_store(home)] == []
+    assert [file.name for file in home.glob("results.sqlite*")] == ["results.sqlite"]
+    assert b"u3002" in bytes_of_the_store(home)  # This is from the built-in sample/ja, which is nobody's secret.
+
+
+def test_an_earlier_store_that_cannot_be_written_is_still_read(home, monkeypatch):
+    shutil.copy(ROOT / "tests/released/4033d16/home/results.sqlite", home)
+    before = bytes_of_the_store(home)
+    monkeypatch.setattr("os.access", lambda path, mode: False)  # Permissions would not stop root.
+    assert "diary.txt" in [corpus.name for corpus in Results().own_corpora()]
+    assert bytes_of_the_store(home) == before
 
 
 def run_sql(path, statement):
@@ -74,5 +122,5 @@ def test_a_full_disk_is_named(home, monkeypatch):
 
     monkeypatch.setattr(sqlite3, "connect", with_no_room)
     with pytest.raises(UserError, match=r"The disk is full.*Free some space"):
-        save(store, "b", "second", "word")
+        save(store, "b" * 9000, "second", "word")
     assert len(store.results(["first", "second"])) == 1

@@ -59,15 +59,14 @@ def test_options_that_give_other_documents_give_another_key(tmp_path):
     assert opened(tmp_path / "a.csv", 'a;1,text,b\n1;2,"x",y\n', delimiter=",", column="Text").key == keys[0]
 
 
-def test_a_name_finds_the_column_that_was_chosen_but_not_one_that_was_guessed(home, tmp_path):
-    chosen = write(tmp_path / "chosen.csv", "english,french\none,un\n")
-    guessed = write(tmp_path / "guessed.csv", "label,note\n" + "ok,\n" * 120 + "ok,one\n")
-    for path in (chosen, guessed):
-        store_as_released(str(path), path.stem)
-    with pytest.warns(UserWarning, match="as it was last measured"):
-        assert leaderboard([chosen]).tokens.tolist() == [2]
-    with pytest.raises(UserError, match="'label', 'note'"):
-        leaderboard([guessed])
+def test_options_that_a_release_did_not_store_are_recovered_only_if_the_file_is_unchanged(home, tmp_path):
+    corpus = opened(path := tmp_path / "a.csv", "english,french\none,un\n", column="french")
+    store_as_released(str(path), corpus.key)
+    with pytest.warns(UserWarning, match="as it was last measured.*'french'"):
+        assert leaderboard([path]).tokens.tolist() == [2]
+    write(path, "english,french\none,une\n")
+    with pytest.raises(UserError, match=r"has changed.*'english', 'french'"):
+        leaderboard([path])
 
 
 @pytest.mark.parametrize("name", ["field.jsonl", "chats.jsonl"])

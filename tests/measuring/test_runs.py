@@ -7,7 +7,6 @@ import signal
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing
 
 import psutil
@@ -22,7 +21,6 @@ from tokenizers_registry import UserError
 from tokenloupe import leaderboard, measure, measuring
 from tokenloupe.corpora import open_corpus
 from tokenloupe.measuring import tasks
-from tokenloupe.measuring.results import Results
 from tokenloupe.parallel import pools, shards
 
 from . import plain_loop
@@ -44,24 +42,26 @@ def expected(documents, name=NAME):
     return {key: value for key, value in counts.items() if key != "words"}
 
 
-def until(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
-
-
-def command(path):
-    """`tokenloupe measure`, with small shards and a checkpoint after each."""
-    program = (
-        # A shell that runs the tests in the background has them ignore Ctrl-C.
-        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
-        "from tokenloupe import cli; from tokenloupe.measuring import run; from tokenloupe.parallel import shards; "
-        f"shards.SHARD_BYTES = {SMALL_SHARD}; run.CHECKPOINT_SECONDS = 0; cli.main()"
-    )
+def command(path, patch="pass"):
+    """Start `tokenloupe measure` with small shards and a checkpoint after each, once `patch` has run."""
+    program = f"""
+import signal, sys
+from tokenloupe import cli
+from tokenloupe.measuring import run
+from tokenloupe.parallel import shards
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell has background tests ignore Ctrl-C.
+shards.SHARD_BYTES, run.CHECKPOINT_SECONDS = {SMALL_SHARD}, -1
+{patch}
+cli.main()
+"""
     arguments = [sys.executable, "-c", program, "measure", "-t", NAME, "-c", str(path), "--json"]
-    return subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    return subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+
+
+PAUSE_AFTER_THE_FIRST_SHARD = """
+add = run._Job.add
+run._Job.add = lambda *arguments: (add(*arguments), print("paused", flush=True), sys.stdin.read())
+"""
 
 
 @pytest.fixture
@@ -108,28 +108,25 @@ def test_an_empty_corpus_is_an_error(home, tmp_path):
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
 def test_a_stopped_run_leaves_no_worker_and_resumes(home, tmp_path, counted_shards, monkeypatch, ending):
     monkeypatch.setattr(shards, "SHARD_BYTES", SMALL_SHARD)
-    documents = write_corpus(path := tmp_path / "a.txt", 1000)
-    copies = 25
-    path.write_text("\n".join(documents * copies))
-    corpus, store = open_corpus(str(path)), Results().store
-    with command(path) as process:
-        key = needs.tokenizer(NAME).fingerprint
-        until(lambda: store.checkpoint(key, corpus.key, shards.plan_name(False)))
+    documents = write_corpus(path := tmp_path / "a.txt", 3000)
+    with command(path, PAUSE_AFTER_THE_FIRST_SHARD) as process:
+        assert process.stdout.readline() == b"paused\n"
         workers = psutil.Process(process.pid).children()
         process.send_signal(ending)
-        assert b"Traceback" not in process.communicate()[1]
+        process.wait(60)
+        # The workers share the command's standard error, so it ends only when they all have.
+        assert b"Traceback" not in process.communicate(timeout=60)[1]
     assert workers
-    until(lambda: not any(each.is_running() and each.status() != psutil.STATUS_ZOMBIE for each in workers))
 
     (result,) = measure(NAME, path).to_dict("records")
-    assert 0 < len(counted_shards) < len(list(shards.shards_of(corpus)))
-    assert result.items() >= {key: count * copies for key, count in expected(documents).items()}.items()
+    assert len(counted_shards) == len(list(shards.shards_of(open_corpus(str(path))))) - 1 > 0
+    assert result.items() >= expected(documents).items()
 
 
 def test_two_runs_at_once(home, tmp_path):
     documents = write_corpus(tmp_path / "a.txt", 3000)
     for process in [command(tmp_path / "a.txt") for _ in range(2)]:
-        (result,) = json.loads(process.communicate()[0])
+        (result,) = json.loads(process.communicate(timeout=100)[0])
         assert result.items() >= expected(documents).items()
 
 
@@ -145,7 +142,8 @@ def test_the_first_store_format_opens_and_a_newer_one_is_left_alone(home):
         database.execute("INSERT INTO corpora VALUES ('c', ?)", ['{"name": "gone.txt", "title": "", "key": "c"}'])
         stored = json.dumps({**counts, "oov_chars": 0, "words": 2, "entropy": 1.0})
         database.execute("INSERT INTO results VALUES ('t', 'c', 1, ?)", [stored])
-        assert leaderboard(["gone.txt"], "bytes/token")[["tokenizer", "value"]].values.tolist() == [["old", 4.0]]
+        with pytest.warns(UserWarning, match="cannot be found now"):
+            assert leaderboard(["gone.txt"], "bytes/token")[["tokenizer", "value"]].values.tolist() == [["old", 4.0]]
         database.execute("PRAGMA user_version = 99")
     with pytest.raises(UserError, match="newer tokenloupe"):
         leaderboard()
@@ -159,7 +157,7 @@ def cluster(tmp_path):
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     worker = [*dask, "worker", address, *local, "--nthreads", "1", "--no-nanny", "--local-directory", str(tmp_path)]
     commands = [[*dask, "scheduler", "--port", str(port), *local], worker, worker]
-    processes = [subprocess.Popen(each, stderr=subprocess.DEVNULL, env=os.environ) for each in commands]
+    processes = [subprocess.Popen(command, stderr=subprocess.DEVNULL, env=os.environ) for command in commands]
     try:
         from distributed import Client
 

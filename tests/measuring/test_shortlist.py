@@ -9,15 +9,16 @@ from tests.registry.publishers import publisher
 from tests.registry.texts import HARD
 from tests.terminal import run
 from tokenloupe import leaderboard, measure, shipped
+from tokenloupe.api.caller import Caller
 from tokenloupe.corpora import open_corpus
-from tokenloupe.measuring.results import Results, stats
-from tokenloupe.ranking import Filter, findings, select
+from tokenloupe.measuring.results import stats
+from tokenloupe.ranking import findings
 
 THAI, ENGLISH = "flores/tha_Thai", "flores/eng_Latn"
 
 
 def view(corpora=(THAI,), weights=None, measure="bytes/token", baseline=None, **shown):
-    return select(corpora, Results(), weights).view(measure, baseline, Filter(**shown))
+    return leaderboard.run(Caller(), corpora, measure, weights=weights, baseline=baseline, **shown).result
 
 
 def saving(name, other):

@@ -37,7 +37,7 @@ def test_the_wide_form_and_entries_with_no_results():
 def test_a_missing_corpus_hides_nothing_from_people_and_is_refused_to_programs():
     arguments = ["leaderboard", "-c", "no-such-file.txt", "-c", "cc100/fr"]
     ran, for_programs = run(*arguments), run(*arguments, "--json")
-    assert (ran.status, for_programs.status, for_programs.output) == (1, 1, "")
+    assert (ran.status, for_programs.status, for_programs.output) == (2, 2, "")
     assert "no corpus 'no-such-file.txt'" in ran.errors
     assert table(ran) == table(run("leaderboard", "-c", "cc100/fr")) != []
 

@@ -193,5 +193,6 @@ def test_no_word_of_a_pasted_corpus_is_written(home, monkeypatch):
 
     with TestClient(mount(FastAPI(), "/app", public=False)) as client:
         visitor = as_visitor(client)
-        assert visitor.call("evidence", name=name, corpus=corpus) == first | {"oov": [], "changes": []}
+        forgotten = {"oov": [], "changes": [], "lacks_lost_text": True}
+        assert visitor.call("evidence", name=name, corpus=corpus) == first | forgotten
         assert visitor.call("evidence", name=name, corpus=measured(visitor)) == first

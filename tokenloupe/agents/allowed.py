@@ -44,6 +44,8 @@ class AllowedFolders:
 class Agent(Caller):
     """Runs a command for an agent, which may read only the files in the allowed folders."""
 
+    names_any_path = False
+
     def __init__(self, allowed: AllowedFolders) -> None:
         super().__init__()
         self._allowed = allowed

@@ -13,6 +13,7 @@ from tokenizers_registry.notices import first_few
 from .. import ranking, whole_text
 from ..api import counting, tokens
 from ..api.caller import Caller
+from ..api.leaderboard import leaderboard as leaderboard_command
 from ..api.marks import IsChat, Limited, Text, TokenizerName
 from ..api.prefix import prefix as prefix_command
 from ..ranking import findings, measures
@@ -117,12 +118,10 @@ def leaderboard(
     tokenizers: Names | None = None,
     limit: Size | None = None,
 ) -> dict[str, Any]:
-    shown = ranking.Filter(search, kind, tokenizers=tokenizers or ())
-    view = ranking.select(corpora or [], caller.results(), weights).measured_view(measure, baseline, shown)
+    options: dict[str, Any] = {"tokenizers": tokenizers, "baseline": baseline, "weights": weights, "kind": kind}
+    view, notices = leaderboard_command.run(caller, corpora, measure, search, **options)
     board = view.board
-    notices = [*findings.cautions(view), *view.not_found, findings.weights_meaning(board)]
-    if names := [entry.name for entry in view.unmeasured]:
-        notices.append(f"These have no results for the chosen corpora: {first_few(names, _MODELS_SHOWN)}.")
+    notices = [*notices, findings.weights_meaning(board), findings.unmeasured_note(view).cause]
     answer = {
         "finding": findings.headline(view),
         "measure": f"{board.measure.name}: {board.measure.description}",

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from ..read_options import ReadOptions
 from .arguments import Name, Names, Records, default_tokenizer, listed, specs_of
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from ..measuring.results import Results
     from .arguments import Specs
 
+Problem = Literal["corpus", "tokenizer", "question"]
+"""What a command can work around: a corpus or a tokenizer that it cannot use, or a question with no useful answer."""
+
 
 class Caller:
     """The owner of this machine, calling from Python. The other interfaces override what differs for them.
@@ -28,11 +31,24 @@ class Caller:
     in_background = False
     """Whether worker processes run at the lowest priority, so that a server stays responsive."""
     wants_details = True
-    """Whether anyone will see a request's parts and its tools' costs, which take longer to find than its count."""
+    """Whether anyone will see details that take extra time to find, such as a request's parts or lost characters."""
+    names_any_path = True
+    """Whether a corpus on the leaderboard may be any path, or must be one that has been measured."""
 
     def __init__(self) -> None:
         self.notices: list[str] = []
         self._told: set[tuple[str, str]] = set()
+        self._tolerated: dict[Problem, dict[str, UserError]] = {}
+
+    def tolerate(self, problem: Problem) -> "dict[str, UserError]":
+        """Let the command go on despite problems of this kind. The returned dict collects their errors, by name."""
+        return self._tolerated.setdefault(problem, {})
+
+    def refuse(self, problem: Problem, name: str, error: "UserError") -> None:
+        """Raise the error, unless the caller tolerates problems of this kind."""
+        if problem not in self._tolerated:
+            raise error
+        self._tolerated[problem][name] = error
 
     def notify(self, *notices: str, about: str = "") -> None:
         """Tell the caller what was assumed or left out, once. `about` names the tokenizer or corpus concerned."""

@@ -1,19 +1,36 @@
-"""`leaderboard`."""
+"""The command `leaderboard`."""
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ..read_options import ReadOptions, with_read_options
-from .arguments import Name, Names, listed, warn_of
+from .arguments import Name, Names, listed
+from .caller import Caller
+from .command import command
 
 if TYPE_CHECKING:
     import pandas
 
+    from ..corpora import CorpusInfo
+    from ..ranking import View
 
+
+def _as_frame(view: "View") -> "pandas.DataFrame":
+    import pandas
+
+    from .. import ranking
+
+    return pandas.DataFrame(ranking.long_rows(view), columns=ranking.ROW_FIELDS).astype({"rank": "Int64"})
+
+
+@command(for_python=_as_frame)
 @with_read_options
 def leaderboard(
-    corpora: Names | None = None,
+    caller: Caller,
+    /,
+    corpora: "Names | Sequence[Name | CorpusInfo] | None" = None,
     measure: str = "b_tokens/g_bytes",
     search: str = "",
     *,
@@ -23,37 +40,64 @@ def leaderboard(
     kind: str | None = None,
     lossless_only: bool = False,
     **reading: Any,
-) -> "pandas.DataFrame":
-    """Rank tokenizers by stored results alone. Gives a row for each tokenizer and corpus, best first.
+) -> "View":
+    """Rank tokenizers by their stored results.
 
-    Ranks are given before `search`, `tokenizers`, `kind` and `lossless_only` leave rows out.
+    Returns a DataFrame with a row for each tokenizer and corpus, best first. Nothing is measured here, and a file that
+    has changed since it was measured is refused. The filters `search`, `tokenizers`, `kind` and `lossless_only` only
+    hide rows: the other rows keep their ranks.
 
     Args:
         corpora: Built-in names, or paths that were measured. By default, English, Chinese, French and Spanish web text.
         measure: What to rank by, such as `char/token` or `relative`. The manual's page on measuring lists them.
-        search: Keep the tokenizers whose name, models or organization match. Commas part several names.
-        tokenizers: Keep these tokenizers or models alone.
+        search: Keep the tokenizers whose name, models or organization match. Separate several names with commas.
+        tokenizers: Keep only these tokenizers or models.
         baseline: The tokenizer or model that `relative` and `mix` divide by. By default, `o200k_base`.
-        weights: One for each corpus, such as `[70, 30]`: shares of the sentences where all corpora are translations of
-            one text, and else of the characters. `mix` is then the tokens of that text over the baseline's, and under
-            a measure of cost the rank follows it. `mean` is weighted too.
+        weights: Describe a mixed text by one number for each corpus, such as `[70, 30]`. They are shares of its
+            sentences if all corpora are translations of one text, and otherwise of its characters. The column `mix`
+            is that text's tokens divided by the baseline's. Under a measure of cost, the rank follows `mix`.
         kind: Keep the tokenizers of `chat`, `base` or `encoder` models.
-        lossless_only: Keep those that give every document back.
+        lossless_only: Keep the tokenizers that decode every document to exactly what was encoded.
         **reading: How a file is read.
 
     >>> board = leaderboard(["flores/tha_Thai", "flores/eng_Latn"], tokenizers="GPT-4", weights=[70, 30])
     >>> board["mix"].round(3).tolist()
     [2.025, 2.025]
     """
-    import pandas
+    from tokenizers_registry import UserError
+    from tokenizers_registry.notices import InTerminal
 
     from .. import ranking
-    from ..measuring.results import Results
+    from ..corpora import CorpusInfo
     from ..ranking import findings
 
-    shown = ranking.Filter(search, kind or "", lossless_only, listed(tokenizers or []))
-    selection = ranking.select(listed(corpora or []), Results(), weights, ReadOptions(**reading))
-    view = selection.measured_view(measure, os.fspath(baseline or ""), shown)
-    warn_of([*findings.cautions(view), *view.not_found])
-    rows = ranking.long_rows(view)
-    return pandas.DataFrame(rows, columns=ranking.ROW_FIELDS).astype({"rank": "Int64"})
+    given = [corpora] if isinstance(corpora, str | os.PathLike) else corpora or []
+    names = [name if isinstance(name, CorpusInfo) else os.fspath(name) for name in given if name]
+    options = ReadOptions(**reading) if caller.names_any_path else None
+    selection = ranking.select(names, caller.results(), weights, options, partial(caller.refuse, "corpus"))
+    for corpus in selection.corpora:
+        if corpus.reading:
+            caller.show(f"{corpus.name}: {corpus.reading}")
+    board = selection.board(measure, os.fspath(baseline or ""))
+
+    shortlist = []
+    for spec in listed(tokenizers or []):
+        try:
+            ranking.needed_row(spec, board.known)
+            shortlist.append(spec)
+        except UserError as error:
+            caller.refuse("tokenizer", spec, error)
+    view = ranking.View(board, ranking.Filter(search, kind or "", lossless_only, shortlist))
+
+    if baseline and not view.uses_baseline:
+        unused = UserError(
+            f"The baseline would have no effect on {board.measure.name}. "
+            "Choose the measure relative, or give weights or a shortlist of tokenizers."
+        )
+        caller.refuse("question", "baseline", unused)
+    if board.corpora and not board.standings:
+        name = board.corpora[0].name
+        fix = InTerminal(f"Run: tokenloupe measure -t llama-3 -c {name}")
+        caller.refuse("question", name, UserError(f"There are no results for {name} as it is now.", fix))
+    caller.notify(*selection.notices, *findings.cautions(view), *view.not_found)
+    return view

@@ -1,27 +1,32 @@
+"""`tokenloupe leaderboard`: print the ranking as a table, as CSV or as JSON."""
+
 import math
-import shlex
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
-from ..read_options import ReadOptions
 from .corpus_options import with_read_flags
 from .options import Json, OptionalCorpora, spec_option
 from .output import print_json, print_table, warn
+from .terminal import Terminal
 
 if TYPE_CHECKING:
     from ..ranking import View
 
-_MEASURES = "Or t_tokens/t_bytes, char/token, bytes/token, oov_ratio, lossless, tokens/word, relative, premium, renyi."
-_BASELINE = "What the measure relative, a mix and a shortlist are compared with. [default: o200k_base]"
+_MEASURES = (
+    "What to rank by: b_tokens/g_bytes, t_tokens/t_bytes, char/token, bytes/token, oov_ratio, lossless, tokens/word, "
+    "relative, premium or renyi."
+)
+_BASELINE = "The tokenizer to compare with, for --measure relative, --weights and -t. [default: o200k_base]"
 _SHORTLIST = "Keep this tokenizer or model, and compare it with the baseline. May repeat."
 _WEIGHTS = (
-    "Rank by the cost of a mix, in the order of -c: shares of the sentences on FLORES, and else of the characters."
+    "Rank by the tokens of a mixed text, with a share for each -c in order. "
+    "They are shares of the sentences on FLORES, and otherwise of the characters."
 )
-_SEARCH = "Keep the tokenizers whose name, models or organization match. Commas make a shortlist."
+_SEARCH = "Keep the tokenizers whose name, models or organization match. Separate several names with commas."
 _WIDE = "With --csv or --json, give the table as it is shown: a column for each corpus."
-_MODELS_SHOWN, _UNMEASURED_SHOWN = 3, 8
+_MODELS_SHOWN = 3
 
 
 @with_read_flags
@@ -32,8 +37,8 @@ def leaderboard(
     baseline: Annotated[str | None, typer.Option(metavar="SPEC", help=_BASELINE)] = None,
     weights: Annotated[str | None, typer.Option(metavar="70,30", help=_WEIGHTS)] = None,
     search: Annotated[str, typer.Option(metavar="TERM", help=_SEARCH)] = "",
-    kind: Annotated[str, typer.Option(metavar="chat|base|encoder", help="Keep the tokenizers of such models.")] = "",
-    lossless: Annotated[bool, typer.Option("--lossless", help="Keep those that give every document back.")] = False,
+    kind: Annotated[str, typer.Option(metavar="chat|base|encoder", help="Keep one kind of model.")] = "",
+    lossless: Annotated[bool, typer.Option("--lossless", help="Keep only the lossless tokenizers.")] = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
     wide: Annotated[bool, typer.Option("--wide", help=_WIDE)] = False,
     as_json: Json = False,
@@ -50,23 +55,17 @@ def leaderboard(
     from tokenizers_registry import UserError
 
     from .. import export, ranking
-    from ..measuring.results import Results
+    from ..api.leaderboard import leaderboard
     from ..ranking import findings
 
-    shown = ranking.Filter(search, kind, lossless, tokenizers or ())
-    missing: list[UserError] = []
-    # A program would not notice a mean over fewer corpora than it asked for, so only people get the rest.
-    on_missing = None if as_json or as_csv else lambda _, error: missing.append(error)
-    selection = ranking.select(corpora or [], Results(), weights, ReadOptions(**reading), on_missing)
-    for corpus in selection.corpora:
-        if corpus.reading:
-            warn(f"{corpus.name}: {corpus.reading}")
-    if selection.corpora:
-        view = selection.measured_view(measure, baseline, shown)
-        for caution in [*findings.cautions(view), *view.not_found]:
-            warn(caution)
+    terminal = Terminal()
+    # A program would not notice a mean over fewer corpora than it asked for, so only people get the other corpora.
+    missing = {} if as_json or as_csv else terminal.tolerate("corpus")
+    options: dict[str, Any] = {"tokenizers": tokenizers, "baseline": baseline, "weights": weights, "kind": kind}
+    view, _ = leaderboard.run(terminal, corpora, measure, search, lossless_only=lossless, **options, **reading)
+    if view.board.corpora:
         if not view.standings:
-            warn("No tokenizer with results matches.")
+            warn(findings.headline(view))
         rows = ranking.wide_rows(view) if wide else ranking.long_rows(view)
         if as_json:
             print_json(rows)
@@ -75,13 +74,11 @@ def leaderboard(
         else:
             _print_view(view)
     if missing:
-        raise UserError(*missing)
+        raise UserError(*missing.values())
 
 
 def _print_view(view: "View") -> None:
-    from tokenizers_registry.notices import first_few
-
-    from ..ranking.findings import headline, normalizing_note, weights_meaning
+    from ..ranking.findings import headline, normalizing_note, unmeasured_note, weights_meaning
 
     board = view.board
     if view.groups:
@@ -91,12 +88,10 @@ def _print_view(view: "View") -> None:
             warn(note)
         columns = [column for column in _columns(view) if any(column.cells)]
         numeric = [index for index, column in enumerate(columns) if column.is_number]
-        print_table(
-            [each.title for each in columns], list(zip(*(each.cells for each in columns), strict=True)), numeric
-        )
-    if names := [entry.name for entry in view.unmeasured]:
-        example = f"tokenloupe measure -t {names[0]} -c {shlex.quote(board.corpora[0].name)}"
-        warn(f"Not measured here: {first_few(names, _UNMEASURED_SHOWN)}. To add one: {example}")
+        rows = list(zip(*(column.cells for column in columns), strict=True))
+        print_table([column.title for column in columns], rows, numeric)
+    if note := unmeasured_note(view):
+        warn(note)
 
 
 class _Column(NamedTuple):
@@ -113,25 +108,25 @@ def _columns(view: "View") -> list[_Column]:
 
     groups, firsts = view.groups, [group.first for group in view.groups]
     return [
-        _Column("rank", [str(each.rank or "-") for each in firsts], is_number=True),
+        _Column("rank", [str(first.rank or "-") for first in firsts], is_number=True),
         _Column("tokenizer", [group.names[0] for group in groups]),
-        _Column("organization", [each.tokenizer.organization for each in firsts]),
-        numbers("vocabulary", (each.tokenizer.vocab_size for each in firsts), ","),
+        _Column("organization", [first.tokenizer.organization for first in firsts]),
+        numbers("vocabulary", (first.tokenizer.vocab_size for first in firsts), ","),
         *(
-            numbers(corpus.name, (each.values[index] for each in firsts), ".4f")
+            numbers(corpus.name, (first.values[index] for first in firsts), ".4f")
             for index, corpus in enumerate(view.board.corpora)
         ),
-        numbers("mix", (each.mix for each in firsts), ".4f"),
-        numbers("mean", (each.mean for each in firsts), ".4f"),
+        numbers("mix", (first.mix for first in firsts), ".4f"),
+        numbers("mean", (first.mean for first in firsts), ".4f"),
         numbers("extra tokens", map(view.extra_tokens, groups), "+.1%"),
-        numbers("worst premium", (each.fairness and each.fairness.worst_premium for each in firsts), ".2f"),
-        _Column("in", [each.fairness.worst_language if each.fairness else "" for each in firsts]),
-        numbers("gini", (each.fairness and each.fairness.gini for each in firsts), ".3f"),
-        numbers("oov", (each.oov_ratio for each in firsts), ".2%"),
-        # Rounded down, so that a tokenizer that changes one document never reads as 100%.
-        numbers("lossless", (math.floor(round(each.lossless * 1000, 6)) / 1000 for each in firsts), ".1%"),
-        _Column("changes", ["NFC" if each.lossless < 1 and not each.damaged else "" for each in firsts]),
+        numbers("worst premium", (first.fairness and first.fairness.worst_premium for first in firsts), ".2f"),
+        _Column("in", [first.fairness.worst_language if first.fairness else "" for first in firsts]),
+        numbers("gini", (first.fairness and first.fairness.gini for first in firsts), ".3f"),
+        numbers("oov", (first.oov_ratio for first in firsts), ".2%"),
+        # Round down, so that a tokenizer that changes one document never reads as 100%.
+        numbers("lossless", (math.floor(round(first.lossless * 1000, 6)) / 1000 for first in firsts), ".1%"),
+        _Column("changes", ["NFC" if first.lossless < 1 and not first.damaged else "" for first in firsts]),
         _Column("same counts", [", ".join(group.names[1:]) for group in groups]),
         _Column("models", [first_few(view.models_of(group), _MODELS_SHOWN) for group in groups]),
-        _Column("unranked because it", [each.reason for each in firsts]),
+        _Column("unranked because it", [first.reason for first in firsts]),
     ]

@@ -1,14 +1,14 @@
 """Count one batch of documents under any number of tokenizers.
 
 Each distinct unit of text is encoded once and weighted by how often it occurs. The units are words where the engine
-allows it, and whole documents otherwise; tests hold both to a plain loop over the documents.
+allows it, and whole documents otherwise. Tests compare both ways with a plain loop over the documents.
 
 For the documents `to be` and `to be or be`, where ` or` takes two tokens:
 
     units.distinct   "to"  " be"  " or"
-    units.order      0 1 | 0 1 2 1          the units of each document, parted at `units.edges`
+    units.order      0 1 | 0 1 2 1          the units of each document, split at `units.edges`
     weights          2     3      1         how often each unit occurs
-    batch.ids        7     4      9 5       each unit encoded once, parted at `batch.edges`
+    batch.ids        7     4      9 5       each unit encoded once, split at `batch.edges`
     frequencies      7: 2, 4: 3, 9: 1, 5: 1, which adds up to 7 tokens
 """
 
@@ -25,7 +25,7 @@ from .results import Tally
 
 
 class Documents:
-    """A batch, with what is the same for every tokenizer worked out once."""
+    """A batch of documents. It caches the work that is the same for every tokenizer, such as splitting into words."""
 
     def __init__(self, texts: list[str]) -> None:
         self.texts = texts
@@ -33,6 +33,7 @@ class Documents:
         self.longest = max(map(len, texts))
 
     def units_for(self, engine: Engine) -> Words:
+        """Split the documents into the smallest units that the engine encodes independently of each other."""
         if not engine.words_are_independent or self.longest > (engine.longest_independent_text or self.longest):
             return Words(self.texts, np.arange(len(self.texts)), np.arange(len(self.texts) + 1))
         if engine.lone_characters not in self._words:
@@ -54,16 +55,17 @@ class Documents:
         )
 
     def lengths(self, engine: Engine) -> tuple[Integers, Mask]:
-        """Each document's number of tokens, and whether any of them is the unknown one."""
+        """Return each document's number of tokens, and whether it has an unknown token."""
         units = self.units_for(engine)
         batch = engine.encode_many(units.distinct)
         unknown = np.diff(bounds(batch.ids == engine.unknown_id)[batch.edges])
         lengths, unknown = (
-            np.add.reduceat(each[units.order], units.edges[:-1]) for each in (np.diff(batch.edges), unknown)
+            np.add.reduceat(per_unit[units.order], units.edges[:-1]) for per_unit in (np.diff(batch.edges), unknown)
         )
         return lengths, unknown > 0
 
     def tally(self, engine: Engine) -> Tally:
+        """Count the batch's tokens, and the text that the engine loses or changes."""
         units = self.units_for(engine)
         weights = np.bincount(units.order, minlength=len(units.distinct))
         batch = engine.encode_many(units.distinct)
@@ -79,7 +81,7 @@ class Documents:
         return tally
 
     def _round_trip(self, engine: Engine, units: Words, batch: Batch) -> tuple[int, Counter[tuple[str, str]]]:
-        """How many documents decode to themselves, and what changes in the others.
+        """Return how many documents decode to themselves, and what changes in the others.
 
         A unit decodes in one way at a document's start and in another after it, so each has two variants: its own
         number, and that plus the number of units. In the example above, `variants` is `0 4 | 0 4 5 4`.
@@ -109,6 +111,6 @@ class Documents:
 
 
 def _count_words(points: Integers) -> int:
-    """`len(text.split())`, without making the words. One starts after white space, or at the very start."""
+    """Count words as `len(text.split())` does, but without building the list of them."""
     is_space = np.concatenate([[True], IS_SPACE[points].view(bool)])
     return int(np.count_nonzero(is_space[:-1] > is_space[1:]))

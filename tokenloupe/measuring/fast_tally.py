@@ -1,4 +1,4 @@
-"""A batch's tally with most of its documents counted on a fast counter. It equals the tally on the engine alone."""
+"""Tally a batch of documents with a fast counter, giving the same numbers as the engine alone."""
 
 from collections import Counter
 
@@ -12,7 +12,10 @@ from .results import Tally
 
 
 def fast_tally(documents: Documents, engine: Engine, counter: FastCounter) -> Tally:
-    """What the fast counter counts has no unknown token, and decodes to its normalized form."""
+    """Count the documents that the fast counter accepts with it, and the rest with the engine.
+
+    An accepted document has no unknown token and decodes to its normalized form, so it need not be decoded.
+    """
     frequencies, left, normalized = counter.count(documents.joined)
     lossless = len(documents.texts) - len(left) - len(normalized)
     tally = Tally(Counter(documents.counts), frequencies)
@@ -26,5 +29,5 @@ def fast_tally(documents: Documents, engine: Engine, counter: FastCounter) -> Ta
     if left:
         rest = Documents(left)
         tally.add(rest.tally(engine))
-        tally.counts.subtract(rest.counts)  # Their sizes are in the whole batch's.
+        tally.counts.subtract(rest.counts)  # The batch's sizes include these documents already.
     return tally

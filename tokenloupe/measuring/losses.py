@@ -1,4 +1,4 @@
-"""What a tokenizer loses: characters that are out of vocabulary, and changes on the round trip."""
+"""Find what a tokenizer loses: characters that are out of vocabulary, and changes on the round trip."""
 
 from collections import Counter
 
@@ -8,13 +8,16 @@ from tokenizers_registry.engines import Batch, Engine
 from tokenizers_registry.text import Integers, bounds, changes, code_points, covered, integers
 
 LONGER_TEXT = "…"
-"""Stands for any fragment so long that it could quote the corpus."""
+"""Replaces any fragment that is long enough to quote a passage of the corpus."""
 _LONGEST_FRAGMENT, _LONGEST_WHITE_SPACE = 6, 16
 _UNKNOWN = "\ue000"
 
 
 def out_of_vocabulary(engine: Engine, texts: list[str], weights: Integers, batch: Batch) -> tuple[int, Counter[str]]:
-    """How many characters lie in an unknown token or yield none, and those of them that do so even alone."""
+    """Count the characters that are lost, because they lie in an unknown token or yield no token.
+
+    Also return a count for each lost character that is lost when it is encoded alone, too.
+    """
     points = code_points("".join(texts))
     origins = bounds(integers(list(map(len, texts))))
     present = np.flatnonzero(np.bincount(points)).tolist()
@@ -40,11 +43,11 @@ def _is_kept(engine: Engine, ids: list[int]) -> bool:
 
 
 def change_counts(engine: Engine, pairs: list[tuple[str, str]], weights: Integers) -> Counter[tuple[str, str]]:
-    """How often each fragment became each other one, over pairs of a text and its decoding."""
+    """Given pairs of a text and its decoding, count how often each fragment was changed into another."""
     unknown = engine.unknown_text
     found: Counter[tuple[str, str]] = Counter()
     for (before, after), weight in zip(pairs, weights.tolist(), strict=True):
-        # As one character, so that the letters of "[UNK]" are not matched with the text's.
+        # Replace "[UNK]" with one character, so that the diff does not match its letters with the text's.
         after = after.replace(unknown, _UNKNOWN) if unknown and unknown not in before else after
         for start, end, new_start, new_end in changes(before, after):
             found[before[start:end], after[new_start:new_end]] += weight

@@ -1,8 +1,10 @@
 """Measure tokenizers on corpora: find what is not stored yet, count it shard by shard, and keep it."""
 
 import time
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 
 from tokenizers_registry import UserError
@@ -10,22 +12,27 @@ from tokenizers_registry.cache import estimated_bytes
 from tokenizers_registry.sources import Source
 from tokenizers_registry.system import usable_memory
 
-from ..corpora import Corpus
+from ..corpora import Corpus, unchanged
 from ..parallel.loop import Progress, ShardJob, run_jobs
 from ..parallel.pools import ClusterPool, LocalPool, Pending
 from ..parallel.shards import Shard, plan_name, shards_of, total_size
 from . import tasks
 from .results import Result, Results, Tally, TokenizerInfo, with_unique_names
+from .results.stats import pinned_keys
 from .tasks import Run
+from .unstored import count_one
 from .workers import OnFailure, again_if_wrong, started
 
 CHECKPOINT_SECONDS = 5.0
 LARGE_BYTES = 2**23
-"""Above this, a fast counter repays its building. It takes much memory, so the tokenizers then take turns."""
+"""Above this size, building a fast counter pays off. It takes much memory, so the tokenizers then run one by one."""
 
 
 class _Job(ShardJob[dict[str, Tally]]):
-    """One corpus under the tokenizers that still need it. Shards are added in order, so a count marks the progress."""
+    """Counts one corpus with the tokenizers that have no result on it yet.
+
+    Shards are added in order, so the number of finished shards is enough to resume from.
+    """
 
     def __init__(
         self, corpus: Corpus, sources: dict[str, Source], results: Results, on_cluster: bool, run: Run, force: bool
@@ -36,11 +43,12 @@ class _Job(ShardJob[dict[str, Tally]]):
         saved = {key: None if force else self._store.checkpoint(key, corpus.key, self._plan) for key in sources}
         self._done = {key: checkpoint[0] if checkpoint else 0 for key, checkpoint in saved.items()}
         self._tallies = {key: checkpoint[1] if checkpoint else Tally() for key, checkpoint in saved.items()}
+        self._resumed = {key for key, checkpoint in saved.items() if checkpoint}
         self._saved_at = time.monotonic()
         self._is_whole = True
 
     def tasks(self) -> Iterator[tuple[Shard, Callable[[], dict[str, Tally]] | None]]:
-        """A shard is counted under the tokenizers that did not count it in an earlier run."""
+        """Yield each shard's task, leaving out the tokenizers that counted that shard in an earlier run."""
         done = dict(self._done)
         for index, shard in enumerate(shards_of(self.corpus, self._on_cluster)):
             sources = {key: source for key, source in self._sources.items() if index >= done[key]}
@@ -48,7 +56,7 @@ class _Job(ShardJob[dict[str, Tally]]):
 
     def add(self, shard: Shard, outcome: Pending[dict[str, Tally]]) -> None:
         tallies = outcome.result()
-        self._is_whole = False  # Until the end: Ctrl-C in between must not save half a shard.
+        self._is_whole = False  # A Ctrl-C during this loop must not save a checkpoint with half a shard in it.
         for key, tally in tallies.items():
             self._tallies[key].add(tally)
             self._done[key] += 1
@@ -69,7 +77,11 @@ class _Job(ShardJob[dict[str, Tally]]):
         for key in list(self._tallies):
             if not self._tallies[key].counts["documents"]:
                 raise self.corpus.empty_error()
-            self._store.save_result(key, self.corpus.key, self._tallies.pop(key).result("", ""))
+            result = self._tallies.pop(key).result("", "")
+            if key in self._resumed and self.corpus.key not in pinned_keys():
+                # The checkpoint did not hold the lost text, so this run has seen only a part of it.
+                result = replace(result, oov={}, changes=[])
+            self._store.save_result(key, self.corpus.key, result)
 
 
 def measure(
@@ -80,14 +92,19 @@ def measure(
     workers: int | None = None,
     scheduler: str | None = None,
     force: bool = False,
+    with_oov: bool = False,
     background: bool = False,
     progress: Progress = lambda share, name: None,
+    notify: Callable[[str], None] = warnings.warn,
     on_failure: OnFailure | None = None,
 ) -> list[Result]:
-    """One result for each tokenizer and corpus.
+    """Return a result for each tokenizer and corpus, counting only those that are not stored yet.
 
-    `background` lets every other process go first. With `on_failure`, a tokenizer that does not load is reported to it,
-    and the others go on.
+    Args:
+        with_oov: Fill in each result's `oov`. For a user's corpus that is not stored, so it may take another pass.
+        background: Run the workers at the lowest priority.
+        notify: Is told what was assumed in loading a tokenizer.
+        on_failure: Is told of a tokenizer that does not load, and the others go on. Without it, that is an error.
     """
     if not sources or not corpora:
         raise UserError("Measuring needs at least one tokenizer and one corpus.")
@@ -97,30 +114,40 @@ def measure(
     run = Run(in_turn=is_large, fast=is_large)
     with ExitStack() as stack:
         local, _, loaded = stack.enter_context(
-            started(sources, 0 if scheduler else size, workers, background, progress, on_failure, run=run)
+            started(sources, 0 if scheduler else size, workers, background, progress, on_failure, None, run, notify)
         )
-        infos = [info for info, _ in loaded]
+        infos = with_unique_names([info for info, _ in loaded])
         work = []
         for group in _groups(loaded, is_large):
             for corpus in {corpus.key: corpus for corpus in corpora}.values():
                 needed = {info.key: source for info, source in group if force or not results.get(info, corpus.info)}
                 work += [partial(_Job, corpus, needed, results, bool(scheduler))] if needed else []
-        results.store.save_names(infos, [corpus.info for corpus in corpora])
+        results.store.save_names([info for info, _ in loaded], [corpus.info for corpus in corpora])
         if work:
             pool = stack.enter_context(closing(ClusterPool(scheduler))) if scheduler else local
-            again_if_wrong(lambda each: _run([job(each, force or each != run) for job in work], pool, progress), run)
-    return [
-        result for info in with_unique_names(infos) for corpus in corpora if (result := results.get(info, corpus.info))
-    ]
+
+            def count(attempt: Run) -> None:
+                _run([job(attempt, force or attempt != run) for job in work], pool, progress)
+
+            again_if_wrong(count, run)
+        found = []
+        for info, (_, source) in zip(infos, loaded, strict=True):
+            for corpus in corpora:
+                result = results.get(info, corpus.info)
+                if result and with_oov and result.oov_chars and result.lacks_lost_text:
+                    with unchanged([corpus]):
+                        result = result.with_lost_text(count_one(source, corpus, local, progress))
+                found += [result] if result else []
+    return found
 
 
 def _groups(loaded: list[tuple[TokenizerInfo, Source]], is_large: bool) -> list[list[tuple[TokenizerInfo, Source]]]:
-    """The tokenizers that count each shard together: all, unless they must take turns."""
-    alone = [[each] for each in {each[0].key: each for each in loaded}.values()]
+    """Group the tokenizers that count each shard together. That is all of them, unless memory is short."""
+    alone = [[pair] for pair in {info.key: (info, source) for info, source in loaded}.values()]
     if is_large:
         return alone
     if sum(estimated_bytes(info.vocab_size) for info, _ in loaded) > tasks.SHARE * usable_memory():
-        return alone[::-1]  # The last to be described are still loaded.
+        return alone[::-1]  # Start with the tokenizers that were described last, because they are still loaded.
     return [loaded]
 
 
@@ -128,7 +155,7 @@ def _run(jobs: list[_Job], pool: LocalPool | ClusterPool, progress: Progress) ->
     try:
         run_jobs(jobs, pool, progress)
     except BaseException:
-        # This also names a file that has changed, which may be what looked like a broken record.
+        # Saving also reports a file that has changed, which may be the real cause of a broken record.
         for job in jobs:
             job.save_checkpoints()
         raise

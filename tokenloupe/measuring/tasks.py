@@ -1,4 +1,4 @@
-"""What a worker does, on this machine or on a cluster."""
+"""The functions that run in a measuring worker, on this machine or on a cluster."""
 
 import uuid
 from collections import Counter
@@ -17,18 +17,18 @@ from .fast_tally import fast_tally
 from .results import Tally, TokenizerInfo
 
 SHARE = 1 / 8
-"""Of the memory, what a worker's tokenizers may fill. More of them than that must take turns."""
+"""The share of the memory that a worker's tokenizers may fill. If they need more, they run one by one."""
 _counters: WeakKeyDictionary[Tokenizer, FastCounter | None] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
 class Run:
-    """Tells a worker which tokenizers to keep loaded, and how to count. A new one drops the last one's tokenizers."""
+    """A run's settings for its workers. A worker that sees a new run unloads the tokenizers of the last one."""
 
     in_turn: bool = False
-    """A worker keeps only the last tokenizer. Otherwise, every shard needs each of them."""
+    """Whether the tokenizers run one by one, so that a worker keeps only the latest loaded."""
     fast: bool = False
-    """Count on gigatoken where that is exact."""
+    """Whether to count with gigatoken for the tokenizers that it counts exactly."""
     id: uuid.UUID = field(default_factory=uuid.uuid4)
 
 
@@ -42,7 +42,7 @@ def load(run: Run, source: Source) -> Tokenizer:
 
 
 def _own_copy(source: Source) -> Source:
-    """On a cluster, the client's download folder may not be the worker's."""
+    """Find this worker's copy of a catalog tokenizer, since a cluster's workers may not see the client's files."""
     if source.name not in catalog.entries():
         raise UserError(f"A worker cannot find the files of {source.name}. Put them on a path that every worker sees.")
     return replace(source, path=catalog.entries()[source.name].source().path)
@@ -69,7 +69,7 @@ def describe(run: Run, source: Source) -> TokenizerInfo:
 
 
 def describe_with_notices(run: Run, source: Source) -> tuple[TokenizerInfo, list[str]]:
-    """The tokenizer's description, and the notices from reading its files. Its source's own are left out."""
+    """Return the tokenizer's description, and the notices from loading it that its source does not have already."""
     notices = [notice for notice in load(run, source).notices if notice not in source.notices]
     return describe(run, source), notices
 
@@ -80,7 +80,7 @@ def describe_and_count(run: Run, source: Source, shard: Shard) -> tuple[Tokenize
 
 
 def count(run: Run, sources: dict[str, Source], shard: Shard) -> dict[str, Tally]:
-    """The shard's tally under each tokenizer, by key. It is read and split once for all of them."""
+    """Return the shard's tally for each tokenizer, by key. The shard is read and split once for all of them."""
     tallies = {key: Tally() for key in sources}
     skipped: Counter[str] = Counter()
     for texts in shard.batches(skipped):
@@ -88,7 +88,7 @@ def count(run: Run, sources: dict[str, Source], shard: Shard) -> dict[str, Tally
         for key, source in sources.items():
             tokenizer = load(run, source)
             if tokenizer.fingerprint != key:
-                raise UserError(f"A worker has another {source.name} than this run began with. Use the same files.")
+                raise UserError(f"A worker's copy of {source.name} differs. Give every worker the same files.")
             if run.fast and tokenizer not in _counters:
                 _counters[tokenizer] = FastCounter.of(tokenizer.engine)
             engine, counter = tokenizer.engine, _counters[tokenizer] if run.fast else None

@@ -14,7 +14,7 @@ from .results import Tally, TokenizerInfo
 
 
 class Counted(ShardJob[tuple[TokenizerInfo, Tally]]):
-    """One tokenizer's tally. If it fails, `error` says why, and the other tokenizers go on."""
+    """Counts a corpus with one tokenizer. If that fails, `error` says why, and the other tokenizers go on."""
 
     tokenizer: TokenizerInfo
     error: Exception | None = None
@@ -36,7 +36,7 @@ class Counted(ShardJob[tuple[TokenizerInfo, Tally]]):
 
 
 def count_each(sources: Sequence[Source], corpus: Corpus, pool: LocalPool, progress: Progress) -> list[Counted]:
-    """The corpus is short and the tokenizers may be many, so a worker holds one at a time, and loads each once."""
+    """Count a corpus with each tokenizer in turn, so that a worker holds only one of them at a time."""
     run = tasks.Run(in_turn=True)
     jobs = [Counted(source, corpus, run) for source in sources]
     run_jobs(jobs, pool, progress)
@@ -44,6 +44,7 @@ def count_each(sources: Sequence[Source], corpus: Corpus, pool: LocalPool, progr
 
 
 def count_one(source: Source, corpus: Corpus, pool: LocalPool, progress: Progress) -> Tally:
+    """Count a corpus with one tokenizer, and raise its error if it fails."""
     (counted,) = count_each([source], corpus, pool, progress)
     if counted.error:
         raise counted.error

@@ -1,4 +1,4 @@
-"""What every run over corpora begins with: a pool of the right size, with the tokenizers loaded."""
+"""Start a run over corpora: make a pool of the right size, and load the tokenizers in its workers."""
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -29,7 +29,7 @@ class Workers(NamedTuple):
 
 
 def again_if_wrong(attempt: Callable[[Run], T], run: Run) -> T:
-    """What `attempt` gives. If the fast counter is caught out, nothing of it is trusted, and all is counted again."""
+    """Call `attempt`. If the fast counter disagrees with the engine, call it again without the fast counter."""
     try:
         return attempt(run)
     except DisagreementError as error:
@@ -38,7 +38,10 @@ def again_if_wrong(attempt: Callable[[Run], T], run: Run) -> T:
 
 
 def pool_for(size: int, workers: int | None, background: bool, shard_bytes: int | None = None) -> LocalPool:
-    """By default every core, but one worker for one shard: loading a tokenizer takes longer than counting that."""
+    """Make a pool for counting `size` bytes, by default with a worker for each core.
+
+    A single shard gets a single worker, because loading a tokenizer takes longer than counting the shard.
+    """
     is_large = size > (shard_bytes or shards.SHARD_BYTES)
     return LocalPool((usable_cores() if is_large else 1) if workers is None else workers, background)
 
@@ -53,13 +56,14 @@ def started(
     on_failure: OnFailure | None = None,
     shard_bytes: int | None = None,
     run: Run | None = None,
+    notify: Callable[[str], None] = warnings.warn,
 ) -> Iterator[Workers]:
-    """`size` is about how many bytes there are to count here."""
+    """Start a pool for about `size` bytes of text, and load and describe each tokenizer in it."""
     sources = list({source.label: source for source in sources}.values())
     run = run or Run()
     is_large = size > (shard_bytes or shards.SHARD_BYTES)
     with closing(pool_for(size, workers, background, shard_bytes)) as pool:
-        # Asking twice costs nothing, and has a second worker load the tokenizer while the first does.
+        # Ask for each tokenizer several times, so that the other workers load it while the first one does.
         asked = [*sources] * (max(1, pool.size // len(sources)) if is_large else 1)
         described = [pool.submit(tasks.describe_with_notices, run, source) for source in asked]
         loaded = []
@@ -69,10 +73,10 @@ def started(
             except UserError as error:
                 if on_failure is None:
                     raise
-                progress(0, "loading")  # If it was this that raised, to stop the run, it does so again.
+                progress(0, "loading")  # If the error came from `progress` stopping the run, this raises it again.
                 on_failure(source, error)
                 continue
             loaded.append((info, source))
             for notice in notices:
-                warnings.warn(Notice(f"{source.label}:", notice), stacklevel=1)
+                notify(Notice(f"{source.label}:", notice))
         yield Workers(pool, run, loaded)

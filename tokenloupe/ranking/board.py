@@ -1,4 +1,4 @@
-"""Every tokenizer's values, mean and rank on some corpora."""
+"""Work out every tokenizer's values, mean and rank on the selected corpora."""
 
 import math
 from collections.abc import Sequence
@@ -29,20 +29,20 @@ class Fairness(NamedTuple):
 
 @dataclass
 class Standing:
-    """One tokenizer over the selected corpora."""
+    """One tokenizer's values and rank on the selected corpora."""
 
     tokenizer: TokenizerInfo
     cells: list[Cell | None]
     values: list[float | None]
     counted: list[Cell]
-    """Its cells, but for those of weight 0."""
+    """The cells that count for its rank, which leaves out the corpora of weight 0."""
     mean: float | None = None
     mixed_tokens: float | None = None
-    """With weights, the tokens of the mixed text."""
+    """How many tokens it needs for the mixed text, if there are weights."""
     mix: float | None = None
-    """Those, divided by the baseline's."""
+    """Its tokens for the mixed text, divided by the baseline's tokens for it."""
     cost: float | None = None
-    """Under a measure of cost, what it is ranked by. Two tokenizers' costs compare as their tokens do."""
+    """The number that it is ranked by under a measure of cost. It is proportional to the tokens needed."""
     rank: int | None = None
     reason: str = ""
     """Why it has no rank."""
@@ -67,7 +67,7 @@ class Standing:
 
     @property
     def kind(self) -> str:
-        """The kind of its models. Empty outside the catalog, as `models` is."""
+        """The kind of its models, such as `chat`. It is empty for a tokenizer that is not in the catalog."""
         return (self._entry and self._entry.kind) or ""
 
     @property
@@ -76,18 +76,20 @@ class Standing:
 
     @property
     def _entry(self) -> catalog.Entry | None:
-        """A user may have kept a tokenizer under a name that the catalog took later."""
+        """Its catalog entry. A kept tokenizer has none, even if the catalog has since gained the same name."""
         return None if self.tokenizer.is_kept else catalog.entries().get(self.tokenizer.name)
 
 
 @dataclass
 class Board:
+    """All tokenizers, ranked by one measure on the selected corpora."""
+
     corpora: list[CorpusInfo]
     measure: Measure
     standings: list[Standing]
-    """Best first, then the unranked. Each has a result on at least one corpus."""
+    """The tokenizers that have a result on at least one corpus, best first and the unranked last."""
     empty: dict[str, str]
-    """Why a corpus has no values at all, by its name."""
+    """For each corpus that has no values at all, the reason, by the corpus's name."""
     weights: list[float] | None
     """Each corpus's share in the ranking, if the user gave weights. They add up to 1."""
     mix: Mix | None
@@ -102,12 +104,12 @@ class Board:
 
     @property
     def baseline_label(self) -> str:
-        """The baseline as the user named it, or else by its best-known model."""
+        """The name that the user typed for the baseline, or else the name of its best-known model."""
         entry = catalog.entries().get(self.baseline)
         return self.baseline_typed or (entry.models[0] if entry else self.baseline)
 
     def standing_of(self, name: str) -> Standing | None:
-        return next((each for each in self.standings if each.tokenizer.name == name), None)
+        return next((standing for standing in self.standings if standing.tokenizer.name == name), None)
 
     @property
     def label(self) -> str:
@@ -121,7 +123,7 @@ def rank(
     weights: Sequence[float] | None = None,
     baseline: str = measures.DEFAULT_BASELINE,
 ) -> Board:
-    """`corpora` are distinct, and `weights` has one number for each."""
+    """Rank every tokenizer that has results. `corpora` must be distinct, and `weights` has a number for each."""
     tokenizers = results.tokenizers()
     weighted = {index: weight for index, weight in enumerate(weights or [1] * len(corpora)) if weight}
     standings = []
@@ -132,19 +134,21 @@ def rank(
         counted_cells = [cell for index in weighted if (cell := cells[index])]
         standings.append(Standing(tokenizer, cells, [value for value, _ in outcomes], counted_cells))
 
-    # A corpus on which nobody has a value takes no part in the mean. The mix needs only its tokens.
+    # A corpus on which no tokenizer has a value is left out of the mean. It stays in the mix, which needs only tokens.
     empty = {
         corpus.name: reasons.get(corpus.name, NOT_MEASURED)
         for index, corpus in enumerate(corpora)
-        if all(each.values[index] is None for each in standings)
+        if all(standing.values[index] is None for standing in standings)
     }
     averaged = {index: weight for index, weight in weighted.items() if corpora[index].name not in empty}
-    mixed = {index: weight for index, weight in weighted.items() if any(each.cells[index] for each in standings)}
+    mixed = {
+        index: weight for index, weight in weighted.items() if any(standing.cells[index] for standing in standings)
+    }
     mix = Mix.of(corpora, mixed) if weights and mixed else None
     counted = mixed if mix and measure.is_cost else averaged
     total = sum(counted.values()) or 1
     shares = [counted.get(index, 0) / total for index in range(len(corpora))] if weights else None
-    board = Board(list(corpora), measure, standings, empty, shares, mix, baseline, [each.name for each in tokenizers])
+    board = Board(list(corpora), measure, standings, empty, shares, mix, baseline, [info.name for info in tokenizers])
 
     for standing in standings:
         _summarize(standing, board, averaged)
@@ -173,10 +177,10 @@ def _summarize(standing: Standing, board: Board, weights: dict[int, float]) -> N
 def _cells(
     tokenizers: Sequence[TokenizerInfo], corpora: Sequence[CorpusInfo], results: Results, baseline: str
 ) -> list[tuple[TokenizerInfo, list[Cell | None]]]:
-    """The tokenizers that have a result on any of the corpora, each with a cell or None for every corpus."""
+    """List the tokenizers that have a result on any of the corpora, each with a cell or None for every corpus."""
     sides = results.listed([corpus_entries()[name.lower()] for name in {corpus.english for corpus in corpora} if name])
     table = dict(zip(tokenizers, results.table(tokenizers, [*corpora, *sides]), strict=True))
-    of_baseline = next((row for each, row in table.items() if each.name == baseline), [None] * len(corpora))
+    of_baseline = next((row for info, row in table.items() if info.name == baseline), [None] * len(corpora))
     found = []
     for tokenizer, row in table.items():
         english = {result.corpus: result for result in row[len(corpora) :] if result}
@@ -190,7 +194,7 @@ def _cells(
 
 
 def _loss(standing: Standing) -> str:
-    """Losing text is not compression."""
+    """Return why a tokenizer loses too much text to be ranked, or an empty string if it does not."""
     worst = max(standing.counted, key=measures.oov_ratio.function, default=None)
     if worst and (ratio := measures.oov_ratio.function(worst)) > MAX_OOV_RATIO:
         return f"loses {ratio:.1%} of the characters of {worst.corpus.name}"
@@ -206,7 +210,7 @@ def _gap(standing: Standing, corpora: Sequence[CorpusInfo], counted: dict[int, f
 
 
 def _fairness(standing: Standing, corpora: Sequence[CorpusInfo]) -> Fairness | None:
-    """The fairness, or None unless every language is measured: a missing one could flatter the tokenizer."""
+    """Return the fairness, or None if any language is not measured, since that could flatter the tokenizer."""
     sides = [corpus.english for corpus in corpora if corpus.english]
     cells = [cell for cell in standing.measured if cell.english and cell.english.tokens]
     if len(sides) < 2 or len(set(sides)) > 1 or len(cells) < len(sides):
@@ -217,6 +221,8 @@ def _fairness(standing: Standing, corpora: Sequence[CorpusInfo]) -> Fairness | N
 
 
 def _number(standings: list[Standing], measure: Measure) -> None:
+    """Sort the standings and give them their ranks. Equal values share a rank."""
+
     def badness(standing: Standing) -> float:
         if measure.is_cost:
             # Equal costs that were summed in another order may differ in their last digits.
@@ -226,7 +232,7 @@ def _number(standings: list[Standing], measure: Measure) -> None:
         return round(standing.mean, 12) * (1 if measure.lower_is_better else -1)
 
     def among_equals(standing: Standing) -> tuple[bool, bool, int, str]:
-        """The user's own comes first, and then the one that most people will know."""
+        """Order tied tokenizers: the user's own first, and then those that most people will know."""
         return bool(standing.kind), standing.kind == "encoder", -len(standing.models), standing.tokenizer.name
 
     standings.sort(key=lambda standing: (bool(standing.reason), badness(standing), among_equals(standing)))

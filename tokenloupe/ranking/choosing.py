@@ -1,4 +1,4 @@
-"""From what a user typed to a board: the corpora, their weights, the measure and the baseline."""
+"""Turn what a user typed into the corpora, weights, measure and baseline of a board."""
 
 import math
 import re
@@ -7,27 +7,26 @@ from dataclasses import dataclass
 
 from tokenizers_registry import UserError
 from tokenizers_registry.errors import quoted
-from tokenizers_registry.notices import InTerminal
 
 from ..corpora import CorpusInfo, presets
-from ..measuring.results import Results
+from ..measuring.results import MeasuredCorpus, Results, look_up
 from ..read_options import ReadOptions
 from . import measures
 from .board import Board, rank
 from .naming import needed_row
-from .view import Filter, View
 
 Weights = str | Sequence[float] | None
-"""Numbers, or text such as `70,30`."""
+"""Weights are given as numbers, or as text such as `70,30`."""
 
 
 @dataclass(frozen=True)
 class Selection:
-    """Distinct corpora, and the results to rank them by."""
+    """The distinct corpora that a user chose, with their weights and the results to rank by."""
 
     results: Results
     corpora: list[CorpusInfo]
     weights: list[float] | None
+    notices: list[str]
 
     def board(self, measure: str = measures.DEFAULT, baseline: str | None = None) -> Board:
         name = needed_row(baseline, self.rows(), "baseline") if baseline else measures.DEFAULT_BASELINE
@@ -38,58 +37,43 @@ class Selection:
     def rows(self) -> list[str]:
         return [tokenizer.name for tokenizer in self.results.tokenizers()]
 
-    def view(self, measure: str, baseline: str | None, shown: Filter) -> View:
-        """For the command line and the APIs, which refuse a baseline that would do nothing."""
-        view = View(self.board(measure, baseline), shown)
-        if baseline and not view.uses_baseline:
-            raise UserError(
-                "A baseline applies only to the measure relative, to weights and to a shortlist of tokenizers, "
-                f"not to {view.board.measure.name} alone. Choose relative."
-            )
-        return view
-
-    def measured_view(self, measure: str, baseline: str | None, shown: Filter) -> View:
-        """As `view`, for the command line and Python, which have no button to offer where nothing is measured."""
-        view = self.view(measure, baseline, shown)
-        if not view.board.standings:
-            name = self.corpora[0].name
-            fix = InTerminal(f"Run: tokenloupe measure -t llama-3 -c {name}")
-            raise UserError(f"There are no results for {name} as it is now.", fix)
-        return view
-
 
 def select(
-    names: Sequence[str],
+    names: Sequence[str | CorpusInfo],
     results: Results,
     weights: Weights = None,
     read_options: ReadOptions | None = None,
-    on_missing: Callable[[str, UserError], CorpusInfo | None] | None = None,
+    on_missing: Callable[[str, UserError], None] | None = None,
 ) -> Selection:
-    """The corpora with these names, or the default ones for no names.
+    """Look up the named corpora, or the default ones if there are no names.
 
     Args:
+        names: Each is a name to look up, or a corpus to take as it is.
         weights: One for each name.
-        read_options: With them, a name may be a path, which stands for what it holds now. Without, no file is opened.
-        on_missing: Is told of each corpus that cannot be found, and gives a stand-in or None to leave it out.
-            Without it, such a corpus is an error.
+        read_options: If given, a name may be any path. Otherwise it must be built in or measured already.
+        on_missing: Is told of each corpus that is unknown or has changed, which is then left out. Without it, such a
+            corpus is an error.
     """
     names = names or presets()["Default"]
     numbers = _checked(weights, len(names))
     weighted: dict[CorpusInfo, float] = {}
+    notices: list[str] = []
     for name, weight in zip(names, numbers or [1] * len(names), strict=True):
         try:
-            corpus: CorpusInfo | None = results.corpus_named(name, read_options)
+            found = look_up(results, name, read_options) if isinstance(name, str) else MeasuredCorpus(name)
         except UserError as error:
             if on_missing is None:
                 raise
-            corpus = on_missing(name, error)
-        if corpus:
-            weighted[corpus] = weighted.get(corpus, 0) + weight
-    return Selection(results, list(weighted), list(weighted.values()) if numbers else None)
+            on_missing(str(name), error)
+            continue
+        weighted[found.info] = weighted.get(found.info, 0) + weight
+        notices += filter(None, [found.notice])
+    return Selection(results, list(weighted), list(weighted.values()) if numbers else None, notices)
 
 
 def _checked(weights: Weights, count: int) -> list[float] | None:
-    """
+    """Parse the weights, and check that there is one for each of `count` corpora.
+
     >>> _checked("70%, 30%", 2), _checked("", 2)
     ([70.0, 30.0], None)
     """
@@ -98,7 +82,7 @@ def _checked(weights: Weights, count: int) -> list[float] | None:
     words: Sequence[str | float] = re.findall(r"[^\s,;:%]+", weights) if isinstance(weights, str) else weights
     numbers = list(map(_weight, words))
     if numbers and len(numbers) != count:
-        raise UserError(f"The weights number {len(numbers)} and the corpora {count}. Give one weight for each corpus.")
+        raise UserError(f"Give one weight for each corpus: {count} in all, not {len(numbers)}.")
     if numbers and not 0 < sum(numbers) < math.inf:
         raise UserError(f"The weights add up to {sum(numbers):g}. Give numbers such as 70,30.")
     return numbers or None

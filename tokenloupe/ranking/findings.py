@@ -1,17 +1,19 @@
-"""What the rows on screen say, in words and as a Pareto front."""
+"""Sum up the rows that are shown: in sentences, and as a Pareto front."""
 
-from tokenizers_registry.notices import first_few, in_words
+import shlex
+
+from tokenizers_registry.notices import InTerminal, Notice, first_few, in_words
 
 from . import measures
 from .board import Board
 from .view import Group, View
 
 _PER_UNIT_OF_TEXT = {"b_tokens/g_bytes", "t_tokens/t_bytes", "char/token", "bytes/token"}
-_MOST_NAMED, _MOST_CORPORA_NAMED = 3, 4
+_MOST_NAMED, _MOST_CORPORA_NAMED, _MOST_UNMEASURED = 3, 4, 8
 
 
 def headline(view: View) -> str:
-    """Which of the tokenizers shown to choose, and by how much it is ahead."""
+    """Write the sentence that says which of the tokenizers shown is best, and by how much."""
     board = view.board
     if len(board.empty) == len(board.corpora) and not board.is_ranked_by_mix:
         return f"“{board.label}” has no value here: {next(iter(board.empty.values()), 'no corpus is selected')}."
@@ -34,7 +36,7 @@ def headline(view: View) -> str:
 
 
 def _comparison(view: View) -> str:
-    """The shortlist against the baseline, or against the first of it if the baseline has no result here."""
+    """Compare the shortlist with the baseline, or with its own first name if the baseline has no result here."""
     board = view.board
     costs = {name: group.first.cost for name, group in view.compared.items() if group.first.rank and group.first.cost}
     if not costs:
@@ -49,7 +51,10 @@ def _comparison(view: View) -> str:
     if not others:
         return ""
     (first, change), *rest = others
-    clauses = [f"{first} needs {_change(change)} tokens", *(f"{name} {_change(each)}" for name, each in rest)]
+    clauses = [
+        f"{first} needs {_change(change)} tokens",
+        *(f"{name} {_change(share)}" for name, share in rest),
+    ]
     return f"Against {against}, {in_words(clauses)}"
 
 
@@ -58,7 +63,7 @@ def _change(change: float) -> str:
 
 
 def _shortlist_notes(view: View) -> str:
-    """Whichever of the shortlist has no figure, or one that losses may flatter."""
+    """Write a sentence for each shortlisted tokenizer that has no figure, or whose losses may flatter it."""
     notes = []
     for name, group in view.compared.items():
         if group.first.reason:
@@ -92,7 +97,7 @@ def _standing_alone(view: View, best: list[Group]) -> str:
 
 
 def _winners(view: View, best: list[Group]) -> tuple[str, bool]:
-    """Their names, and whether they are several."""
+    """Return the winners' names, and whether there are several of them."""
     typed = [name for name, group in view.compared.items() if group in best]
     names = typed or [name for group in best for name in group.names]
     if len(names) == 1:
@@ -103,7 +108,7 @@ def _winners(view: View, best: list[Group]) -> tuple[str, bool]:
 
 
 def _known_as(view: View, group: Group, name: str = "") -> str:
-    """A name, with a model beside it where the name does not give one away: `o200k_base (GPT-5)`."""
+    """Name a row, adding a model if the tokenizer's name does not suggest one: `o200k_base (GPT-5)`."""
     if view.shortlist:
         return view.label(group)
     name = name or group.names[0]
@@ -120,14 +125,14 @@ def _percent(share: float) -> str:
 
 
 def _with_enough_digits(board: Board, first: float, second: float) -> tuple[str, str]:
-    """Two values, with as many decimals as it takes for them to differ."""
+    """Format two values with as many decimals as it takes for them to differ."""
     style, fewest = ("%", 1) if board.measure.is_share else ("f", 3)
     pairs = [(f"{first:.{digits}{style}}", f"{second:.{digits}{style}}") for digits in range(fewest, 13)]
     return next((pair for pair in pairs if pair[0] != pair[1]), pairs[-1])
 
 
 def _loss(best: list[Group]) -> str:
-    """Losing text is not compression, so no winner that does goes unmarked."""
+    """Say so if a winner changes the text, because losing text is not compression."""
     worst = max(best, key=lambda group: group.first.damaged)
     who = worst.names[0] if len(best) > 1 else "Each" if len(worst.names) > 1 else "It"
     return _changes(who, worst) if worst.first.damaged else ""
@@ -139,7 +144,7 @@ def _changes(who: str, group: Group) -> str:
 
 
 def selection_in_words(board: Board) -> str:
-    """The corpora that count: `Thai and English`, or `70% Thai and 30% English`."""
+    """Name the corpora that count, as in `Thai and English` or `70% Thai and 30% English`."""
     weights = board.weights or [corpus.name not in board.empty for corpus in board.corpora]
     counted = {corpus: weight for corpus, weight in zip(board.corpora, weights, strict=True) if weight}
     if len(counted) > _MOST_CORPORA_NAMED:
@@ -159,8 +164,8 @@ def weights_meaning(board: Board) -> str:
 
 
 def normalizing_note(view: View) -> str:
-    """What the mark NFC means, if a row bears it."""
-    if not any(each.lossless < 1 and not each.damaged for each in view.standings):
+    """Explain the mark NFC, if any row has it."""
+    if not any(standing.lossless < 1 and not standing.damaged for standing in view.standings):
         return ""
     return (
         "NFC marks a tokenizer that only normalizes: where Unicode has two ways to write a character, such as é, "
@@ -168,8 +173,16 @@ def normalizing_note(view: View) -> str:
     )
 
 
+def unmeasured_note(view: View) -> Notice:
+    """Name the catalog's tokenizers that match the filter but have no result on these corpora."""
+    if not (names := [entry.name for entry in view.unmeasured]):
+        return Notice()
+    example = f"tokenloupe measure -t {names[0]} -c {shlex.quote(view.board.corpora[0].name)}"
+    return Notice(f"Not measured here: {first_few(names, _MOST_UNMEASURED)}.", InTerminal(f"To add one: {example}"))
+
+
 def cautions(view: View) -> list[str]:
-    """Warnings that a number in the table is missing, or means less than it seems to."""
+    """List the warnings that a number in the table is missing, or means less than it seems to."""
     board = view.board
     found = []
     for reason in dict.fromkeys(board.empty.values()):
@@ -194,10 +207,10 @@ def reading_advice(board: Board) -> str:
 
 
 def pareto_front(view: View) -> list[str]:
-    """The ranked rows that no smaller vocabulary on screen beats, smallest first."""
+    """List the ranked rows that no smaller vocabulary in the view beats, smallest first."""
     front: list[Group] = []
     ranked = [group for group in view.groups if group.first.rank]
-    for group in sorted(ranked, key=lambda each: (each.vocab_sizes[0], each.first.rank)):
+    for group in sorted(ranked, key=lambda group: (group.vocab_sizes[0], group.first.rank)):
         if not front or (group.first.rank or 0) < (front[-1].first.rank or 0):
             front.append(group)
     return [group.names[0] for group in front]

@@ -1,4 +1,4 @@
-"""The measures, each a function of stored counts. To add one, write a function here."""
+"""The measures to rank by. Each is a function of stored counts, and its docstring is what users read about it."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -16,6 +16,8 @@ _MOST_BYTES_A_WORD = 40
 
 
 class Cell(NamedTuple):
+    """One tokenizer's result on one corpus, with all else that a measure may need."""
+
     result: Result
     corpus: CorpusInfo
     vocab_size: int
@@ -26,7 +28,7 @@ class Cell(NamedTuple):
 
 
 class NoValueError(Exception):
-    """The measure does not apply. The message says why."""
+    """Raised by a measure that does not apply to a cell. The message says why."""
 
 
 class Measure(NamedTuple):
@@ -37,12 +39,12 @@ class Measure(NamedTuple):
     function: Callable[[Cell], float]
     lower_is_better: bool
     is_share: bool
-    """Shares may be 0, so they take the plain mean over corpora; the others take the geometric mean."""
+    """Whether its values are shares. Those may be 0, so they are averaged by the plain mean, not the geometric one."""
     is_cost: bool
-    """On one corpus, the ratio of two tokenizers' values is that of their tokens, or its inverse."""
+    """Whether its value on a corpus is proportional, or inversely proportional, to the number of tokens."""
 
     def value(self, cell: Cell) -> tuple[float | None, str]:
-        """The value, or else why there is none."""
+        """Return the cell's value and an empty string, or None and the reason why it has no value."""
         try:
             return self.function(cell), ""
         except NoValueError as reason:
@@ -51,7 +53,8 @@ class Measure(NamedTuple):
             return None, "the corpus gives no tokens"
 
     def mean(self, values: Sequence[float], weights: Sequence[float] | None = None) -> float:
-        """
+        """Average this measure's values over several corpora.
+
         >>> round(bytes_per_token.mean([2, 16], weights=[2, 1]), 9), lossless.mean([1, 0], weights=[3, 1])
         (4.0, 0.75)
         """
@@ -150,7 +153,7 @@ def renyi(cell: Cell) -> float:
 
 
 def gini(values: Sequence[float]) -> float:
-    """0 when all values are equal, and near 1 when one has everything.
+    """Return the Gini coefficient: 0 when all values are equal, and near 1 when one of them has everything.
 
     >>> gini([5, 5]), gini([0, 10])
     (0.0, 0.5)

@@ -1,4 +1,4 @@
-"""What a text costs that mixes several corpora."""
+"""Work out the tokens of a text that mixes several corpora."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -9,16 +9,16 @@ from .measures import Cell
 
 
 class Mix(NamedTuple):
-    """A text of so many sentences or characters, of which each corpus gives its share.
+    """An imagined text of a fixed number of sentences or characters, to which each corpus gives its share.
 
-    A mean of ratios would not do: where Thai costs four times what English does, 70% of the sentences are 90% of the
-    tokens.
+    A weighted mean of ratios would be wrong: if Thai takes four times the tokens of English, then Thai's 70% of the
+    sentences are 90% of the tokens.
     """
 
     shares: dict[int, float]
-    """By the corpus's index. They add up to 1."""
+    """Each corpus's share, by the corpus's index. The shares add up to 1."""
     unit: str
-    """What they are shares of: `sentences` where all corpora say the same, and else `characters`."""
+    """What is shared out: `sentences` if all corpora are translations of one text, and otherwise `characters`."""
 
     @classmethod
     def of(cls, corpora: Sequence[CorpusInfo], weights: Mapping[int, float]) -> "Mix":
@@ -33,7 +33,7 @@ class Mix(NamedTuple):
         return 1000 if self.unit == "sentences" else 1_000_000
 
     def total(self, cells: Sequence[Cell | None], count: Callable[[Result], int]) -> float | None:
-        """The text's tokens, bytes or whatever `count` gives. None unless every corpus of it is measured."""
+        """Return the text's total of whatever `count` gives, or None if any of its corpora is not measured."""
         total = 0.0
         for index, share in self.shares.items():
             if (cell := cells[index]) is None:

@@ -1,4 +1,4 @@
-"""From the names that people type to the names of the leaderboard's rows. Nothing is downloaded."""
+"""Match the names that people type to the leaderboard's rows, without downloading anything."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -8,7 +8,7 @@ from tokenizers_registry.sources import Access, catalog, entry_for, parse_hub_id
 
 
 def row_named(spec: str, rows: Collection[str]) -> str | None:
-    """The one of `rows`, or else the catalog's entry, that a SPEC stands for."""
+    """Return the name in `rows`, or else in the catalog, that a SPEC stands for. Return None if there is none."""
     if spec in rows:
         return spec
     wanted = str(parse_hub_id(spec) or spec.strip()).lower()
@@ -19,7 +19,7 @@ def row_named(spec: str, rows: Collection[str]) -> str | None:
 
 
 def needed_row(spec: str, rows: Collection[str], role: str = "tokenizer") -> str:
-    """As `row_named`, but an unknown name is refused."""
+    """Return what `row_named` does, but raise an error for an unknown name."""
     if name := row_named(spec, rows):
         return name
     hint = nearest(spec, dict.fromkeys([*rows, *catalog.entries()]))
@@ -28,7 +28,8 @@ def needed_row(spec: str, rows: Collection[str], role: str = "tokenizer") -> str
 
 
 def terms_of(typed: str) -> list[str]:
-    """
+    """Split a search into its distinct terms.
+
     >>> terms_of("Gemini, Kimi K2;; GPT-5, ")
     ['Gemini', 'Kimi K2', 'GPT-5']
     """
@@ -36,7 +37,7 @@ def terms_of(typed: str) -> list[str]:
 
 
 def rows_for_term(term: str, known_as: Mapping[str, Sequence[str]]) -> list[str]:
-    """The rows for one name in a list. With a version it is one model, and without one a whole family.
+    """Find the rows for one term of a search. A name with a digit means one model, and any other a whole family.
 
     >>> known_as = {"qwen": [], "qwen3": [], "cl100k_base": ["GPT-4"], "o200k_base": ["GPT-4o"]}
     >>> rows_for_term("Qwen", known_as), rows_for_term("GPT-4", known_as)

@@ -1,4 +1,4 @@
-"""A view as records, for programs and spreadsheets."""
+"""Turn a view into rows of plain values, for programs and spreadsheets."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -33,7 +33,7 @@ ROW_FIELDS = [
 
 
 def long_rows(view: View) -> list[dict[str, Any]]:
-    """A row for each tokenizer and corpus, with `ROW_FIELDS`."""
+    """Return a row for each tokenizer and corpus, with the `ROW_FIELDS`."""
     board = view.board
     weights: Sequence[float | None] = board.weights or [None for _ in board.corpora]
     return [
@@ -70,7 +70,7 @@ def wide_fields(board: Board) -> list[str]:
         *(["mix"] if board.mix else []),
         *("mean", "extra_tokens"),
         *_corpus_fields(board),
-        *(Fairness._fields if any(each.fairness for each in board.standings) else ()),
+        *(Fairness._fields if any(standing.fairness for standing in board.standings) else ()),
         *("lossless", "oov_ratio", "unranked"),
     ]
 
@@ -87,12 +87,12 @@ def _settings(board: Board) -> dict[str, Any]:
 
 
 def _corpus_fields(board: Board) -> list[str]:
-    """A file or folder may be called `models`, as another field is."""
-    return [f"corpus {each.name}" if each.name.isidentifier() else each.name for each in board.corpora]
+    """Name each corpus's field, so that a folder called `models` cannot clash with the field of that name."""
+    return [f"corpus {corpus.name}" if corpus.name.isidentifier() else corpus.name for corpus in board.corpora]
 
 
 def wide_rows(view: View) -> list[dict[str, Any]]:
-    """The table as it is shown, with `wide_fields`: a row for each group, and for each entry with no results."""
+    """Return the table as it is shown: a row for each group, then one for each catalog entry with no results."""
     blank = dict.fromkeys(wide_fields(view.board)) | _settings(view.board)
     columns = _corpus_fields(view.board)
 

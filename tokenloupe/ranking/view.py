@@ -1,4 +1,4 @@
-"""A board as it is shown: filtered, with the tokenizers that have the same counts folded into one row."""
+"""Filter a board for showing, and fold the tokenizers that have the same counts into one row."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -15,9 +15,10 @@ from .naming import needed_row, row_named, rows_for_term, terms_of
 
 @dataclass(frozen=True)
 class Filter:
+    """Which tokenizers to show."""
+
     search: str = ""
-    """Part of the name of a tokenizer, of one of its models or of its organization. Several, with commas between
-    them, are a shortlist."""
+    """Part of the name of a tokenizer, its models or its organization. Terms with commas between make a shortlist."""
     kind: str = ""
     lossless_only: bool = False
     tokenizers: Sequence[str] = ()
@@ -36,36 +37,36 @@ class Group:
 
     @property
     def first(self) -> Standing:
-        """The tokenizer that names the row. Its numbers are those of all."""
+        """The tokenizer that names the row. All tokenizers of the row have the same numbers."""
         return self.standings[0]
 
     @property
     def names(self) -> list[str]:
-        return [each.tokenizer.name for each in self.standings]
+        return [standing.tokenizer.name for standing in self.standings]
 
     @property
     def models(self) -> list[str]:
         """The row's models, taken from its tokenizers in turn, so that a shortened list still has one of each."""
-        turns = zip_longest(*(each.models for each in self.standings))
+        turns = zip_longest(*(standing.models for standing in self.standings))
         return list(dict.fromkeys(model for turn in turns for model in turn if model))
 
     @property
     def organizations(self) -> list[str]:
-        return list(dict.fromkeys(each.tokenizer.organization for each in self.standings))
+        return list(dict.fromkeys(standing.tokenizer.organization for standing in self.standings))
 
     @property
     def kinds(self) -> list[str]:
-        return list(dict.fromkeys(each.kind for each in self.standings))
+        return list(dict.fromkeys(standing.kind for standing in self.standings))
 
     @property
     def vocab_sizes(self) -> list[int]:
         """The distinct sizes, smallest first."""
-        return sorted({each.tokenizer.vocab_size for each in self.standings})
+        return sorted({standing.tokenizer.vocab_size for standing in self.standings})
 
 
 @dataclass(frozen=True)
 class View:
-    """Ranks are the board's: a filter hides rows, and moves none up."""
+    """A board with a filter applied. The filter only hides rows: the others keep the ranks that the board gave them."""
 
     board: Board
     filter: Filter = Filter()
@@ -83,7 +84,7 @@ class View:
 
     @cached_property
     def compared(self) -> dict[str, Group]:
-        """The best row for each name of the shortlist, best first, by what to call it.
+        """The best row for each name in the shortlist, best first, keyed by the name to show for it.
 
         A family that has several rows is called by the model of that row: `Qwen` becomes `Qwen3.5`.
         """
@@ -96,24 +97,24 @@ class View:
 
     @cached_property
     def baseline_label(self) -> str:
-        """The baseline under its name in the shortlist, if it is there, so that it has one name throughout."""
+        """The name to show for the baseline. If the shortlist has the baseline too, its name there is used."""
         listed = (name for name in self.compared if self.board.baseline in self.shortlist.get(name, []))
         return next(listed, self.board.baseline_label)
 
     def label(self, group: Group) -> str:
-        """What a figure calls a row: the names that were typed for it, or else a model that people will know."""
-        typed = [name for name, each in self.compared.items() if each is group]
+        """Name a row for a figure: by the names that were typed for it, or else by a model that people will know."""
+        typed = [name for name, compared in self.compared.items() if compared is group]
         is_baseline = self.board.baseline_typed and self.board.baseline in group.names
         return ", ".join(typed) or (self.board.baseline_label if is_baseline else self.model_of(group))
 
     def model_of(self, group: Group) -> str:
-        """One name that stands for a tokenizer of the row: a model that the search found, or else its best known."""
+        """Return one model of the row: one that the search found, or else the best known."""
         found = (model for model in group.models if model in self._found_models)
         return next(found, None) or next(iter(group.first.models), group.names[0])
 
     @property
     def not_found(self) -> list[str]:
-        """A sentence for each name in the search that found nothing, where there is more to say than an empty table."""
+        """A sentence for each search term that found nothing, unless the empty table says it all."""
         missing = [term for term, names in self._found.items() if not names]
         if len(self._found) == 1:
             return list(filter(None, map(why_missing, missing)))
@@ -121,8 +122,8 @@ class View:
 
     @cached_property
     def standings(self) -> list[Standing]:
-        kept = (each for each in self.board.standings if self._keeps(each.tokenizer.name, each.kind))
-        return [each for each in kept if not self.filter.lossless_only or each.lossless == 1]
+        kept = (standing for standing in self.board.standings if self._keeps(standing.tokenizer.name, standing.kind))
+        return [standing for standing in kept if not self.filter.lossless_only or standing.lossless == 1]
 
     @cached_property
     def groups(self) -> list[Group]:
@@ -133,12 +134,12 @@ class View:
 
     @cached_property
     def candidates(self) -> list[Group]:
-        """The ranked rows to choose from. An encoder writes no text, so it is one only if it was asked for."""
+        """The ranked rows to choose from. Encoders write no text, so they count only if they were asked for."""
         ranked = [group for group in self.groups if group.first.rank]
         return [group for group in ranked if self.shortlist or group.kinds != ["encoder"]] or ranked
 
     def extra_tokens(self, group: Group) -> float | None:
-        """How many more tokens it needs than the best of the candidates: 0.25 is a quarter more."""
+        """Return how many more tokens a row needs than the best candidate, where 0.25 means a quarter more."""
         best = self.candidates[0].first.cost if self.candidates else None
         return group.first.cost / best - 1 if group.first.rank and group.first.cost and best else None
 
@@ -155,7 +156,7 @@ class View:
         )
 
     def models_of(self, group: Group) -> list[str]:
-        """The row's models. Those that the search names come first, to show why the row is there."""
+        """List a row's models, starting with those that the search found, to show why the row is there."""
         return sorted(group.models, key=lambda model: model not in self._found_models)
 
     @cached_property
@@ -172,21 +173,27 @@ class View:
     @cached_property
     def _known_as(self) -> dict[str, list[str]]:
         listed = {entry.name: [*entry.models, entry.organization] for entry in catalog.entries().values()}
-        measured = {each.tokenizer.name: [*each.models, each.tokenizer.organization] for each in self.board.standings}
+        measured = {
+            standing.tokenizer.name: [*standing.models, standing.tokenizer.organization]
+            for standing in self.board.standings
+        }
         return listed | measured
 
     def _is_a_name(self, typed: str, names: list[str]) -> bool:
-        """`Gemini` is one, and `Gemi` is on the way to it."""
-        spelt = {word for name in names for each in (name, *self._known_as.get(name, ())) for word in words(each)}
+        """Tell a whole name, such as `Gemini`, from the start of one, such as `Gemi`."""
+        spelt = {word for name in names for known in (name, *self._known_as.get(name, ())) for word in words(known)}
         return spelt.issuperset(words(typed)) or row_named(typed, self.board.known) is not None
 
     def _model_for(self, typed: str, group: Group, names: list[str]) -> str:
-        standing = next(each for each in group.standings if each.tokenizer.name in names)
+        standing = next(member for member in group.standings if member.tokenizer.name in names)
         return [*search(typed, dict.fromkeys(standing.models, ())), *standing.models, standing.tokenizer.name][0]
 
 
 def _all_that_is_shown(standing: Standing) -> Hashable:
-    """Equal tokens are not enough: one tokenizer may lose text, and a measure may use the vocabulary's size."""
+    """Return the key by which tokenizers are folded into one row.
+
+    Equal token counts are not enough: one tokenizer may lose text, and a measure may use the vocabulary's size.
+    """
     counts = tuple(
         cell and (cell.result.tokens, cell.result.oov_chars, cell.result.lossless_documents) for cell in standing.cells
     )

@@ -15,6 +15,7 @@ from ..agents.descriptions import docstring
 from ..agents.tools import with_notices
 from ..api import counting, tokens
 from ..api.caller import Caller
+from ..api.leaderboard import leaderboard as leaderboard_command
 from ..api.marks import IsChat, Text, TokenizerName
 from ..ranking import measures
 from .server import tickets
@@ -39,9 +40,9 @@ def leaderboard(
     kind: str = "",
     tokenizers: Names | None = None,
 ) -> list[dict[str, Any]]:
-    shown = ranking.Filter(search, kind, tokenizers=tokenizers or ())
-    selection = ranking.select(corpora or [], caller.results(), weights)
-    return ranking.long_rows(selection.view(measure or measures.DEFAULT, baseline, shown))
+    options: dict[str, Any] = {"tokenizers": tokenizers, "baseline": baseline, "weights": weights, "kind": kind}
+    view, _ = leaderboard_command.run(caller, corpora, measure or measures.DEFAULT, search, **options)
+    return ranking.long_rows(view)
 
 
 def count(

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from tokenizers_registry.system import atomic_write
 
+from ...corpora import corpus_entries
 from .tally import METHOD_VERSION, Result, TokenizerInfo
 
 VERSION = 1
@@ -17,7 +18,13 @@ VERSION = 1
 class Stats(NamedTuple):
     tokenizers: dict[str, TokenizerInfo]
     results: dict[tuple[str, str], dict[str, Any]]
-    """By tokenizer key and corpus key."""
+    """The stored fields of each result, by tokenizer key and corpus key."""
+
+
+@cache
+def pinned_keys() -> set[str]:
+    """Return the keys of the built-in corpora whose content is pinned. Only these can have shipped results."""
+    return {entry.info.key for entry in corpus_entries().values() if entry.info.key}
 
 
 @cache

@@ -1,13 +1,19 @@
-"""A user's results, in SQLite. Its transactions keep the file whole through a kill and between two runs at once."""
+"""A user's results in SQLite, whose transactions keep the file whole through a kill or two runs at once.
+
+The characters and words that a tokenizer loses are written only for the pinned built-in corpora. From a user's own
+text they would outlive the file that they came from, so they are found in that file again when they are asked for.
+"""
 
 import errno
 import json
+import os
 import sqlite3
 import warnings
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -15,43 +21,26 @@ from tokenizers_registry import UserError
 from tokenizers_registry.notices import InEnvironment, Notice, Retry
 
 from ...corpora import CorpusInfo
+from . import schema
+from .stats import pinned_keys
 from .tally import METHOD_VERSION, Result, Tally, TokenizerInfo
 
-VERSION = 1
-"""The format of the file, kept as SQLite's `user_version`."""
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS tokenizers (name TEXT PRIMARY KEY, info TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS corpora (name TEXT PRIMARY KEY, info TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS results (
-    tokenizer TEXT, corpus TEXT, method INTEGER, result TEXT NOT NULL, PRIMARY KEY (tokenizer, corpus, method)
-);
-CREATE TABLE IF NOT EXISTS checkpoints (
-    tokenizer TEXT, corpus TEXT, method INTEGER, plan TEXT, shards INTEGER NOT NULL, tally BLOB NOT NULL,
-    PRIMARY KEY (tokenizer, corpus, method, plan)
-);
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
-# Earlier releases pass over this table, so it needs no new version.
-_PAST_KEYS = "CREATE TABLE IF NOT EXISTS corpus_keys (name TEXT, key TEXT, PRIMARY KEY (name, key))"
 _KEY = "tokenizer = ? AND corpus = ? AND method = ?"
 PRIVATE = "private-"
-"""Starts the key of a corpus of which only counts may be written. The words that its results quote stay in memory."""
-_QUOTING = ("oov", "changes")
+"""The start of a pasted text's key. Such a text gets no checkpoints, because they say which tokens it uses."""
 T = TypeVar("T")
 
 
 class DamagedStoreError(UserError):
-    """The file cannot be used."""
+    """The store's file is damaged or cannot be opened."""
 
 
 class Store:
-    """Results are keyed by content. The two tables of names say which content each name last stood for."""
+    """Stores results under hashes of their content. Two more tables say which content each name last stood for."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._quoted: dict[tuple[str, str], dict[str, Any]] = {}
+        self._lost_text: dict[tuple[str, str], dict[str, Any]] = {}
 
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:
@@ -59,11 +48,12 @@ class Store:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with closing(sqlite3.connect(self.path, timeout=60)) as database:
                 (version,) = database.execute("PRAGMA user_version").fetchone()
-                if version > VERSION:
+                if version > schema.VERSION:
                     raise UserError(f"{self.path} was written by a newer tokenloupe. Upgrade, or move that file away.")
-                if version == 0:
-                    database.executescript(_SCHEMA)
                 database.execute("PRAGMA secure_delete = ON")
+                # A store that cannot be written is still read: every version has the same tables.
+                if version < schema.VERSION and os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK):
+                    schema.upgrade(database)
                 with database:
                     yield database
         except (sqlite3.Error, OSError) as error:
@@ -87,7 +77,7 @@ class Store:
         return DamagedStoreError(f"{self.path} is damaged ({error}). Move that file away, and measure again.")
 
     def _read(self, parse: Callable[..., T], query: str, *arguments: object) -> list[T]:
-        """A damaged file counts as empty, with a warning, so that it does not block the shipped results."""
+        """Run a query and parse its rows. A damaged file gives a warning and no rows, so shipped results still show."""
         if not self.path.exists():
             return []
         try:
@@ -102,29 +92,28 @@ class Store:
             return []
 
     def tokenizers(self, without: str | None = None) -> list[TokenizerInfo]:
-        """Every named tokenizer, or only those that were stored `without` a field."""
+        """List every named tokenizer, or only those whose row lacks the field named by `without`."""
         query = "SELECT info FROM tokenizers WHERE json_type(info, '$.' || ?) IS NULL"
         return self._read(lambda info: TokenizerInfo(**json.loads(info)), query, without)
 
     def corpora(self) -> list[CorpusInfo]:
-        """The named corpora that have at least one result."""
+        """List the named corpora that have at least one result."""
         query = "SELECT info FROM corpora WHERE json_extract(info, '$.key') IN (SELECT corpus FROM results)"
         return self._read(lambda info: CorpusInfo(**json.loads(info)), query)
 
     def results(self, corpus_keys: Iterable[str]) -> dict[tuple[str, str], dict[str, Any]]:
-        """The stored results on these corpora, by tokenizer key and corpus key."""
+        """Return the stored results on these corpora, by tokenizer key and corpus key."""
         query = """SELECT tokenizer, corpus, result FROM results
             WHERE method = ? AND corpus IN (SELECT value FROM json_each(?))"""
 
         def parse(tokenizer: str, corpus: str, result: str) -> tuple[tuple[str, str], dict[str, Any]]:
             key = tokenizer, corpus
-            return key, Result("", "", **json.loads(result)).stored() | self._quoted.get(key, {})
+            return key, Result("", "", **json.loads(result)).stored() | self._lost_text.get(key, {})
 
         return dict(self._read(parse, query, METHOD_VERSION, json.dumps(list(corpus_keys))))
 
     def save_names(self, tokenizers: Iterable[TokenizerInfo], corpora: Iterable[CorpusInfo]) -> None:
         with self._open() as database:
-            _note_corpus_keys(database)
             named: dict[str, dict[str, Any]] = {
                 "tokenizers": {info.label: info for info in tokenizers},
                 "corpora": {info.name: info for info in corpora},
@@ -137,43 +126,34 @@ class Store:
         """Drop a name. Its results stay, so the same content is never measured again."""
         if self.path.exists():
             with self._open() as database:
-                if table == "corpora":
-                    _note_corpus_keys(database)
                 if not database.execute(f"DELETE FROM {table} WHERE name = ?", [ascii(name)]).rowcount:
                     # A tokenizer is stored with its options, and shown without them while no other has its name.
                     database.execute(f"DELETE FROM {table} WHERE json_extract(info, '$.name') = ?", [name])
 
     def erase_corpus(self, name: str) -> None:
-        """Drop a name, and wipe from the file the results of all that it ever stood for: they quote its words.
-
-        Results that another name stands for stay.
-        """
+        """Delete a corpus's name with its results and checkpoints, unless another name has the same content."""
         if not self.path.exists():
             return
+        keys = "SELECT json_extract(info, '$.key') FROM corpora"
         with self._open() as database:
-            _note_corpus_keys(database)
-            database.execute("DELETE FROM corpora WHERE name = ?", [ascii(name)])
-            unshared = (
-                "SELECT key FROM corpus_keys WHERE name = ? EXCEPT SELECT json_extract(info, '$.key') FROM corpora"
-            )
             for table in ("results", "checkpoints"):
-                database.execute(f"DELETE FROM {table} WHERE corpus IN ({unshared})", [ascii(name)])
-            database.execute("DELETE FROM corpus_keys WHERE name = ?", [ascii(name)])
+                unshared = f"{keys} WHERE name = :name EXCEPT {keys} WHERE name != :name"
+                database.execute(f"DELETE FROM {table} WHERE corpus IN ({unshared})", {"name": ascii(name)})
+            database.execute("DELETE FROM corpora WHERE name = ?", [ascii(name)])
             left = set(database.execute("SELECT tokenizer, corpus FROM results"))
-            self._quoted = {key: words for key, words in list(self._quoted.items()) if key in left}
-            database.commit()
-            database.execute("VACUUM")  # Pages that were freed without `secure_delete` still hold their old content.
+            self._lost_text = {key: text for key, text in list(self._lost_text.items()) if key in left}
 
     def save_result(self, tokenizer: str, corpus: str, result: Result) -> None:
+        """Store a result in place of its checkpoints. What it quotes from a user's corpus stays in memory alone."""
         key, fields = (tokenizer, corpus, METHOD_VERSION), result.stored()
-        if corpus.startswith(PRIVATE):
-            self._quoted[tokenizer, corpus] = {name: fields.pop(name) for name in _QUOTING if name in fields}
+        if corpus not in pinned_keys():
+            self._lost_text[tokenizer, corpus] = {name: fields.pop(name) for name in fields.keys() & {"oov", "changes"}}
         with self._open() as database:
             database.execute("REPLACE INTO results VALUES (?, ?, ?, ?)", (*key, json.dumps(fields)))
             database.execute(f"DELETE FROM checkpoints WHERE {_KEY}", key)
 
     def checkpoint(self, tokenizer: str, corpus: str, plan: str) -> tuple[int, Tally] | None:
-        """How many shards an interrupted run finished, and their tally."""
+        """Return how many shards an interrupted run finished, and their tally, or None if there was no such run."""
         query = f"SELECT shards, tally FROM checkpoints WHERE {_KEY} AND plan = ?"
 
         def parse(shards: int, tally: bytes) -> tuple[int, Tally]:
@@ -184,13 +164,9 @@ class Store:
     def save_checkpoint(self, tokenizer: str, corpus: str, plan: str, shards: int, tally: Tally) -> None:
         if corpus.startswith(PRIVATE):
             return
+        if corpus not in pinned_keys():
+            tally = replace(tally, oov=Counter(), changes=Counter())
         packed = zlib.compress(json.dumps(tally.to_json()).encode(), 1)
         with self._open() as database:
             row = (tokenizer, corpus, METHOD_VERSION, plan, shards, packed)
             database.execute("REPLACE INTO checkpoints VALUES (?, ?, ?, ?, ?, ?)", row)
-
-
-def _note_corpus_keys(database: sqlite3.Connection) -> None:
-    """Remember what each name stands for, before it may come to stand for something else."""
-    database.execute(_PAST_KEYS)
-    database.execute("INSERT OR IGNORE INTO corpus_keys SELECT name, json_extract(info, '$.key') FROM corpora")

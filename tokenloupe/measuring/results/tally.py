@@ -1,4 +1,4 @@
-"""What measuring produces: a tally that adds up across shards, and the result that is kept of it."""
+"""What measuring produces: a `Tally` for each shard, and a `Result` made from the sum of those tallies."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -29,9 +29,9 @@ class TokenizerInfo:
     link: str = ""
     is_kept: bool = False
     settings: str = ""
-    """The options that were set for this use of its file."""
+    """The options that the user set for it, such as `pattern=gpt2`."""
     only_normalizes: bool = False
-    """By construction, all that it changes in a text is to bring it into Unicode's NFC form."""
+    """Whether its design guarantees that it changes a text only by converting it to Unicode's NFC form."""
 
     @property
     def label(self) -> str:
@@ -39,14 +39,14 @@ class TokenizerInfo:
 
 
 def with_unique_names(tokenizers: Sequence[TokenizerInfo]) -> list[TokenizerInfo]:
-    """The tokenizers, with their options in their names where several share one."""
+    """Return the tokenizers. Where several share a name, each one's options are added to that name."""
     uses = Counter(info.name for info in tokenizers)
     return [replace(info, name=info.label, settings="") if uses[info.name] > 1 else info for info in tokenizers]
 
 
 @dataclass(frozen=True)
 class Result:
-    """Counts alone. Ratios are derived on reading."""
+    """The counts of one tokenizer on one corpus. Ratios are worked out from them when they are shown."""
 
     tokenizer: str
     corpus: str
@@ -61,19 +61,29 @@ class Result:
     entropy: float
     """The Rényi entropy of the token frequencies, in bits."""
     oov: dict[str, int] = field(default_factory=dict)
-    """The characters that are out of vocabulary even alone, most frequent first."""
+    """How often each character was lost, for those that are also lost when encoded alone. Most frequent first."""
     changes: list[tuple[str, str, int]] = field(default_factory=list)
     """The most frequent round-trip changes: a fragment, what it became, and how often."""
     skipped: dict[str, int] = field(default_factory=dict)
-    """What the records held that is no document, by kind."""
+    """How many values of each kind were skipped in reading the corpus."""
+
+    @property
+    def lacks_lost_text(self) -> bool:
+        """Whether text was lost or changed, but `oov` and `changes` are empty because they were not stored."""
+        return bool(self.oov_chars or self.lossless_documents < self.documents) and not (self.oov or self.changes)
+
+    def with_lost_text(self, tally: "Tally") -> "Result":
+        """Return this result with the `oov` and `changes` of a new count of the same corpus."""
+        counted = tally.result(self.tokenizer, self.corpus)
+        return replace(self, oov=counted.oov, changes=counted.changes)
 
     def to_dict(self) -> dict[str, Any]:
-        """The form that the command line and the Python API give."""
+        """Return the row that `measure --json` and the Python API give."""
         names = ("tokenizer", "corpus", *COUNTS[:-1])
         return {name: getattr(self, name) for name in names} | {"oov_charset": list(self.oov)}
 
     def stored(self) -> dict[str, Any]:
-        """All but the names, which are no part of its key."""
+        """Return the fields to store. The names are left out, since a result is stored under its content's keys."""
         return {
             name: value
             for name, value in vars(self).items()
@@ -83,6 +93,8 @@ class Result:
 
 @dataclass
 class Tally:
+    """Counts that add up across shards. `frequencies` says how often each token id occurs."""
+
     counts: Counter[str] = field(default_factory=Counter)
     frequencies: Integers = field(default_factory=lambda: np.zeros(0, np.int64))
     oov: Counter[str] = field(default_factory=Counter)
@@ -96,7 +108,7 @@ class Tally:
         self.oov.update(other.oov)
         self.skipped.update(other.skipped)
         self.changes.update(other.changes)
-        if len(self.changes) > 2 * _CHANGES_TRACKED:  # Rare changes go, so that memory stays flat.
+        if len(self.changes) > 2 * _CHANGES_TRACKED:  # Drop the rare changes, so that memory stays flat.
             self.changes = Counter(dict(_most_frequent(self.changes, _CHANGES_TRACKED)))
 
     def result(self, tokenizer: str, corpus: str) -> Result:

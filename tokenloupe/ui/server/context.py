@@ -141,6 +141,7 @@ class _Visitor(Caller):
     """Runs a command for a visitor of the server, who reaches their own uploads but none of the server's files."""
 
     in_background = True
+    names_any_path = False
 
     def __init__(self, context: RequestContext, job: Job | None) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""A ranking, for the Leaderboard's table and plots."""
+"""Turn a ranking into the data that the Leaderboard's table and figures draw."""
 
 from itertools import zip_longest
 from typing import Any
@@ -9,11 +9,11 @@ from ...corpora import corpus_entries
 from ...ranking import Board, Group, Standing, View, findings
 
 MIX = "mix"
-"""Stands for the mixed text where a corpus may be chosen."""
+"""The value that stands for the mixed text in a list of corpora to choose from."""
 
 
 def table(view: View) -> dict[str, Any]:
-    """As `Board` in `static/leaderboard/columns.js`."""
+    """Return the table's data, in the shape of `Board` in `static/leaderboard/columns.js`."""
     board = view.board
     sizes = {cell.corpus.name: cell.result.bytes for standing in board.standings for cell in standing.measured}
     return {
@@ -24,8 +24,8 @@ def table(view: View) -> dict[str, Any]:
         "baseline": board.baseline,
         "baseline_label": view.baseline_label,
         "corpora": [
-            {"name": each.name, "title": each.title, "bytes": sizes.get(each.name), "weight": weight}
-            for each, weight in zip_longest(board.corpora, board.weights or [])
+            {"name": corpus.name, "title": corpus.title, "bytes": sizes.get(corpus.name), "weight": weight}
+            for corpus, weight in zip_longest(board.corpora, board.weights or [])
         ],
         "mix": board.mix and {"size": board.mix.size, "unit": board.mix.unit, "ranks": board.is_ranked_by_mix},
         "empty": board.empty,
@@ -37,10 +37,10 @@ def table(view: View) -> dict[str, Any]:
 
 
 def drawable(view: View) -> dict[str, Any]:
-    """As `Answer` there: the table, with all that is said about it."""
+    """Return the table with all that is said about it, in the shape of `Answer` in `columns.js`."""
     board = view.board
     baseline = board.standing_of(board.baseline)
-    entries = {each.name: corpus_entries().get(each.name.lower()) for each in board.corpora}
+    entries = {corpus.name: corpus_entries().get(corpus.name.lower()) for corpus in board.corpora}
     return table(view) | {
         "headline": findings.headline(view),
         "cautions": findings.cautions(view),
@@ -56,7 +56,7 @@ def drawable(view: View) -> dict[str, Any]:
 
 
 def rates(board: Board, standing: Standing) -> list[dict[str, Any]]:
-    """Tokens a byte on the mix and on each corpus, with the share of the documents that the tokenizer damages."""
+    """Return a tokenizer's tokens per byte, and the share of documents it damages, for the mix and each corpus."""
     found = [
         {
             "corpus": cell.corpus.name,
@@ -88,8 +88,8 @@ def _row(view: View, group: Group) -> dict[str, Any]:
         "names": group.names,
         "label": view.label(group),
         "model": view.model_of(group),
-        "links": [each.tokenizer.link for each in group.standings],
-        "kinds": [each.kind for each in group.standings],
+        "links": [standing.tokenizer.link for standing in group.standings],
+        "kinds": [standing.kind for standing in group.standings],
         "models": view.models_of(group),
         "organization": ", ".join(group.organizations),
         "vocab_sizes": group.vocab_sizes,

@@ -1,11 +1,11 @@
-"""Measuring more, from the Leaderboard."""
+"""The Leaderboard's call that starts measuring."""
 
 from typing import Any
 
 from tokenizers_registry import UserError
 
-from .... import measuring
 from ....api.marks import Text
+from ....api.measure import measure
 from ...server.context import RequestContext
 from ...server.declaring import call
 from ...server.jobs import Job
@@ -20,37 +20,32 @@ MOST_TOKENIZERS = 100
 def start_measuring(
     context: RequestContext, tokenizers: list[str], corpora: CorpusNames, text: Text = ""
 ) -> dict[str, str]:
+    """Start a job that measures the named corpora, or else the pasted text."""
     check_chosen(corpora, text)
     if not 1 <= len(tokenizers) <= MOST_TOKENIZERS:
         raise UserError(f"Choose from 1 to {MOST_TOKENIZERS} tokenizers.")
 
     def work(job: Job) -> dict[str, Any]:
-        sources = []
-        failures: dict[str, UserError] = {}
-        for spec in tokenizers:
-            job.progress(None, f"fetching {spec}")
-            try:
-                sources.append(context.source(spec))
-            except UserError as error:
-                failures[spec] = error
+        caller = context.caller(job)
+        caller.wants_details = False
+        failures = caller.tolerate("tokenizer")
         with opened(context, job, corpora, text) as chosen:
-            # A premium needs the English side too.
-            sides = {each.info.english for each in chosen} - {"", *(each.name for each in chosen)}
-            measured = sources and measuring.measure(
-                sources,
-                [*chosen, *map(context.corpus, sides)],
-                results=context.workspace.results,
+            # A premium over English needs the English side of a parallel corpus too.
+            sides = {corpus.info.english for corpus in chosen} - {"", *(corpus.name for corpus in chosen)}
+            chosen_and_sides = [*chosen, *map(context.corpus, sides)]
+            # Pasted text is always counted again, since what was lost of it is held only in memory.
+            measured, notices = measure.run(
+                caller,
+                tokenizers,
+                chosen_and_sides,
                 workers=context.jobs.workers,
-                force=not corpora,  # The words that an earlier result quoted may have gone with its server.
-                background=True,
-                progress=job.progress,
-                on_failure=lambda source, error: failures.update({source.name: error}),
+                force=not corpora,
             )
-        if not measured:
+        if not measured.results:
             raise next(iter(failures.values()))
         return {
-            "corpora": [each.name for each in chosen],
-            "notices": [for_the_page(notice) for each in chosen for notice in each.notices],
+            "corpora": [corpus.name for corpus in chosen],
+            "notices": list(map(for_the_page, notices)),
             "failures": [f"{spec} is left out. {message_for(error)}" for spec, error in failures.items()],
         }
 

@@ -1,14 +1,15 @@
 """The Leaderboard's table, its export and its converter."""
 
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
 from tokenizers_registry import UserError
-from tokenizers_registry.errors import quoted
+from tokenizers_registry.errors import UnknownNameError, quoted
 
 from .... import export, ranking
+from ....api.leaderboard import leaderboard
 from ....corpora import CorpusInfo
 from ....ranking import measures
 from ...server.context import LONGEST_NAME, RequestContext
@@ -21,7 +22,7 @@ Name = Annotated[str, Field(max_length=LONGEST_NAME)]
 
 
 class Question(BaseModel):
-    """All that decides which rows and numbers the table shows."""
+    """The settings that decide which rows and numbers the table shows."""
 
     corpora: CorpusNames
     measure: str = measures.DEFAULT
@@ -32,53 +33,54 @@ class Question(BaseModel):
     lossless_only: bool = False
     tokenizers: Annotated[list[Name], Field(max_length=100)] = []
     with_others: bool = False
-    """The shortlist is being ticked. The table keeps the other rows, and the filters apply to the table alone."""
+    """Whether the user is ticking rows for the shortlist. The table then keeps its other rows."""
 
-    def board(self, context: RequestContext) -> tuple[ranking.Board, list[str]]:
-        """The board, and the corpora that are left out because they are deleted or a link misspells them."""
-        missing: list[str] = []
+    def answer(self, context: RequestContext) -> "Answer":
+        """Run `leaderboard`. The page shows what it can, so an unknown name costs only its own row or column."""
+        caller = context.caller()
+        corpora, tokenizers = caller.tolerate("corpus"), caller.tolerate("tokenizer")
+        caller.tolerate("question")
+        # An upload that is not measured yet gets an empty column.
+        unmeasured = {upload.name for upload in context.workspace.corpora.items()}
+        unmeasured -= {corpus.name for corpus in caller.results().own_corpora()}
+        names = [CorpusInfo(name, name, None) if name in unmeasured else name for name in self.corpora]
+        options = self.model_dump(exclude={"corpora", "with_others"})
+        view, notices = leaderboard.run(caller, names, **options)
+        listed = view
+        if self.with_others and (shortlist := view.filter.tokenizers):
+            listed = ranking.View(view.board, replace(view.filter, tokenizers=()))
+            view = ranking.View(view.board, ranking.Filter(tokenizers=shortlist))
+        missing = [name for name, error in corpora.items() if isinstance(error, UnknownNameError)]
+        errors = [*(error for name, error in corpora.items() if name not in missing), *tokenizers.values()]
+        return Answer(view, listed, missing, [*map(for_the_page, errors), *notices])
 
-        def on_missing(name: str, _: UserError) -> CorpusInfo | None:
-            if any(item.name == name for item in context.workspace.corpora.items()):
-                return CorpusInfo(name, name, None)  # It is uploaded, and not measured yet.
-            missing.append(name)
-            return None
 
-        selection = ranking.select(self.corpora, context.workspace.results, self.weights, on_missing=on_missing)
-        return selection.board(self.measure, self.baseline), missing
-
-    @property
-    def filter(self) -> ranking.Filter:
-        return ranking.Filter(self.search, self.kind, self.lossless_only)
-
-    def view(self, board: ranking.Board) -> tuple[ranking.View, list[str]]:
-        """What the sentence, the plots and the exports are about, and why any name of the shortlist is left out."""
-        known, faults = [], []
-        for spec in self.tokenizers:
-            try:
-                ranking.needed_row(spec, board.known)
-                known.append(spec)
-            except UserError as error:
-                faults.append(for_the_page(error))
-        shown = ranking.Filter() if known and self.with_others else self.filter
-        return ranking.View(board, replace(shown, tokenizers=known)), faults
+class Answer(NamedTuple):
+    view: ranking.View
+    """The rows that the sentence, the figures and the exports are about."""
+    listed: ranking.View
+    """The rows of the table."""
+    missing: list[str]
+    """The corpora that this server does not have."""
+    notices: list[str]
 
 
 @call()
 def list_measures(context: RequestContext) -> list[dict[str, str]]:
     return [
-        {"name": each.name, "label": each.label, "description": each.description} for each in measures.MEASURES.values()
+        {"name": measure.name, "label": measure.label, "description": measure.description}
+        for measure in measures.MEASURES.values()
     ]
 
 
 @call()
 def board(context: RequestContext, question: Question) -> dict[str, Any]:
-    ranked, missing = question.board(context)
-    view, faults = question.view(ranked)
-    listed = ranking.View(ranked, question.filter) if question.with_others and view.filter.tokenizers else view
-    return drawable(view) | {
+    view, listed, missing, notices = question.answer(context)
+    shown = drawable(view)
+    return shown | {
         "missing": missing,
-        "not_found": faults + listed.not_found,
+        # The cautions are shown apart, next to a button that measures what is lacking.
+        "notices": [notice for notice in notices if notice not in shown["cautions"]],
         "table": None if listed is view else table(listed),
     }
 
@@ -87,8 +89,8 @@ def board(context: RequestContext, question: Question) -> dict[str, Any]:
 def export_board(
     context: RequestContext, question: Question, order: list[str], format: Literal["csv", "json", "md"], is_long: bool
 ) -> dict[str, str]:
-    """`order` names the tokenizers that the table shows, as it shows them. A shortlist is exported whole."""
-    view, _ = question.view(question.board(context)[0])
+    """Export the tokenizers that `order` names, in that order. A shortlist is always exported whole."""
+    view = question.answer(context).view
     places = {name: place for place, name in enumerate(order)}
     rows = (ranking.long_rows if is_long else ranking.wide_rows)(view)
     rows = [row for row in rows if view.filter.tokenizers or row["tokenizer"] in places]
@@ -99,14 +101,14 @@ def export_board(
 
 @call()
 def conversion(context: RequestContext, corpora: CorpusNames, weights: str, tokenizer: Name) -> dict[str, Any]:
-    """The converter's rates. With no tokenizer, they are the cheapest one's, whatever the table is filtered by."""
-    ranked, _ = Question(corpora=corpora, weights=weights).board(context)
+    """Return the converter's rates for a tokenizer, or else for the best one, whatever the table's filters are."""
+    everyone = Question(corpora=corpora, weights=weights).answer(context).view
+    ranked = everyone.board
     if tokenizer:
         standing = ranked.standing_of(ranking.needed_row(tokenizer, ranked.known))
     else:
-        everyone = ranking.View(ranked)
         standing = next((group.first for group in everyone.candidates or everyone.groups), None)
     if standing is None:
-        who = quoted(tokenizer) if tokenizer else "Any tokenizer"
-        raise UserError(f"{who} has yet to be measured on these corpora. Measure it, or choose another.")
+        who = f"{quoted(tokenizer)} has yet to be" if tokenizer else "No tokenizer has been"
+        raise UserError(f"{who} measured on these corpora. Measure it, or choose another.")
     return {"tokenizer": tokenizer or [*standing.models, standing.tokenizer.name][0], "rates": rates(ranked, standing)}

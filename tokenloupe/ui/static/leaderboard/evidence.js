@@ -1,6 +1,6 @@
 // What stands behind one cell: its counts, what was lost, and whole documents that changed.
 
-import { fill, h } from "../lib/dom.js";
+import { fill, h, say } from "../lib/dom.js";
 import { counted, integer, percent } from "../lib/format.js";
 import { Latest } from "../lib/latest.js";
 import { playgroundLink, tabLink } from "../lib/links.js";
@@ -35,7 +35,7 @@ function draw(found, host, name, corpus, baseline, scrolls) {
       ? problem
       : [
           h("p.read", {}, found.reading),
-          h("div.columns", {}, counts(found), outOfVocabulary(found), changes(found)),
+          columns(found),
           found.lossless_documents < found.documents && documents(found),
           h("p", {}, extendLink(found)),
           found.credit ? h("p.hint", {}, found.credit) : null,
@@ -45,13 +45,31 @@ function draw(found, host, name, corpus, baseline, scrolls) {
   if (scrolls) host.scrollIntoView({ block: "nearest", behavior: "smooth" });
 }
 
-const NOT_KEPT = "The words of a pasted text are not stored. Paste and measure it again to see them.";
 const section = (title, ...content) => h("div.stack", {}, h("h3", {}, title), content);
 const table = (rows) => h("div.scrolls", { tabindex: 0 }, h("table", {}, rows));
 
 function extendLink({ tokenizer, title, train_on }) {
   const query = [["mode", "extend"], ["t", tokenizer], ...(train_on ? [["c", train_on]] : [])];
   return tabLink("train", query, `Extend ${tokenizer} with new tokens for ${title} →`);
+}
+
+/** What was lost of a user's own text is not stored, so the server looks for it in that text. */
+function columns(found) {
+  const host = h("div.columns");
+  const status = h("p.hint", { hidden: true });
+  const partial = h("p.hint", { hidden: true });
+  const show = (lost) => {
+    fill(host, counts(found), outOfVocabulary({ ...found, ...lost }), changes({ ...found, ...lost }));
+    say(partial, lost.searched < found.documents && `These lists cover the first ${counted(lost.searched, "document")}.`);
+  };
+  show({});
+  if (found.lacks_lost_text)
+    new Loader(status, {
+      label: () => `Looking for the lost text in ${found.corpus}…`,
+      ask: () => call("lost_text", { name: found.tokenizer, corpus: found.corpus }),
+      show,
+    }).run();
+  return [host, status, partial];
 }
 
 function counts(found) {
@@ -95,7 +113,7 @@ function changes({ changes, only_normalizes, documents, lossless_documents }) {
     "Changes on the round trip",
     only_normalizes && changes.length > 0 &&
       h("p", {}, "It only normalizes to Unicode's NFC form. The two sides are ways to write the same characters, so nothing is lost."),
-    changes.length ? table(changes.map(row)) : h("p", {}, lossless_documents === documents ? "None: every document comes back exactly." : NOT_KEPT),
+    changes.length ? table(changes.map(row)) : lossless_documents === documents && h("p", {}, "None: every document comes back exactly."),
   );
 }
 

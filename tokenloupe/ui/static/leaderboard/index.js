@@ -106,7 +106,7 @@ function open(ui, listed, measures) {
     const lines = [
       board.missing.length > 0 && line(gone, "Clear from the selection", () => controls.drop(board.missing)),
       board.cautions.length > 0 && line(board.cautions.join(" "), ...remedy),
-      board.not_found.length > 0 && line(board.not_found.join(" ")),
+      board.notices.length > 0 && line(board.notices.join(" ")),
       controls.notice && line(controls.notice),
     ].filter(Boolean);
     fill(ui.gaps, lines).hidden = !lines.length;
