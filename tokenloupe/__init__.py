@@ -48,7 +48,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """The library's names are imported on first use, so that `--help` does not wait for NumPy."""
+    """Import the library's names on first use, so that `--help` does not wait for NumPy."""
     if name == "list":  # It is not in `__all__`, where it would hide Python's own.
         return list_tokenizers
     if name not in __all__:

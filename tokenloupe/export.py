@@ -1,4 +1,4 @@
-"""Rows as CSV, JSON or Markdown. Users' text stays text in each."""
+"""Write rows as CSV, JSON or Markdown. A user's text is escaped, so that it is never run or rendered."""
 
 import csv
 import json
@@ -12,7 +12,7 @@ _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
 def as_csv(rows: Rows, fields: Sequence[str]) -> str:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front.
+    """Write rows as CSV. Text that a spreadsheet would run as a formula gets an apostrophe in front.
 
     >>> as_csv([{"piece": "=1+1", "id": -1}], ["piece", "id"])
     "piece,id\\r\\n'=1+1,-1\\r\\n"
@@ -21,13 +21,13 @@ def as_csv(rows: Rows, fields: Sequence[str]) -> str:
 
 
 def csv_lines(rows: Iterable[Mapping[str, object]], fields: Sequence[str]) -> Iterator[str]:
-    """`as_csv`, a line at a time."""
-    writer = csv.writer(SimpleNamespace(write=str))  # `writerow` gives what `write` does.
+    """Yield the lines of `as_csv` one at a time."""
+    writer = csv.writer(SimpleNamespace(write=str))  # `writerow` returns what `write` returns: the line.
     return (writer.writerow(map(_inert, line)) for line in _lines(rows, fields))
 
 
 def _lines(rows: Iterable[Mapping[str, object]], fields: Sequence[str]) -> Iterator[list[object]]:
-    """The header and the rows. A heading may be a user's text too. A list goes in one cell."""
+    """Yield the cells of the header, and then those of each row. A list is joined into one cell."""
 
     def flat(value: object) -> object:
         return ", ".join(map(str, value)) if isinstance(value, list) else value

@@ -1,4 +1,4 @@
-"""Any failure in words, for whoever runs the program on their own machine."""
+"""Word a failure for someone who runs the program on their own machine."""
 
 
 def explained(error: Exception) -> object:

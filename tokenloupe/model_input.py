@@ -21,7 +21,7 @@ def tokenized(tokenizer: Tokenizer, text: str, mode: str, finished: bool = False
 
 
 def is_only_normalized(result: Tokenization) -> bool:
-    """Whether the input comes back in Unicode's NFC form and with no other change, which the leaderboard ranks too."""
+    """Tell whether decoding changes the input only to Unicode's NFC form. That does not count as losing text."""
     if not result.engine.only_normalizes or result.lossless:
         return False
-    return result.decoded_sequences == [unicodedata.normalize("NFC", each.text) for each in result.sequences]
+    return result.decoded_sequences == [unicodedata.normalize("NFC", sequence.text) for sequence in result.sequences]

@@ -1,11 +1,11 @@
-"""A file or a pipe as one text, line ends included."""
+"""Read a file or a pipe as one text, with its line ends unchanged."""
 
 import codecs
 
 from tokenizers_registry import UserError
 
 START_BYTES = 8000
-"""How much of a file `is_binary` needs."""
+"""The number of bytes from the start of a file that `is_binary` looks at."""
 WIDE_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -15,7 +15,7 @@ WIDE_MARKS = {
 
 
 def decoded(data: bytes, name: str) -> str:
-    """The text as it is. Only a byte-order mark is read as the encoding and dropped."""
+    """Decode bytes as UTF-8, or in the encoding that their byte-order mark names. The mark itself is dropped."""
     try:
         return data.decode(
             next((encoding for mark, encoding in WIDE_MARKS.items() if data.startswith(mark)), "utf-8-sig")
@@ -26,5 +26,5 @@ def decoded(data: bytes, name: str) -> str:
 
 
 def is_binary(start: bytes) -> bool:
-    """Git's test: a zero byte near the start."""
+    """Tell whether a file is binary, as git does: by a zero byte near its start."""
     return b"\0" in start and not start.startswith(tuple(WIDE_MARKS))

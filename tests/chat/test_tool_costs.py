@@ -83,7 +83,7 @@ def test_one_tokenizers_refusal_does_not_hide_the_others():
     )
     expected = needs.tokenizer("mistral-v3").tokenize_chat(text)
     ran = run("count", *names, "--text", text)
-    assert (ran.status, ran.output) == (1, f"{expected.count}\tmistral-v3\n")
+    assert (ran.status, ran.output) == (2, f"{expected.count}\tmistral-v3\n")
     assert "mistral-v1: The chat format has no published layout" in ran.errors
     refused, counted = json.loads(run("count", *names, "--json", "--text", text).output)
     assert (refused["tokens"], counted["tokens"]) == (None, expected.count) and "no published" in refused["error"]
@@ -91,4 +91,4 @@ def test_one_tokenizers_refusal_does_not_hide_the_others():
     with pytest.warns(UserWarning, match="mistral-v1: "):
         assert count(text, ["mistral-v1", "mistral-v3"], chat=True) == [refused, counted]
     ran = run("count", *names, "--text", "[")
-    assert (ran.status, ran.output, ran.errors.count("must be JSON")) == (1, "", 1)
+    assert (ran.status, ran.output, ran.errors.count("must be JSON")) == (2, "", 1)

@@ -100,7 +100,7 @@ def test_leaderboard_as_csv_and_for_people():
 )
 def test_bad_input_ends_with_a_message(arguments, cause):
     done = run(*arguments, "--json")
-    assert (done.returncode, done.stdout) == (1, b"")
+    assert (done.returncode, done.stdout) == (2, b"")
     assert cause in done.stderr.decode()
     assert b"Traceback" not in done.stderr
 

@@ -18,7 +18,7 @@ from tests.needs import EXAMPLES, ROOT
 from tests.registry.publishers import publisher
 from tests.terminal import run
 from tokenizers_registry import UserError
-from tokenloupe.agents.allowed import AllowedFolders
+from tokenloupe.agents import allowed
 
 pytestmark = pytest.mark.xdist_group("mcp")
 PROSE = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
@@ -80,7 +80,7 @@ def agent(tmp_path_factory):
 
 def test_every_argument_is_described(agent):
     tools = agent.portal.call(agent.session.list_tools).tools
-    assert {tool.name for tool in tools} == {"count", "cut", "tokenize", "leaderboard"}
+    assert {tool.name for tool in tools} == {"count", "cut", "tokenize", "decode", "prefix", "leaderboard"}
     assert all(each["description"] for tool in tools for each in tool.inputSchema["properties"].values())
 
 
@@ -119,7 +119,8 @@ def test_a_request(agent):
 
 
 def test_cut(agent):
-    expected = {"tokenizer": "llama-3", "text": " world", "tokens": 1, "left_out": "The first 5 of 11 characters."}
+    left_out = "The first 5 of 11 characters were cut off."
+    expected = {"tokenizer": "llama-3", "text": " world", "tokens": 1, "left_out": left_out}
     assert agent.answer("cut", path="a.txt", n=1, tail=True) == expected
     assert agent.answer("cut", text="hello world", n=1, tokenizer=None)["text"] == "hello"
 
@@ -164,14 +165,14 @@ def test_a_tokenizers_files_must_be_allowed_too(agent):
 @pytest.mark.parametrize(
     ("tool", "arguments", "cause"),
     [
-        ("count", {}, "Give either text"),
+        ("count", {}, "nothing to count"),
         ("count", {"text": "a", "model": "gpt-4o"}, "no argument 'model'"),
         ("count", {"paths": ["b.txt"]}, "There is no file or folder 'b.txt'"),
         ("count", {"text": "a", "tokenizer": "lama-3"}, "Did you mean llama-3"),
-        ("count", {"text": "a", "finished": True}, "pass chat=True"),
-        ("cut", {"text": "a"}, "n: Field required"),
+        ("count", {"text": "a", "finished": True}, "pass chat=true"),
+        ("cut", {"text": "a"}, "needs the argument n"),
         ("cut", {"path": "src", "n": 1}, "is a folder"),
-        ("tokenize", {"text": "a", "limit": -1}, "limit: Input should be greater"),
+        ("tokenize", {"text": "a", "limit": -1}, "limit is not valid. Input should be greater"),
         ("train", {}, "no tool 'train'"),
     ],
 )
@@ -182,9 +183,9 @@ def test_bad_input_is_an_error_that_names_its_cause(agent, tool, arguments, caus
 
 def test_without_folders_the_one_it_starts_in_is_allowed_but_not_the_whole_disk(tmp_path):
     with chdir(tmp_path):
-        assert AllowedFolders([]).path(".") == tmp_path.resolve()
+        assert allowed.Agent(allowed.AllowedFolders([])).path(".") == tmp_path.resolve()
     with chdir(Path(tmp_path.anchor)), pytest.raises(UserError, match="No folder is allowed"):
-        AllowedFolders([]).path(str(tmp_path))
+        allowed.Agent(allowed.AllowedFolders([])).path(str(tmp_path))
     assert "There is no folder" in run("mcp", tmp_path / "missing").errors
 
 

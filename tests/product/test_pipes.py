@@ -85,6 +85,27 @@ def test_the_budget_decides_the_status(repository):
     over = run("count", ".", "--budget", total - 1, "--json")
     assert (over.status, json.loads(over.output)[0]["tokens"]) == (1, total)
     assert f"Over the budget of {total - 1}: {total} tokens" in over.errors
+    assert run("count", ".", "--budget", "8k").status == 0
+    assert run("count", ".", "--budget", "lots").status == 2
+
+
+def test_a_mistyped_name_is_bad_input_and_hides_no_other_count(repository):
+    assert run("count", "a.txt", "-t", "lama-3", "--budget", 0).status == 2
+    ran = run("count", "a.txt", "-t", "lama-3", "-t", "llama-3", "--budget", 0)
+    assert (ran.status, ran.output) == (2, f"{repository['a.txt']}\tllama-3\n")
+    assert "Did you mean llama-3" in ran.errors
+
+
+def test_a_request_without_chat_gets_the_same_notice_in_python_and_at_the_terminal():
+    request = json.dumps(REQUEST)
+    assert (
+        "cut as plain JSON. To drop its oldest turns instead, add --chat"
+        in run("cut", "-t", "llama-3", "-n", 3, request).errors
+    )
+    with pytest.warns(UserWarning, match="cut as plain JSON. To drop its oldest turns instead, pass chat=True"):
+        tokenloupe.cut(request, 3, "llama-3")
+    with pytest.warns(UserWarning, match="counted as plain JSON"):
+        tokenloupe.count(request, "llama-3")
 
 
 def test_a_request_counts_as_it_is_laid_out():

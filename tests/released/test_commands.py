@@ -92,4 +92,4 @@ def test_standard_input(run, as_json, monkeypatch):
 
 def test_version_and_the_status_of_bad_input(run):
     assert run("--version") == f"tokenloupe {tokenloupe.__version__}\n"
-    assert run("encode", "-t", "no-such-name", "text", "--json", status=1) == ""
+    assert run("encode", "-t", "no-such-name", "text", "--json", status=2) == ""

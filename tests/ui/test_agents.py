@@ -4,6 +4,7 @@ import asyncio
 import json
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import PackageNotFoundError
 from unittest import mock
 
 import httpx
@@ -63,7 +64,7 @@ def test_count_over_http(public_app):
     (row,) = client.predict(request, "llama-3", chat=True, finished=True, api_name="/count")
     assert row["tokens"] == 7
     assert "leaves out the name" in row["notices"][0]
-    with pytest.raises(AppError, match="the limit is 16"):
+    with pytest.raises(AppError, match="at most 16 items"):
         client.predict(TEXT, ["llama-3"] * 17, api_name="/count")
 
 
@@ -81,7 +82,7 @@ def test_requests_over_http(public_app):
     assert client.predict(request, tokenizer="llama-3", chat=True, api_name="/prefix")["ok"]
 
 
-def test_the_tools_are_the_routes_and_answer_in_json(served):
+def test_the_tools_are_those_of_the_local_server_without_files(served):
     tools = {tool.name: tool for tool in over_mcp(served, lambda client: client.list_tools()).tools}
     assert set(tools) == {"count", "tokenize", "decode", "leaderboard", "cut", "prefix"}
     assert "gpt-4o" in tools["count"].inputSchema["properties"]["tokenizers"]["description"]
@@ -92,18 +93,20 @@ def test_the_tools_are_the_routes_and_answer_in_json(served):
     assert answer(served, "cut", text="one two", n=1, tokenizer="llama-3", tail=True)["text"] == " two"
     ids = publisher("llama-3").encode("hello world", False)
     assert answer(served, "count", text="hello world", tokenizers=["llama-3"])[0]["tokens"] == len(ids)
-    assert answer(served, "tokenize", text="hello world")["ids"] == ids
-    assert answer(served, "decode", ids=ids) == {"text": "hello world"}
-    assert answer(served, "leaderboard", corpora=["cc100/fr"], search="llama-3")[0]["corpus"] == "cc100/fr"
+    assert answer(served, "tokenize", text="hello world", tokenizer="llama-3")["ids"] == ids
+    assert answer(served, "decode", ids=ids, tokenizer="llama-3") == {"text": "hello world"}
+    assert answer(served, "leaderboard", corpora=["cc100/fr"], search="llama-3")["corpora"] == ["cc100/fr"]
+    schema = httpx.get(f"{served.url}/gradio_api/mcp/schema", auth=LOGIN).json()
+    assert {tool["name"]: tool["inputSchema"] for tool in schema} == {name: tools[name].inputSchema for name in tools}
 
 
 @pytest.mark.parametrize(
     ("tool", "arguments", "cause"),
     [
         ("count", {"text": "a" * 1_000_001, "tokenizers": ["llama-3"]}, "limit is 1,000,000"),
-        ("count", {"text": "a", "tokenizer": "llama-3"}, "no argument 'tokenizer'"),
+        ("count", {"text": "a", "paths": ["README.md"]}, "no argument 'paths'"),
         ("tokenize", {"text": "a", "tokenizer": "lama-3"}, "Did you mean llama-3"),
-        ("tokenize", {"text": {"path": "README.md", "meta": {"_type": "gradio.FileData"}}}, "not of type 'string'"),
+        ("tokenize", {"text": {"path": "README.md", "meta": {"_type": "gradio.FileData"}}}, "should be a valid string"),
         ("pane", {}, "no tool 'pane'"),
         ("cut", {"text": json.dumps(CHAT), "n": 5, "tokenizer": "llama-3", "chat": True}, "cannot fit in 5 tokens"),
     ],
@@ -132,6 +135,11 @@ def test_there_is_no_mcp_server_unless_asked_for(public_app):
     assert httpx.post(f"{public_app.url}/gradio_api/mcp/", json={}).status_code in (404, 405)
 
 
-def test_without_the_extra_the_fix_is_named():
-    with mock.patch.dict(sys.modules, mcp=None):
-        assert 'pip install ".[mcp]"' in run("serve", "--mcp").errors
+@pytest.mark.parametrize("command", [["mcp"], ["serve", "--mcp"]])
+@pytest.mark.parametrize(
+    ("installed", "fix"), [(PackageNotFoundError(), 'pip install ".[mcp]"'), ("2.0.0", 'pip install "mcp>=1.30,<2"')]
+)
+def test_without_a_usable_sdk_the_fix_is_named(command, installed, fix):
+    with mock.patch("tokenloupe.agents.version", side_effect=[installed]):
+        ran = run(*command)
+    assert ran.status == 2 and fix in ran.errors

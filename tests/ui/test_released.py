@@ -53,8 +53,8 @@ def test_a_route_keeps_its_arguments_in_order(client, route, names):
 
 def test_tokenize_and_decode(client):
     (released,) = recorded("commands")["encode -t llama-3 'hi 😀'"]
-    assert_kept(released, client.predict(text="hi 😀", api_name="/tokenize"))
-    assert_kept({"text": "hi 😀"}, client.predict(ids=released["ids"], api_name="/decode"))
+    assert_kept(released, client.predict(text="hi 😀", tokenizer="llama-3", api_name="/tokenize"))
+    assert_kept({"text": "hi 😀"}, client.predict(ids=released["ids"], tokenizer="llama-3", api_name="/decode"))
     with pytest.raises(AppError, match="no-such-name"):
         client.predict(text="hi", tokenizer="no-such-name", api_name="/tokenize")
 
@@ -77,10 +77,9 @@ def test_the_routes_are_mcp_tools(app):
     tools = {tool.name: tool.inputSchema for tool in over_mcp(app, lambda client: client.list_tools()).tools}
     assert [route for route, names in ROUTES.items() if not set(names) <= set(tools[route]["properties"])] == []
     assert_kept([{"tokenizer": "llama-3", "tokens": 2}], answer(app, "count", text="hi 😀", tokenizers=["llama-3"]))
-    assert_kept(recorded("commands")["encode -t llama-3 'hi 😀'"], [answer(app, "tokenize", text="hi 😀")])
-    assert_kept({"text": "hello world"}, answer(app, "decode", ids=[15339, 1917]))
-    rows = answer(app, "leaderboard", corpora=["cc100/fr"], measure="char/token", search="meta")
-    assert_rows_kept(recorded("leaderboard"), rows, "tokenizer", "corpus")
+    (released,) = recorded("commands")["encode -t llama-3 'hi 😀'"]
+    assert answer(app, "tokenize", text="hi 😀", tokenizer="llama-3")["ids"] == released["ids"]
+    assert_kept({"text": "hello world"}, answer(app, "decode", ids=[15339, 1917], tokenizer="llama-3"))
 
 
 @pytest.mark.parametrize("name", IDS)

@@ -1,7 +1,8 @@
 """Describe and check the arguments that a program sends to an MCP tool or an HTTP route."""
 
 import inspect
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Annotated, Any
 
 import pydantic
@@ -23,7 +24,8 @@ Size = Annotated[int, pydantic.Field(ge=0)]
 TokenCount = Annotated[Size, pydantic.BeforeValidator(token_count, json_schema_input_type=int | str)]
 
 
-def model_of(function: Callable[..., Any], without: Collection[str] = ()) -> type[pydantic.BaseModel]:
+@cache
+def model_of(function: Callable[..., Any], without: tuple[str, ...] = ()) -> type[pydantic.BaseModel]:
     """Build the pydantic model of a tool's or a route's arguments. Its first parameter, the caller, is left out."""
     name = function.__name__
     _, *parameters = inspect.signature(function).parameters.values()

@@ -1,10 +1,10 @@
-"""`list`."""
+"""The command `list`."""
 
 from typing import Any
 
 
 def list_tokenizers() -> list[dict[str, Any]]:
-    """The built-in tokenizers and your own, as `list --json` prints them. Nothing is loaded or downloaded."""
+    """List the built-in tokenizers and your own, as `list --json` prints them. Nothing is loaded or downloaded."""
     from tokenizers_registry.sources import known
 
     from ..measuring.results import Results

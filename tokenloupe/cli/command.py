@@ -1,4 +1,4 @@
-"""What every command does about repeated inputs and closed pipes."""
+"""Make every command refuse a repeated input, and end quietly when its output pipe is closed."""
 
 import os
 import sys
@@ -9,7 +9,7 @@ from typer.core import TyperCommand
 
 _INPUTS = {"file", "pair", "spec", "text"}
 _CLOSED_PIPE = 141
-"""What a shell reports for `wc` or `cat` when the reader has gone."""
+"""The status that a shell reports for `cat` when the program that reads its output has ended."""
 
 
 class Command(TyperCommand):
@@ -19,7 +19,7 @@ class Command(TyperCommand):
         for option, times in Counter(given).items():
             if times > 1 and option.name in _INPUTS and not ctx.resilient_parsing:
                 ctx.fail(
-                    f"{ctx.info_name} takes {option.opts[0]} once, and it is given {times} times. Run it for each."
+                    f"{ctx.info_name} takes {option.opts[0]} once, and it is given {times} times. Run it once for each."
                 )
         return super().parse_args(ctx, args)
 

@@ -21,29 +21,36 @@ if TYPE_CHECKING:
 
 def count(
     paths: Annotated[
-        list[Path] | None, typer.Argument(help="Files or folders. Without them, --text or standard input.")
+        list[Path] | None, typer.Argument(help="The files or folders to count. By default, --text or standard input.")
     ] = None,
     specs: OptionalSpecs = None,
     text: Annotated[str | None, typer.Option("--text", metavar="TEXT", help="Count this text.")] = None,
     chat: Annotated[
-        bool, typer.Option("--chat", help="Each input is JSON: messages, or a request with tools.")
+        bool, typer.Option("--chat", help="Each input is the JSON of a request. Count the model's prompt.")
     ] = False,
-    finished: Annotated[bool, typer.Option("--finished", help="With --chat: prompt no reply, as in training.")] = False,
+    finished: Annotated[
+        bool, typer.Option("--finished", help="With --chat, add no prompt for a reply, as in training.")
+    ] = False,
     exclude: Annotated[
-        list[str] | None, typer.Option(metavar="GLOB", help="Leave out what matches, as in a .gitignore. May repeat.")
+        list[str] | None,
+        typer.Option(metavar="GLOB", help="Leave out matching files, as in a .gitignore. It may be repeated."),
     ] = None,
-    depth: Annotated[int | None, typer.Option(metavar="N", min=0, help="Add up by folder, down to N levels.")] = None,
+    depth: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Show subtotals by folder, down to N levels.")
+    ] = None,
     budget: Annotated[int | None, tokens_option(help="End with status 1 if a count is above N, such as 8k.")] = None,
     settings: Settings = None,
     as_json: Json = False,
 ) -> None:
     """Count the tokens of a text, of files or of a repository.
 
+    The status is 0 if all is well, 1 if a count is over the budget, and 2 for bad input.
+
     \b
     Examples:
       git diff | tokenloupe count
       tokenloupe count -t gpt-4o -t llama-3 --text "Hello, world"
-      tokenloupe count . --budget 200000
+      tokenloupe count . --budget 200k
       tokenloupe count . --depth 1 --exclude '*.lock' --exclude tests/
       tokenloupe count -t qwen3 --chat request.json
     """

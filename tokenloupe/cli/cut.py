@@ -16,13 +16,15 @@ from .terminal import Terminal
 def cut(
     limit: Annotated[int, tokens_option("-n", "--tokens", help="The most tokens to keep, such as 8k.")],
     text: Annotated[
-        str | None, typer.Argument(help="The text, or with --chat its file. Without it, --file or standard input.")
+        str | None, typer.Argument(help="The text, or with --chat a request's file. By default, standard input.")
     ] = None,
     spec: OptionalSpec = None,
     file: Annotated[Path | None, typer.Option(metavar="PATH", help="Read the text from a file.")] = None,
     tail: Annotated[bool, typer.Option("--tail", help="Keep the end of the text, not its start.")] = False,
     chat: Annotated[bool, typer.Option("--chat", help="The input is a request: drop its oldest turns.")] = False,
-    finished: Annotated[bool, typer.Option("--finished", help="With --chat: prompt no reply, as in training.")] = False,
+    finished: Annotated[
+        bool, typer.Option("--finished", help="With --chat, add no prompt for a reply, as in training.")
+    ] = False,
     settings: Settings = None,
     as_json: Json = False,
 ) -> None:

@@ -34,7 +34,9 @@ def encode(
     max_length: Annotated[int | None, tokens_option(help="Keep at most N tokens, special ones included.")] = None,
     truncation: Annotated[str, typer.Option(metavar="STRATEGY", help=_STRATEGIES)] = "longest_first",
     chat: Annotated[bool, typer.Option("--chat", help="The input is JSON: messages, or a request with tools.")] = False,
-    finished: Annotated[bool, typer.Option("--finished", help="With --chat: prompt no reply, as in training.")] = False,
+    finished: Annotated[
+        bool, typer.Option("--finished", help="With --chat, add no prompt for a reply, as in training.")
+    ] = False,
     ids_only: Annotated[bool, typer.Option("--ids", help="Print the ids alone: a line for each tokenizer.")] = False,
     settings: Settings = None,
     as_json: Json = False,

@@ -1,4 +1,4 @@
-"""How a command ends when it fails: with a message, and no traceback."""
+"""End a failed command with a message instead of a traceback."""
 
 import sys
 from collections.abc import Iterator

@@ -10,13 +10,13 @@ from .output import warn
 
 def mcp(
     folders: Annotated[
-        list[Path] | None, typer.Argument(help="The folders whose files agents may name. Without them, this one.")
+        list[Path] | None, typer.Argument(help="The folders that the agent may read. By default, the current one.")
     ] = None,
 ) -> None:
-    """Serve count, cut, tokenize and leaderboard to an agent, over MCP on standard input and output.
+    """Let an agent count, cut and compare tokens, over MCP on standard input and output.
 
     \b
-    A client starts it, from this in its configuration:
+    An MCP client starts this command itself. Put this in the client's configuration:
       {"mcpServers": {"tokenloupe": {"command": "tokenloupe", "args": ["mcp", "/path/to/project"]}}}
     """
     if sys.stdin.isatty():

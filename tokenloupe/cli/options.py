@@ -40,8 +40,8 @@ tokens_option = partial(typer.Option, metavar="N", parser=_token_count)
 _SPEC_HELP = "A model's name, a tokenizer from `list`, a file or folder, or a Hub id."
 spec_option = partial(typer.Option, "-t", "--tokenizer", metavar="SPEC", autocompletion=_tokenizer_names)
 _SPEC = spec_option(help=_SPEC_HELP)
-_OPTIONAL_SPEC = spec_option(help=f"{_SPEC_HELP} Without it, TOKENLOUPE_TOKENIZER or o200k_base.")
-_CORPUS_HELP = "A built-in corpus such as cc100/en, or a file or folder. May repeat."
+_OPTIONAL_SPEC = spec_option(help=f"{_SPEC_HELP} The default is TOKENLOUPE_TOKENIZER, or else o200k_base.")
+_CORPUS_HELP = "A built-in corpus such as cc100/en, or a file or folder. It may be repeated."
 _CORPUS = typer.Option("-c", "--corpus", metavar="CORPUS", help=_CORPUS_HELP, autocompletion=_corpus_names)
 
 Spec = Annotated[str, _SPEC]
@@ -51,7 +51,9 @@ OptionalSpecs = Annotated[list[str] | None, _OPTIONAL_SPEC]
 Corpora = Annotated[list[str], _CORPUS]
 OptionalCorpora = Annotated[list[str] | None, _CORPUS]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
-PlainSpecial = Annotated[bool, typer.Option("--plain-special", help="Keep text that spells a special token ordinary.")]
+PlainSpecial = Annotated[
+    bool, typer.Option("--plain-special", help="Treat text that spells a special token as ordinary text.")
+]
 Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="An option for a tokenizer file, such as pattern=cl100k_base."),

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 _MOST_ALIGNED_ROWS = 2000
-"""Rich would take a minute over a whole vocabulary."""
+"""Longer tables are not aligned, because Rich would take a minute over a whole vocabulary."""
 _LOG_SECONDS = 10
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
@@ -19,12 +19,12 @@ def print_json(value: object) -> None:
 
 
 def visible(text: str) -> str:
-    """Text that cannot steer the terminal: control characters are written as escapes."""
+    """Write control characters as escapes, so that a user's text cannot steer the terminal."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def print_text(text: str, end: str = "\n") -> None:
-    """A user's text: exactly in a pipe, and with its control characters as escapes on a terminal."""
+    """Print a user's text unchanged in a pipe, and with its control characters as escapes on a terminal."""
     print("\n".join(map(visible, text.split("\n"))) if sys.stdout.isatty() else text, end=end)
 
 
@@ -33,7 +33,7 @@ def warn(*parts: object) -> None:
 
 
 def worded(*parts: object) -> str:
-    """The parts of a `Notice`, with flags in its fixes."""
+    """Join the parts of a `Notice` into one text, in which the advice names command-line flags."""
     from tokenizers_registry.notices import Argument, Fix, Notice
 
     def word(fix: Fix) -> str:
@@ -52,7 +52,7 @@ def uses_colour() -> bool:
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], numeric: Sequence[int] = ()) -> None:
-    """Aligned columns on a terminal. In a pipe, and for a very long list, tab-separated ones."""
+    """Print a table with aligned columns on a terminal. In a pipe, or if it is very long, separate them by tabs."""
     titles, *lines = (list(map(visible, row)) for row in [header, *rows])
     if not sys.stdout.isatty() or len(lines) > _MOST_ALIGNED_ROWS:
         print("\n".join("\t".join(line) for line in [titles, *lines]))
@@ -73,7 +73,7 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], numeric: S
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[float, str], None]]:
-    """A bar on a terminal. In a log, a line at most every ten seconds, and never the same one twice."""
+    """Show progress as a bar on a terminal. In a log, write a line at most every ten seconds."""
     if sys.stderr.isatty():
         from tqdm import tqdm
 

@@ -13,9 +13,9 @@ from .terminal import Terminal
 def vocab(
     spec: Spec,
     search: Annotated[str, typer.Option(metavar="TEXT", help="Keep the entries that hold this text.")] = "",
-    by: Annotated[str, typer.Option(metavar="text|id|bytes|regex", help="How to read --search.")] = "text",
+    by: Annotated[str, typer.Option(metavar="text|id|bytes|regex", help="What kind of value --search is.")] = "text",
     script: Annotated[str, typer.Option(metavar="NAME", help="Keep one script, such as Latin or Han.")] = "",
-    kind: Annotated[str, typer.Option(metavar="KIND", help="Keep text, bytes, unknown or special.")] = "",
+    kind: Annotated[str, typer.Option(metavar="KIND", help="Keep one kind: text, bytes, unknown or special.")] = "",
     settings: Settings = None,
     as_json: Json = False,
 ) -> None:

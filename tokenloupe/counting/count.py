@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.chat import is_request
+from tokenizers_registry.engines import count_tokens
 from tokenizers_registry.notices import Argument, Notice, counted
-from tokenizers_registry.text import Integers, well_formed
+from tokenizers_registry.text import well_formed
 
 from .. import whole_text
 from .files import Listing
@@ -162,17 +163,16 @@ class Counting:
         raise_if_all_refused([count.refusal for count in self.counts])
 
     def _plain(self, count: Count, tokenizer: Tokenizer, text: str) -> int:
-        tokens = 0
         with tokenizer.failures_explained():
-            for ids in tokenizer.engine.encode_in_parts(well_formed(text, self._notices)):
-                count.unknown_tokens += _unknown_among(ids, tokenizer)
-                tokens += len(ids)
+            tokens, unknown = count_tokens(tokenizer.engine, well_formed(text, self._notices))
+        count.unknown_tokens += unknown
         return tokens
 
     def _prompt(self, count: Count, tokenizer: Tokenizer, path: str, request: Any) -> int:
         prompt = tokenizer.tokenize_chat(request, finished=self._finished)
         count.chat_notices |= dict.fromkeys(notice for notice in prompt.notices if notice not in tokenizer.notices)
-        count.unknown_tokens += _unknown_among(prompt.id_array, tokenizer)
+        if (unknown_id := tokenizer.engine.unknown_id) is not None:
+            count.unknown_tokens += int((prompt.id_array == unknown_id).sum())
         if self._detailed:
             count.details[path] = {
                 "parts": [part._asdict() for part in prompt.parts or ()],
@@ -180,11 +180,6 @@ class Counting:
                 **({"estimate": True} if prompt.is_estimate else {}),
             }
         return prompt.count
-
-
-def _unknown_among(ids: Integers, tokenizer: Tokenizer) -> int:
-    unknown = tokenizer.engine.unknown_id
-    return 0 if unknown is None else int((ids == unknown).sum())
 
 
 def _read(file: Path, listing: Listing, is_named: bool) -> str | None:

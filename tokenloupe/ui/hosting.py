@@ -22,7 +22,7 @@ from tokenizers_registry import UserError
 from tokenizers_registry.system import remove_own_scratch
 
 from ..agents import check_installed
-from . import mcp
+from . import http_api, mcp
 from .head import FIRST_TOKENIZERS
 from .server import tickets
 from .server.gateway import Gateway
@@ -49,7 +49,7 @@ def gradio_options(gateway: Gateway, options: dict[str, Any]) -> dict[str, Any]:
     if options["mcp_server"]:
         check_installed()
     hosts = options.get("app_kwargs") or {}
-    guard = Middleware(Guard, gateway, _foreign_page_test(options))
+    guard = Middleware(Guard, gateway, _foreign_page_test(options), http_api.check_call)
     ours = [guard, Middleware(mcp.BasicLogin), Middleware(tickets.Exchange)]
     options["app_kwargs"] = hosts | {
         "routes": [*router(gateway).routes, *(hosts.get("routes") or [])],

@@ -1,11 +1,17 @@
 """The HTTP routes for programs. Each runs a command, and answers with what that command's `--json` prints."""
 
 import inspect
+import json
+import re
 from collections.abc import Callable
 from typing import Any, get_type_hints
 
 import gradio as gr
 import pydantic
+from starlette.exceptions import HTTPException
+
+from tokenizers_registry import UserError
+from tokenizers_registry.errors import quoted
 
 from .. import ranking
 from ..agents import tools
@@ -67,6 +73,7 @@ def cut(
 
 ROUTES: list[tools.Tool] = [tokenize, tools.decode, leaderboard, count, cut, tools.prefix]
 _SLOW = {"prefix"}
+_CALL_PATH = re.compile(r"/gradio_api/call(?P<by_name>/v2)?/(?P<name>[^/]+)/?")
 
 
 async def run_for_program(gateway: Gateway, function: tools.Tool, arguments: pydantic.BaseModel) -> Any:
@@ -97,6 +104,20 @@ def completed(function: Callable[..., Any], values: list[Any]) -> list[Any]:
         message = f"{function.__name__} was given {len(values)} arguments, but takes at most these: {', '.join(names)}."
         raise gr.Error(message, print_exception=False)
     return [*values, *[None] * (len(names) - len(values))]
+
+
+def check_call(path: str, body: bytes) -> None:
+    """Refuse an unknown route, and wrong arguments that are sent by name. Gradio would fail on these in silence."""
+    if not (call := _CALL_PATH.fullmatch(path)):
+        return
+    routes = {route.__name__: route for route in ROUTES}
+    if call["name"] not in routes:
+        raise HTTPException(404, f"There is no route {quoted(call['name'])}. Use one of: {', '.join(routes)}.")
+    if call["by_name"] and isinstance(arguments := json.loads(body or b"{}"), dict):
+        try:
+            checked(model_of(routes[call["name"]]), arguments)
+        except UserError as error:
+            raise HTTPException(400, worded(error)) from None
 
 
 def _for_gradio(gateway: Gateway, route: tools.Tool) -> Callable[..., Any]:

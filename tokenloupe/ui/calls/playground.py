@@ -1,4 +1,4 @@
-"""The Playground: a pane, its export and its inspector, a request's details, and the bar chart."""
+"""The Playground's calls: a pane, its export and its inspector, a request's details, and the bar chart."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
@@ -55,7 +55,7 @@ def pane(context: RequestContext, tokenizer: TokenizerName, input: PaneInput, wi
 def excerpts(
     context: RequestContext, tokenizer: TokenizerName, texts: Excerpts, plain_special: bool, with_pieces: bool
 ) -> bytes:
-    """What `pane` gives for each of some stretches of a long text, one after another."""
+    """Tokenize several stretches of a long text, and join the answers that `pane` would give for them."""
     loaded = context.tokenizer(tokenizer)
     inputs = (ModelInput(text=text, plain_special=plain_special) for text in texts)
     return b"".join(_packed(loaded, input, with_pieces, with_locality=True) for input in inputs)
@@ -100,7 +100,7 @@ def inspect(
 
 @call("survey")
 def request_details(context: RequestContext, tokenizer: TokenizerName, input: LimitedInput) -> dict[str, Any]:
-    """Each tool's cost, and the prefix cache. The bar chart's process works them out, so that typing never waits."""
+    """Find each tool's cost and the use of the prefix cache. The chart's process does it, so typing never waits."""
     tools, cache = _survey.details(context.source(tokenizer), dict(input) | {"mode": "chat"}, _goes_apart(input))
     return {"tools": tools, "cache": {"problem": message_for(cache)} if isinstance(cache, UserError) else cache}
 
@@ -116,8 +116,8 @@ def fit_request(
 
 @call("survey")
 def survey(context: RequestContext, input: LimitedInput, skip: list[str]) -> dict[str, Any]:
-    """Some of the input's counts under the downloaded tokenizers. The page asks again, and skips those that it has."""
-    wanted = [it["name"] for it in list_tokenizers(context) if it["at_hand"] and it["name"] not in skip]
+    """Count the input under some of the downloaded tokenizers. The page asks again for the rest, using `skip`."""
+    wanted = [row["name"] for row in list_tokenizers(context) if row["at_hand"] and row["name"] not in skip]
     outcomes = _survey.some_counts(wanted, context.source, dict(input), _goes_apart(input))
     return {
         "counts": {name: found for name, found in outcomes.items() if not isinstance(found, Exception)},
@@ -127,5 +127,5 @@ def survey(context: RequestContext, input: LimitedInput, skip: list[str]) -> dic
 
 
 def _goes_apart(input: ModelInput) -> bool:
-    """Whether it is long enough to hold up others' charts, and there is memory for a process of the visitor's own."""
+    """Tell whether the input needs its own process: it would hold up other visitors, and there is enough memory."""
     return len(input.text) + len(input.pair or "") > BULK_CHARACTERS and heavy_work_at_once() > 1

@@ -1,4 +1,4 @@
-"""What a call may reach on behalf of one visitor. Names are all that it takes: never a path or a URL."""
+"""Find tokenizers and corpora for one visitor. A visitor gives only names, and never a path or a URL."""
 
 import os
 import time
@@ -31,7 +31,7 @@ _FAILURE_SECONDS, _BRANCH_SECONDS = 2, 3600
 
 @dataclass
 class _Resolved:
-    """Resolving hashes a file or asks the Hub, which is too slow to repeat at every keystroke. So is failing."""
+    """A name's remembered source or error. Resolving hashes a file or asks the Hub: too slow for every keystroke."""
 
     source: Source | None = None
     problem: UserError | None = None
@@ -49,6 +49,8 @@ def _resolved(spec: str, access: Access) -> _Resolved:
 
 @dataclass(frozen=True)
 class RequestContext:
+    """Everything that a call may reach on behalf of one visitor."""
+
     limits: Limits
     workspace: Workspace
     workspaces: Workspaces
@@ -59,7 +61,7 @@ class RequestContext:
         return _Visitor(self, job)
 
     def is_ready(self, spec: str) -> bool:
-        """Whether `tokenizer` would answer at once."""
+        """Tell whether `tokenizer(spec)` would return at once, with nothing to download or load."""
         try:
             source = self._known_source(spec)
         except UserError:
@@ -72,10 +74,10 @@ class RequestContext:
             return loaded.get(source)
 
     def prepared(self, spec: str) -> Tokenizer:
-        """`tokenizer`, with the tables built that an engine puts off until it needs them."""
+        """Load a tokenizer, and also build the tables that its engine would otherwise build on first use."""
         tokenizer = self.tokenizer(spec)
         if not tokenizer.engine.may_hang:
-            with suppress(UserError):  # It is for the visitor's own text to fail.
+            with suppress(UserError):  # If the engine fails, report that when the visitor's own text is tokenized.
                 tokenizer.tokenize("warm up é")
         return tokenizer
 
@@ -116,11 +118,11 @@ class RequestContext:
             raise
 
     def kept(self) -> list[registry.KeptEntry]:
-        """The owner's registry, which a public server does not show."""
+        """List the tokenizers in the owner's registry. A public server shows none of them."""
         return [] if self.limits.public else list(registry.entries().values())
 
     def corpus(self, name: str, reading: Callable[[ReadOptions], ReadOptions] | None = None) -> Corpus:
-        """A built-in corpus, downloaded if need be, or an uploaded one. `reading` changes how an upload is read."""
+        """Open an uploaded corpus, or a built-in one, which may be downloaded. `reading` changes how it is read."""
         source = find_corpus(name, upload_named=self._upload_named)
         if not reading:
             return source.open()

@@ -30,7 +30,7 @@ class Gateway:
         self._lanes = {lane: Queue(room) for lane, room in rooms().items()}
 
     def set_limits(self, limits: Limits) -> None:
-        """Start afresh in that mode: no workspace or job of the other is within reach."""
+        """Switch between local and public mode. The workspaces and jobs of the earlier mode become unreachable."""
         self.limits = limits
         self.workspaces = Workspaces(limits)
         self.jobs = Jobs(limits)
@@ -70,7 +70,7 @@ class Gateway:
         return await self._in_lane("loading", caller, partial(context.prepared, spec))
 
     async def _in_lane(self, lane: Lane, caller: str, work: Callable[[], T]) -> T:
-        # What may be slow gets processes of the visitor's own, so that the shared ones are always about to be free.
+        # Work that may be slow runs in the visitor's own processes, so that the shared ones are never busy for long.
         owner = caller if self.limits.public and lane not in {"quick", "chat"} else ""
         timed = on_behalf_of(owner, self.limits.call_seconds)(work)
         return await self._lanes[lane].run(caller, timed, MOST_CALLS_EACH if self.limits.public else MOST_CALLS)

@@ -32,8 +32,14 @@ _OURS = (_CALL, _UPLOAD, f"{PREFIX}/plotly.js", *(f"{PREFIX}/static/{path.name}"
 class Guard:
     """Middleware that checks requests to this app and to Gradio. It ignores routes added through `app_kwargs`."""
 
-    def __init__(self, app: ASGIApp, gateway: Gateway, is_foreign: Callable[[Request], bool]) -> None:
-        self._app, self._gateway, self._is_foreign = app, gateway, is_foreign
+    def __init__(
+        self,
+        app: ASGIApp,
+        gateway: Gateway,
+        is_foreign: Callable[[Request], bool],
+        check_call: Callable[[str, bytes], None],
+    ) -> None:
+        self._app, self._gateway, self._is_foreign, self._check_call = app, gateway, is_foreign, check_call
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -55,6 +61,7 @@ class Guard:
                 # MCP has keys of its own called "url", and its arguments never pass through Gradio (see mcp.py).
                 if _GRADIOS.fullmatch(path) and not MCP_PATHS.fullmatch(path):
                     _refuse_files(body)
+                    self._check_call(path, body)
                 receive = _replaying(body, receive)
         except HTTPException as refusal:
             return await error_response(refusal.status_code, refusal.detail)(scope, receive, send)

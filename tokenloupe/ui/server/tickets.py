@@ -1,4 +1,4 @@
-"""Take the HTTP API's answers past Gradio.
+"""Keep the HTTP API's large answers out of Gradio's hands.
 
 Gradio walks through an answer several times and writes it out, all on the event loop. Then it keeps it, with the
 question, for the next 10,000 sessions. So it is given only a ticket, which is exchanged for the answer on the way out.
@@ -23,13 +23,13 @@ from tokenizers_registry.system import usable_memory
 from .streaming import json_pieces, streamed
 
 KEPT_SECONDS, KEPT_SHARE = 600, 1 / 16
-"""For answers that nobody is fetching: how long each waits, and what share of the memory all may take."""
+"""How long an answer that nobody fetches is kept, and what share of the memory all such answers may take."""
 _BYTES_A_CHARACTER, _FIXED_BYTES = 25, 20_000
 _EXPIRED = "The answer was not fetched in time, and is no longer kept. Call again."
 _ANSWERING = re.compile(r"/gradio_api/(call|queue/data|run|api)\b.*")
 _TICKET = re.compile(rb'"(ticket-[0-9a-f]{32})"')
 address: ContextVar[str] = ContextVar("address", default="")
-"""Where the running route's request came from."""
+"""The network address of the program whose request is being answered."""
 
 
 class _Held(NamedTuple):
@@ -38,16 +38,16 @@ class _Held(NamedTuple):
     since: float
     session: str
     messages: Any
-    """Gradio's queue of what it has to send in that session."""
+    """Gradio's queue of the messages that it has still to send in that session."""
 
 
 _held: dict[str, _Held] = {}
 _listening: list[str] = []
-"""The sessions whose answers are being sent, one after another."""
+"""The sessions that are fetching their answers now. Those answers do not expire."""
 
 
 def with_ticket(route: Callable[..., Awaitable[object]]) -> Callable[..., Awaitable[str]]:
-    """The route as Gradio is to call it. `inspect.unwrap` gives the route back."""
+    """Wrap a route so that it holds its answer here, and returns a ticket to Gradio."""
 
     @functools.wraps(route)
     async def wrapped(*arguments: object) -> str:
@@ -62,7 +62,9 @@ def with_ticket(route: Callable[..., Awaitable[object]]) -> Callable[..., Awaita
         finally:
             page.state_holder.session_data.pop(session, None)
             page.state_holder.time_last_used.pop(session, None)
-        size = _FIXED_BYTES + _BYTES_A_CHARACTER * sum(len(each) for each in arguments if isinstance(each, str | list))
+        size = _FIXED_BYTES + _BYTES_A_CHARACTER * sum(
+            len(value) for value in arguments if isinstance(value, str | list)
+        )
         expire()
         ticket = f"ticket-{secrets.token_hex(16)}"
         messages = page._queue.pending_messages_per_session.get(session)
@@ -73,8 +75,9 @@ def with_ticket(route: Callable[..., Awaitable[object]]) -> Callable[..., Awaita
 
 
 def expire() -> None:
-    unfetched = {ticket: each for ticket, each in _held.items() if each.session not in _listening}
-    excess = sum(each.size for each in unfetched.values()) - KEPT_SHARE * usable_memory()
+    """Drop the unfetched answers that are too old, and the oldest of the rest while they take too much memory."""
+    unfetched = {ticket: held for ticket, held in _held.items() if held.session not in _listening}
+    excess = sum(held.size for held in unfetched.values()) - KEPT_SHARE * usable_memory()
     for ticket, oldest in unfetched.items():
         if excess <= 0 and time.monotonic() - oldest.since < KEPT_SECONDS:
             return
@@ -90,7 +93,7 @@ def _withdraw(ticket: str, messages: Any) -> None:
 
 
 class Exchange:
-    """Puts each answer in the place of its ticket. Gradio sends a message whole, so a ticket is never cut in two."""
+    """Middleware that puts each answer in place of its ticket. Gradio never splits a ticket across messages."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -101,7 +104,7 @@ class Exchange:
 
         async def exchanging(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message = {**message, "headers": [each for each in message["headers"] if each[0] != b"content-length"]}
+                message = {**message, "headers": [pair for pair in message["headers"] if pair[0] != b"content-length"]}
             elif (found := _TICKET.search(body := message.get("body", b""))) and found[1].decode() in _held:
                 answer = _held.pop(found[1].decode()).answer
                 await send({**message, "body": body[: found.start()], "more_body": True})
