@@ -1,10 +1,10 @@
-"""`measure` and `lengths`."""
+"""The command `measure`."""
 
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..read_options import ReadOptions, with_read_options
-from .arguments import Names, Records, frame_of, open_corpora, sources_of, specs_of, warn_of
+from .arguments import Names, Records, frame_of, specs_of
 from .caller import Caller
 from .command import command
 
@@ -92,37 +92,3 @@ def measure(
     for corpus, result in zip(opened, results, strict=False):
         caller.show_totals(corpus, result.documents, result.skipped)
     return Measured(opened, results)
-
-
-@with_read_options
-def lengths(
-    tokenizers: "Specs",
-    corpora: Names = (),
-    *,
-    records: Records | None = None,
-    chat: bool = False,
-    limit: int | None = None,
-    workers: int | None = None,
-    **reading: Any,
-) -> "pandas.DataFrame":
-    """Find how long the documents of corpora are. Gives the rows that `lengths --json` prints.
-
-    Args:
-        chat: A document is a whole finished conversation, laid out by the tokenizer's chat format.
-        limit: Count the documents above this many tokens in `over`, and name them in `longest`.
-        **reading: How a file is read.
-
-    The other arguments, and `attrs["read"]`, are as for `measure`.
-
-    >>> lengths("llama-3", "sample/en", limit=10)[["documents", "tokens"]].values.tolist()
-    [[20, 187]]
-    """
-    from ..document_lengths import counted_apart, measure_lengths
-
-    sources = sources_of(tokenizers)
-    with open_corpora(corpora, records, ReadOptions(chat=chat, **reading)) as opened:
-        results = measure_lengths(sources, opened, workers=workers)
-    warn_of(f"{corpus.name}: {notice}" for corpus in opened for notice in counted_apart(corpus))
-    for result in results:
-        warn_of([*result.notices, result.refusal_summary] if result.refused else result.notices)
-    return frame_of([each.to_dict(limit) for each in results], opened, [(each.read, each.skipped) for each in results])

@@ -5,4 +5,4 @@ from .counting import Documents
 from .run import measure
 from .tasks import Run
 from .unstored import count_each, count_one
-from .workers import Workers, again_if_wrong, pool_for, started
+from .workers import again_if_wrong, pool_for

@@ -15,13 +15,13 @@ from tokenizers_registry.system import usable_memory
 from ..corpora import Corpus, unchanged
 from ..parallel.loop import Progress, ShardJob, run_jobs
 from ..parallel.pools import ClusterPool, LocalPool, Pending
-from ..parallel.shards import Shard, plan_name, shards_of, total_size
+from ..parallel.shards import SHARD_BYTES, Shard, plan_name, shards_of, total_size
 from . import tasks
 from .results import Result, Results, Tally, TokenizerInfo, with_unique_names
 from .results.stats import pinned_keys
 from .tasks import Run
 from .unstored import count_one
-from .workers import OnFailure, again_if_wrong, started
+from .workers import OnFailure, again_if_wrong, load_in_workers, pool_for
 
 CHECKPOINT_SECONDS = 5.0
 LARGE_BYTES = 2**23
@@ -113,9 +113,9 @@ def measure(
     is_large = size > LARGE_BYTES
     run = Run(in_turn=is_large, fast=is_large)
     with ExitStack() as stack:
-        local, _, loaded = stack.enter_context(
-            started(sources, 0 if scheduler else size, workers, background, progress, on_failure, None, run, notify)
-        )
+        local_size = 0 if scheduler else size
+        local = stack.enter_context(closing(pool_for(local_size, workers, background)))
+        loaded = load_in_workers(local, run, sources, progress, notify, on_failure, local_size > SHARD_BYTES)
         infos = with_unique_names([info for info, _ in loaded])
         work = []
         for group in _groups(loaded, is_large):

@@ -1,10 +1,9 @@
 """Start a run over corpora: make a pool of the right size, and load the tokenizers in its workers."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from tokenizers_registry import UserError
 from tokenizers_registry.engines import DisagreementError
@@ -20,12 +19,6 @@ from .tasks import Run
 
 T = TypeVar("T")
 OnFailure = Callable[[Source, UserError], None]
-
-
-class Workers(NamedTuple):
-    local: LocalPool
-    run: Run
-    tokenizers: list[tuple[TokenizerInfo, Source]]
 
 
 def again_if_wrong(attempt: Callable[[Run], T], run: Run) -> T:
@@ -46,37 +39,31 @@ def pool_for(size: int, workers: int | None, background: bool, shard_bytes: int 
     return LocalPool((usable_cores() if is_large else 1) if workers is None else workers, background)
 
 
-@contextmanager
-def started(
+def load_in_workers(
+    pool: LocalPool,
+    run: Run,
     sources: Sequence[Source],
-    size: int,
-    workers: int | None,
-    background: bool,
     progress: Progress,
-    on_failure: OnFailure | None = None,
-    shard_bytes: int | None = None,
-    run: Run | None = None,
-    notify: Callable[[str], None] = warnings.warn,
-) -> Iterator[Workers]:
-    """Start a pool for about `size` bytes of text, and load and describe each tokenizer in it."""
+    notify: Callable[[str], None],
+    on_failure: OnFailure | None,
+    in_every_worker: bool,
+) -> list[tuple[TokenizerInfo, Source]]:
+    """Load each distinct tokenizer in the pool, and return the description and source of those that load."""
     sources = list({source.label: source for source in sources}.values())
-    run = run or Run()
-    is_large = size > (shard_bytes or shards.SHARD_BYTES)
-    with closing(pool_for(size, workers, background, shard_bytes)) as pool:
-        # Ask for each tokenizer several times, so that the other workers load it while the first one does.
-        asked = [*sources] * (max(1, pool.size // len(sources)) if is_large else 1)
-        described = [pool.submit(tasks.describe_with_notices, run, source) for source in asked]
-        loaded = []
-        for source, pending in zip(sources, described, strict=False):
-            try:
-                info, notices = finished(pending, lambda: progress(0, "loading")).result()
-            except UserError as error:
-                if on_failure is None:
-                    raise
-                progress(0, "loading")  # If the error came from `progress` stopping the run, this raises it again.
-                on_failure(source, error)
-                continue
-            loaded.append((info, source))
-            for notice in notices:
-                notify(Notice(f"{source.label}:", notice))
-        yield Workers(pool, run, loaded)
+    # With fewer tokenizers than workers, ask for each several times, so that all workers load it at once.
+    asked = sources * (max(1, pool.size // len(sources)) if in_every_worker else 1)
+    described = [pool.submit(tasks.describe_with_notices, run, source) for source in asked]
+    loaded = []
+    for source, pending in zip(sources, described, strict=False):
+        finished(pending, lambda: progress(0, "loading"))
+        try:
+            info, notices = pending.result()
+        except UserError as error:
+            if on_failure is None:
+                raise
+            on_failure(source, error)
+            continue
+        loaded.append((info, source))
+        for notice in notices:
+            notify(Notice(f"{source.label}:", notice))
+    return loaded
