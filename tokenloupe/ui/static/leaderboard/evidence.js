@@ -119,7 +119,7 @@ function changes({ changes, only_normalizes, documents, lossless_documents }) {
 
 function documents({ tokenizer, corpus, at_hand, is_web_text }) {
   if (!at_hand)
-    return h("p.hint", {}, "Whole documents are not shown, because the server does not have this corpus's text.");
+    return h("p.hint", {}, "Whole documents are shown only for uploaded corpora and for built-in ones that are downloaded.");
   const list = h("div.stack");
   const shown = ({ text, diff }) =>
     h("div.document", {}, diffView(diff), playgroundLink([tokenizer], text, "Open in the Playground"));
