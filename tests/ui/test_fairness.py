@@ -19,7 +19,9 @@ from tests.waiting import until
 from tokenizers_registry import UserError, load
 from tokenizers_registry.chat import template as templates
 from tokenloupe import export
-from tokenloupe.ui import mount
+from tokenloupe.agents import tools
+from tokenloupe.agents.arguments import model_of
+from tokenloupe.ui import http_api, mount
 from tokenloupe.ui.server import declaring, limits, tickets
 from tokenloupe.ui.server.gateway import Gateway
 from tokenloupe.ui.server.jobs import Jobs
@@ -108,29 +110,38 @@ def test_a_call_that_declares_no_limit_has_one(monkeypatch, kind, value):
     @declaring.call()
     def careless(context, given: kind): ...
 
+    call = declaring.CALLS["careless"]
     with ThreadPoolExecutor(1) as thread, pytest.raises(limits.TooLargeError, match="limit of 250,000"):
-        thread.submit(asyncio.run, Gateway(limits.LOCAL).run("careless", "", {"given": value})).result()
+        thread.submit(asyncio.run, Gateway(limits.LOCAL).run(call, "", call.parameters(given=value))).result()
 
 
 def test_the_limits_hold_for_every_kind_of_call(public_app):
     visitor, half = Visitor(public_app.url), "a" * 600_000
-    options = {"tokenizer": "llama-3", "chat": False, "finished": False}
     for name, arguments in {
         "pane": {"tokenizer": "llama-3", "input": {"text": "a", "truncation": half}},
         "start_check": {"tokenizer": "llama-3", "corpora": [half]},
         "start_measuring": {"tokenizers": ["llama-3"], "corpora": [], "text": half * 2},
-        "api_cut": {"text": half * 2, "n": 1, **options},
-        "api_prefix": {"first": half, "second": half, **options},
     }.items():
         assert visitor.post(name, **arguments).status_code == 413, name
+    for route, arguments in {
+        http_api.cut: {"text": half * 2, "n": 1},
+        tools.prefix: {"first": half, "second": half},
+    }.items():
+        with pytest.raises(limits.TooLargeError):
+            run_as_a_program(limits.PUBLIC, route, tokenizer="llama-3", **arguments)
+
+
+def run_as_a_program(mode, route, **arguments):
+    running = http_api.run_for_program(Gateway(mode), route, model_of(route)(**arguments))
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, running).result()
 
 
 def test_a_public_call_with_many_steps_is_stopped():
     turns = json.dumps([{"role": role, "content": "Hi"} for _ in range(2000) for role in ("user", "assistant")])
-    asked = {"first": turns, "second": "", "tokenizer": "llama-3", "chat": True, "finished": False}
-    running = Gateway(replace(limits.PUBLIC, call_seconds=0.01)).run("api_prefix", "", asked)
-    with ThreadPoolExecutor(1) as thread, pytest.raises(UserError, match=r"limit of 0\.01 seconds"):
-        thread.submit(asyncio.run, running).result()
+    mode = replace(limits.PUBLIC, call_seconds=0.01)
+    with pytest.raises(UserError, match=r"limit of 0\.01 seconds"):
+        run_as_a_program(mode, tools.prefix, first=turns, tokenizer="llama-3", chat=True)
 
 
 def test_a_long_answer_is_whole_on_every_route(app):
@@ -173,17 +184,12 @@ def test_no_word_of_a_pasted_corpus_is_written(home, monkeypatch):
     monkeypatch.setattr("tokenloupe.measuring.run.CHECKPOINT_SECONDS", -1)
     words = (EXAMPLES / "words.json").read_bytes()
 
-    def as_visitor(client):
-        visitor = Visitor("http://testserver")
-        client.base_url, visitor.http, client.headers = "http://testserver/app", client, visitor.http.headers
-        return visitor
-
     def measured(visitor):
         started = visitor.call("start_measuring", tokenizers=[name], corpora=[], text="Patient 王小明")
         return visitor.finished(started)["result"]["corpora"][0]
 
-    with TestClient(mount(FastAPI(), "/app", public=False)) as client:
-        visitor = as_visitor(client)
+    with TestClient(mount(FastAPI(), "/app", public=False), "http://testserver/app") as client:
+        visitor = Visitor(client=client)
         name = visitor.add("tokenizer", "words.json", words)["name"]
         corpus = measured(visitor)
         first = visitor.call("evidence", name=name, corpus=corpus)
@@ -191,8 +197,8 @@ def test_no_word_of_a_pasted_corpus_is_written(home, monkeypatch):
     stored = (home / "results.sqlite").read_bytes()
     assert not [word for word in ("王", "\\u738b", "Patient") if word.encode() in stored]
 
-    with TestClient(mount(FastAPI(), "/app", public=False)) as client:
-        visitor = as_visitor(client)
+    with TestClient(mount(FastAPI(), "/app", public=False), "http://testserver/app") as client:
+        visitor = Visitor(client=client)
         forgotten = {"oov": [], "changes": [], "lacks_lost_text": True}
         assert visitor.call("evidence", name=name, corpus=corpus) == first | forgotten
         assert visitor.call("evidence", name=name, corpus=measured(visitor)) == first

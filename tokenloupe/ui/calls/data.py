@@ -14,11 +14,12 @@ from tokenizers_registry.system import scratch_folder
 
 from ... import checking
 from ...api.check import check
+from ...api.marks import TokenizerName
 from ...corpora import Completion, Document, check_copyable, copy_name
 from ...document_lengths import documents_at, end_token
 from ...read_options import ReadOptions
 from ..server.context import RequestContext
-from ..server.declaring import TokenizerName, call
+from ..server.declaring import call
 from ..server.jobs import Job, StoppedError
 from ..server.messages import message_for
 from ..server.run_input import CorpusNames, check_chosen, opened

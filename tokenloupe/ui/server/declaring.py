@@ -18,7 +18,7 @@ from typing import Any, NamedTuple, TypeVar, get_type_hints
 
 import pydantic
 
-from ...api.marks import Limited, Risky, Text, TokenizerName  # noqa: F401
+from ...api.marks import Limited
 from .lanes import Lane
 from .limits import OTHER_CHARACTERS, Limits, TooLargeError
 

@@ -9,13 +9,14 @@ from tokenizers_registry.errors import quoted
 from tokenizers_registry.system import check_time_left
 
 from .... import ranking
+from ....api.marks import TokenizerName
 from ....corpora import CorpusEntry, corpus_entries, is_downloaded, unchanged
 from ....measuring import Documents
 from ....measuring.results import Result, Tally, look_up
 from ....parallel import batched
 from ....ranking import measures
 from ...server.context import RequestContext
-from ...server.declaring import TokenizerName, call
+from ...server.declaring import call
 from ...views.diffs import diff
 from ...views.inspection import described
 
