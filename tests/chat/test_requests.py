@@ -113,4 +113,4 @@ def test_the_terminal_says_where_the_tokens_go():
     (result,) = run(*arguments, "--json").json
     assert result["parts"][1] == {"kind": "user", "message": 0, "tokens": 1}
     assert result["assistant_mask"] == [0] * 11 + [1, 1]
-    assert "Add --chat" in run("encode", "-t", "llama-3", "--finished", "Hi").errors
+    assert "add --chat" in run("encode", "-t", "llama-3", "--finished", "Hi").errors
