@@ -108,3 +108,11 @@ def test_two_texts_and_the_status(tmp_path):
     assert ran("half").status == ran("half", "missing").status == 2
     one_turn = run("prefix", "-t", "llama-3", "--chat", "-", input=json.dumps(CHAT[:3]).encode())
     assert one_turn.status == 2 and "no next prompt" in one_turn.errors
+
+
+def test_requests_are_recognised_without_the_option():
+    requests = [json.dumps(CHAT[:2]), json.dumps(CHAT[:4])]
+    report = prefix(*requests, "llama-3")
+    assert report["ok"] and report == prefix(*requests, "llama-3", chat=True) == prefix(CHAT[:2], CHAT[:4], "llama-3")
+    as_text = prefix(*requests, "llama-3", plain_special=True)
+    assert not as_text["ok"] and as_text["first"] == len(publisher("llama-3").encode(requests[0], False))

@@ -85,10 +85,6 @@ class ChatFormat(ABC):
     def __call__(self, engine: Engine, request: Request) -> LaidOut: ...
 
     @abstractmethod
-    def render(self, engine: Engine, request: Request) -> Prompt:
-        """Render the request once, unchanged, in this process and with no limit on time."""
-
-    @abstractmethod
     def render_each(self, engine: Engine, requests: Sequence[Request]) -> list[Prompt | UserError]:
         """Render each request within the format's limits. A refused request gives its error in place of a prompt."""
 

@@ -16,7 +16,7 @@ from .request import (
     function_of,
     longest_layout,
 )
-from .shapes import Converted, anthropic, converted
+from .shapes import anthropic, converted
 from .shapes.base import not_text, objects_in, present, text_in, without
 from .switches import read_switches, settings_in
 
@@ -35,11 +35,7 @@ def read_request(value: object, finished: bool, notices: list[str]) -> Request:
     >>> read_request({"messages": [{"role": "user", "content": "Hi"}], "temperature": 0}, False, []).json
     '[[{"role": "user", "content": "Hi"}], [], {}]'
     """
-    return request_of(converted(as_plain_data(value, notices), notices), finished, notices)
-
-
-def request_of(source: Converted, finished: bool, notices: list[str]) -> Request:
-    """Validate a body that is already in the shape of Chat Completions, and return it as a `Request`."""
+    source = converted(as_plain_data(value, notices), notices)
     keys = dict(source.body)
     keys |= settings_in(keys.pop("extra_body", {}), "extra_body")
     given = keys.pop("messages", None)

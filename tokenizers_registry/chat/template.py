@@ -71,12 +71,6 @@ class Template(ChatFormat):
         seconds = SECONDS + size / CHARACTERS_PER_SECOND
         return _workers.current.call_prepared(_renderer, self._lay_out, request, size, seconds=seconds)
 
-    def render(self, engine: Engine, request: Request) -> Prompt:
-        from transformers.utils.chat_template_utils import render_jinja_template
-
-        self._check_sanitizing(engine, request)
-        return self._render(render_jinja_template, request, None)
-
     def render_each(self, engine: Engine, requests: Sequence[Request]) -> list[Prompt | UserError]:
         size = max((len(request.json) for request in requests), default=0)
         seconds = SECONDS + len(requests) * size / CHARACTERS_PER_SECOND
@@ -97,8 +91,8 @@ class Template(ChatFormat):
     def _render_each(self, renderer: Any, requests: Sequence[Request], size: int) -> list[Prompt | UserError]:
         return prompts_or_errors(partial(self._render, renderer, size=size), requests)
 
-    def _render(self, renderer: Any, request: Request, size: int | None) -> Prompt:
-        """Render the template once. `size` is the length of the user's whole request, if it is known."""
+    def _render(self, renderer: Any, request: Request, size: int) -> Prompt:
+        """Render the template once. `size` is the length of the user's whole request."""
         tools = request.tools if request.tools or request.empty_tools else None
         source = self.sources.get("tool_use" if tools is not None and "tool_use" in self.sources else "default")
         if source is None:
@@ -115,7 +109,7 @@ class Template(ChatFormat):
         with as_user_error("The chat template failed: {reason}. Change the request, or fix the template."):
             (text,), generated = renderer(**arguments)
             text.encode()
-        if len(text) > MAX_ADDED_CHARACTERS and len(text) > longest_layout(size or len(request.json)):
+        if len(text) > longest_layout(size):
             raise UserError(f"The chat template adds more than {MAX_ADDED_CHARACTERS:,} characters. Fix the template.")
         notices = [
             f"The chat template uses {name}, which the files do not name, so it is not counted. "

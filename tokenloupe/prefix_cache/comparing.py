@@ -1,16 +1,14 @@
-"""`prefix` as every interface offers it: of two texts, two requests or one conversation."""
+"""Check the input of `prefix`, and compare two texts, two requests or the turns of one conversation."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from tokenizers_registry import Tokenization, Tokenizer, UserError
 from tokenizers_registry.chat import is_request
-from tokenizers_registry.notices import Argument, Notice
+from tokenizers_registry.notices import Argument
 
 from .prefix import Report, shared_prefix
 from .turns import Progress, prefix_by_turn
-
-_AS_CHAT = Argument("To compare the prompts that a model gets, {}.", "chat", True)
 
 
 def prefix_of(
@@ -21,15 +19,18 @@ def prefix_of(
     plain_special: bool = False,
     progress: Progress = lambda *_: None,
 ) -> Report:
-    """The report for one or two prompts. Its `notices`, if any, leave out the tokenizer's own."""
+    """Return the report for one or two prompts. Its `notices`, if any, leave out the tokenizer's own.
+
+    Requests are recognised without `chat`, because a cache holds a request's prompt and never its JSON.
+    """
+    chat = chat or any(not isinstance(prompt, str) for prompt in prompts)
+    chat = chat or (all(map(is_request, prompts)) and not plain_special)
     if chat and plain_special:
         raise UserError("In a chat, the model's format decides which text is a special token. Leave that option out.")
     if finished and not (chat and prompts[1:]):
         raise UserError("Only the first of two chats can be finished. Give two chats, or leave that option out.")
-    if not chat and not all(isinstance(prompt, str) for prompt in prompts):
-        raise UserError("A prompt must be a text, or else a request.", _AS_CHAT)
     if not (chat or prompts[1:]):
-        raise UserError("There is one text, and it takes two.", Argument("If it is a conversation, {}.", "chat", True))
+        raise UserError("Give a second text to compare with.", Argument("If it is a conversation, {}.", "chat", True))
 
     def tokenized(number: int) -> Tokenization:
         if not chat:
@@ -44,6 +45,4 @@ def prefix_of(
     if report.get("turns") == []:
         raise UserError(report["verdict"], "Give a longer conversation, or two requests.")
     notices = [notice for result in results for notice in result.notices if notice not in tokenizer.notices]
-    if not chat and any(map(is_request, prompts)):
-        notices.append(Notice("A request was compared as plain JSON.", _AS_CHAT))
     return report | ({"notices": list(dict.fromkeys(notices))} if notices else {})

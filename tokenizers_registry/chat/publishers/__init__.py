@@ -65,9 +65,6 @@ class _Named(ChatFormat):
         with _limited(partial(self._serving(request)._render, engine)) as render:
             return lay_out(render, request)
 
-    def render(self, engine: Engine, request: Request) -> Prompt:
-        return self._serving(request)._render(engine, request)
-
     def _serving(self, request: Request) -> "_Named":
         if request.tools and self._name in _FOR_TOOLS:
             name, notice = _FOR_TOOLS[self._name]
@@ -82,7 +79,7 @@ class _Named(ChatFormat):
         return prompt._replace(notices=[*self._notices, *prompt.notices])
 
     def render_each(self, engine: Engine, requests: Sequence[Request]) -> list[Prompt | UserError]:
-        with _limited(partial(self.render, engine)) as render:
+        with _limited(lambda request: self._serving(request)._render(engine, request)) as render:
             return prompts_or_errors(render, requests)
 
 
