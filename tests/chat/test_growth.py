@@ -13,6 +13,8 @@ from tokenizers_registry.chat import Prompt, read_request, texts_of
 from tokenizers_registry.chat.laying_out import _best_attempt
 from tokenizers_registry.sources import Source
 from tokenizers_registry.system import Worker, on_behalf_of
+from tokenloupe.agents import tools
+from tokenloupe.api.caller import Caller
 from tokenloupe.model_input import tokenized
 from tokenloupe.ui import calls as _  # noqa: F401
 from tokenloupe.ui.server.declaring import CALLS, checked_size
@@ -64,6 +66,9 @@ def test_ids_may_not_stand_for_a_huge_text():
     assert tokenized(tokenizer, f"{spaces} " * 1000, "ids").text == " " * 128_000
     with pytest.raises(UserError, match="stand for 2,560,000 bytes"):
         tokenized(tokenizer, f"{spaces} " * 20_000, "ids")
+    with pytest.raises(UserError, match="stand for 2,560,000 bytes"):
+        tools.decode(Caller(), [spaces] * 20_000, "llama-3")
+    assert tools.decode(Caller(), f"{spaces}", "llama-3") == {"text": " " * 128}
 
 
 def test_a_text_may_not_grow_far_beyond_the_limit_when_it_is_normalized():

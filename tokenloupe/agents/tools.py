@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 from tokenizers_registry import UserError
 from tokenizers_registry.notices import first_few
+from tokenizers_registry.text import parse_ids
 
 from .. import ranking, whole_text
 from ..api import counting, tokens
@@ -16,6 +17,7 @@ from ..api.caller import Caller
 from ..api.leaderboard import leaderboard as leaderboard_command
 from ..api.marks import IsChat, Limited, Text, TokenizerName
 from ..api.prefix import prefix as prefix_command
+from ..model_input import check_decoded_size
 from ..ranking import findings, measures
 from .arguments import Names, Size, TokenCount, Tokenizers
 
@@ -91,6 +93,8 @@ def tokenize(
 
 
 def decode(caller: Caller, ids: Annotated[list[int] | str, Limited()], tokenizer: TokenizerName = "") -> dict[str, Any]:
+    ids = parse_ids(ids) if isinstance(ids, str) else ids
+    check_decoded_size(caller.tokenizer(tokenizer or None), ids)
     text, notices = tokens.decode.run(caller, ids, tokenizer or None)
     return with_notices({"text": text}, notices)
 

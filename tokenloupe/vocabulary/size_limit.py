@@ -1,7 +1,5 @@
-"""Refuse a stranger's tokenizer, or a list of ids, that would take a server's memory out of all proportion."""
+"""Refuse a stranger's tokenizer that would take more memory than a public server can spare."""
 
-from collections import Counter
-from collections.abc import Sequence
 from contextlib import closing
 
 from tokenizers_registry import Tokenizer, UserError
@@ -11,7 +9,6 @@ from tokenizers_registry.system import Worker
 LONGEST_ENTRY = 2048
 """The most bytes in one entry. Any short word may decode to the unknown token, however long that is."""
 _MEMORY, _SECONDS = 1200 * 2**20, 120
-_BYTES_FOR_EACH_ID, _SPARE_BYTES = 16, 2**20
 _OWN_MACHINE = "Run tokenloupe on your own machine for it."
 
 
@@ -35,11 +32,3 @@ def _longest_entry(source: Source) -> int:
             raise MemoryError from error
         return 0  # The file is faulty, which the server's own attempt to load it will explain.
     return max((len(engine.piece(id) or b"") for id in range(engine.size)), default=0)
-
-
-def check_decoded_size(tokenizer: Tokenizer, ids: Sequence[int]) -> None:
-    """Raise if the ids stand for far more text than so many ids ordinarily do. Unknown ids are left to `decode`."""
-    engine = tokenizer.engine
-    size = sum(len(engine.piece(id) or b"") * times for id, times in Counter(ids).items() if 0 <= id < engine.size)
-    if size > _BYTES_FOR_EACH_ID * len(ids) + _SPARE_BYTES:
-        raise UserError(f"These ids stand for {size:,} bytes of text, which is too much at once. Give fewer ids.")
