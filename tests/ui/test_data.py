@@ -115,3 +115,10 @@ def test_a_check_and_its_files_are_its_visitors_alone_and_go_with_the_upload(pub
     assert "no longer known" in other.call("found_records", **asked)["error"]
     owner.call("remove_corpus", name=name)
     assert "was removed" in owner.call("checked_file", job=job, which="clean")["error"]
+
+
+def test_a_set_with_no_good_record_has_no_clean_file(public_app):
+    owner = Visitor(public_app.url)
+    name = owner.add("corpus", "set.txt", b"one two three")["name"]
+    job = owner.finished(owner.call("start_check", tokenizer="llama-3", corpora=[name], limit=1))["result"]["job"]
+    assert "no clean file" in owner.call("checked_file", job=job, which="clean")["error"]

@@ -14,30 +14,22 @@ from tokenizers_registry.text import Mask
 from . import readers
 from .readers import CorpusFile, arrow, frames, json_records, text
 from .readers.json_stream import JsonStream
-from .readers.suffixes import JSON, TABLES, WORKBOOKS, suffix_of
+from .readers.suffixes import COMPRESSORS, JSON, TABLES, WORKBOOKS, suffix_of
 
 Chosen = Sequence[tuple[CorpusFile, Mask]]
 """Pairs of a file and a mask of the records to copy from it."""
 
-_NAMES = {
-    "jsonl": "JSON Lines",
-    "json": "JSON",
-    "table": "CSV or TSV",
-    "parquet": "Parquet",
-    "arrow": "Arrow",
-    "lines": "text",
+_FORMATS = {
+    "jsonl": ("JSON Lines", ".jsonl"),
+    "json": ("JSON", ".json"),
+    "table": ("CSV or TSV", ".csv"),
+    "parquet": ("Parquet", ".parquet"),
+    "arrow": ("Arrow", ".arrow"),
+    "lines": ("text", ".txt"),
 }
-_SUFFIXES = {
-    "jsonl": ".jsonl",
-    "json": ".json",
-    "table": ".csv",
-    "parquet": ".parquet",
-    "arrow": ".arrow",
-    "lines": ".txt",
-}
+"""The formats that can be copied, each with its name in messages and its usual suffix."""
 _PROMISING = JSON | TABLES | WORKBOOKS | {".parquet", ".arrow", ".feather"}
 """The suffixes from which a reader expects a particular format."""
-_COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2", ".zst": "zstd", ".zstd": "zstd"}
 _ROWS_A_GROUP = 4096
 
 
@@ -47,25 +39,25 @@ def copy_name(file: CorpusFile) -> str:
 
 
 def _suffix(file: CorpusFile) -> str:
-    return suffix_of(file.path) if suffix_of(file.path) in _PROMISING else _SUFFIXES.get(file.format, "")
+    return suffix_of(file.path) if suffix_of(file.path) in _PROMISING else _FORMATS.get(file.format, ("", ""))[1]
 
 
 def check_copyable(files: Sequence[CorpusFile], name: str) -> None:
     """Raise a `UserError` if the files' records cannot be copied unchanged into one file with this name."""
     first, suffix = files[0], suffix_of(Path(name))
-    if other := next((file for file in files if file.format not in _NAMES), None):
+    if other := next((file for file in files if file.format not in _FORMATS), None):
         raise UserError(
             f"The records of {other.name} cannot be written back. Those of JSON Lines, JSON, CSV, TSV, Parquet, Arrow "
             "and lines of text can: save it as one of these."
         )
     if other := next((file for file in files[1:] if _layout(file) != _layout(first) or file.format == "json"), None):
         raise UserError(f"{first.name} and {other.name} cannot be joined into one file unchanged. Check each alone.")
-    is_compressed = Path(name).suffix.lower() in _COMPRESSORS
+    is_compressed = Path(name).suffix.lower() in COMPRESSORS
     allowed = {_suffix(first), *(JSON - {".json"} if first.format == "jsonl" else ())}
     is_misnamed = suffix not in allowed and (suffix in _PROMISING or first.format not in {"jsonl", "lines"})
     if is_misnamed or (is_compressed and first.format in {"parquet", "arrow"}):
         raise UserError(
-            f"The records are written as they are, in {_NAMES[first.format]}, and {name} names another format. "
+            f"The records are written unchanged, as {_FORMATS[first.format][0]}, but {name} suggests another format. "
             f"Name it {name.split('.')[0]}{_suffix(first)}."
         )
 
@@ -95,7 +87,7 @@ def copy_records(chosen: Chosen, target: Path, name: str) -> None:
 
 
 def _created(target: Path, name: str) -> Any:
-    module = _COMPRESSORS.get(Path(name).suffix.lower(), "io")
+    module = COMPRESSORS.get(Path(name).suffix.lower(), "io")
     if module == "zstd":
         import pyarrow
 

@@ -25,8 +25,6 @@ class Place(NamedTuple):
     file: str
     record: int
     """The record's number, from 1. In a text file, this is the line number."""
-    item: int
-    """The document's index within the record, from 0."""
 
     @property
     def where(self) -> str:

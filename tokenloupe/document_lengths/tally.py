@@ -41,8 +41,8 @@ class Lengths(RecordTally):
         super().count(tokenizer, batch)
         has_unknown = False
         for record, sizes in batch:
-            for item, size in enumerate(sizes):
-                place = Place(record.file, record.number, item)
+            place = Place(record.file, record.number)
+            for size in sizes:
                 if not isinstance(size, UserError):
                     self.counts[size.tokens] += 1
                     self.longest.append((size.tokens, place))

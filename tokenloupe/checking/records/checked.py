@@ -90,7 +90,7 @@ class CheckedRecords:
         index = int(np.searchsorted(self.edges, row, "right")) - 1
         corpus, file = self.files[index]
         kinds = [name for name, bit in BITS.items() if self.kinds[row] & bit]
-        place = Place(file.name, row - int(self.edges[index]) + 1, 0)
+        place = Place(file.name, row - int(self.edges[index]) + 1)
         return FoundRecord(corpus.name, place, None if "refused" in kinds else int(self.tokens[row]), kinds)
 
     @cached_property

@@ -15,7 +15,7 @@ PROGRAMS = frozenset(
 SOURCE_CODE = PROGRAMS | SETTINGS
 WHOLE = SOURCE_CODE | MARKUP
 """A file with one of these suffixes is read whole, as one document."""
-_COMPRESSED = frozenset({".gz", ".xz", ".bz2", ".zst", ".zstd"})
+COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2", ".zst": "zstd", ".zstd": "zstd"}
 
 
 def suffix_of(path: Path) -> str:
@@ -25,5 +25,5 @@ def suffix_of(path: Path) -> str:
     ('.jsonl', 'makefile')
     """
     path = Path(path.name.lower())
-    path = path.with_suffix("") if path.suffix in _COMPRESSED else path
+    path = path.with_suffix("") if path.suffix in COMPRESSORS else path
     return path.suffix or path.name
