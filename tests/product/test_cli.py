@@ -1,13 +1,13 @@
 """The command line, run as a user runs it."""
 
 import csv
-import json
 import os
 import subprocess
 import sys
 
 import pytest
 
+from tests import terminal
 from tests.needs import EXAMPLES, ROOT
 from tests.registry.publishers import publisher
 from tokenloupe import __version__
@@ -19,9 +19,8 @@ def run(*arguments, input=b"", python=(), **environment):
 
 
 def as_json(*arguments, **options):
-    done = run(*arguments, "--json", **options)
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
+    """Run a command in this process, which is several times quicker, and return its JSON."""
+    return terminal.run(*arguments, "--json", **options).json
 
 
 def test_encode_takes_its_input_as_it_is():
@@ -99,10 +98,10 @@ def test_leaderboard_as_csv_and_for_people():
     ],
 )
 def test_bad_input_ends_with_a_message(arguments, cause):
-    done = run(*arguments, "--json")
-    assert (done.returncode, done.stdout) == (2, b"")
-    assert cause in done.stderr.decode()
-    assert b"Traceback" not in done.stderr
+    done = terminal.run(*arguments, "--json")
+    assert (done.status, done.output) == (2, "")
+    assert cause in done.errors
+    assert "Traceback" not in done.errors
 
 
 def test_version_help_and_completion():
