@@ -24,9 +24,10 @@ import httpx
 import psutil
 
 from devtools.running import Served, serving
+from tokenloupe.corpora import corpus_entries
 from tokenloupe.ui.server.limits import MB, OTHER_CHARACTERS, PUBLIC
 
-from .serving import SMALL_TOKENIZER, call, visitor_of
+from .serving import SMALL_TOKENIZER, visitor_of
 from .timing import memory
 
 CAP, SECONDS = 4096 * MB, 280
@@ -42,7 +43,7 @@ class RefusedError(Exception):
 
 def ask(name: str, visitor: httpx.Client, /, **arguments: Any) -> Any:
     """Make one of the page's calls and return its answer. If it starts a job, wait for the job's result."""
-    response = call(visitor, name, **arguments)
+    response = visitor.post(f"/loupe/call/{name}", json=arguments)
     if response.is_error:
         raise RefusedError(f"{response.status_code} {response.json()['error']}")
     if not name.startswith(("start_", "add_", "job_")):
@@ -158,8 +159,8 @@ def text_cases() -> Iterator[tuple[str, Case]]:
     yield "export_tokens", partial(ask, "export_tokens", tokenizer="llama-3", input={"text": word}, format="csv")
     texts = [rare[: SIZE // 100]] * 100
     yield "excerpts", partial(ask, "excerpts", tokenizer="qwen3", texts=texts, plain_special=False, with_pieces=True)
-    around = {"before": word[:5000] + " ", "segment": "!", "after": word[:5000]}
-    yield "inspect", partial(ask, "inspect", tokenizer="qwen3", ids=[0], **around | {"before": word[:4999] + "1"})
+    around = {"before": word[:4999] + "1", "segment": "!", "after": word[:5000]}
+    yield "inspect", partial(ask, "inspect", tokenizer="qwen3", ids=[0], **around)
     yield "survey", partial(ask, "survey", input={"text": word}, skip=[])
 
 
@@ -168,13 +169,13 @@ def listing_cases() -> Iterator[tuple[str, Case]]:
         yield f"list_{name}", partial(ask, f"list_{name}")
     names = {f"{number}": ["a" * (OTHER_CHARACTERS // 5000 - 10)] for number in range(5000)}
     yield "search_names", partial(ask, "search_names", typed="a " * 200, names=names)
-    corpora = ["flores"] * 500
+    corpora = [corpus.name for corpus in corpus_entries().values()][:500]
     yield "board", partial(ask, "board", question={"corpora": corpora})
     export = {"order": ["qwen3"] * 40_000, "format": "json", "is_long": True}
     yield "export_board", partial(ask, "export_board", question={"corpora": corpora}, **export)
     yield "conversion", partial(ask, "conversion", corpora=corpora, weights="", tokenizer="")
     yield "evidence", partial(ask, "evidence", name="qwen3", corpus="cc100/en")
-    yield "/leaderboard", partial(over_http, "leaderboard", [["flores"] * 30_000, "", "", "", None, "", None])
+    yield "/leaderboard", partial(over_http, "leaderboard", [corpora * 30, "", "", "", None, "", None])
     yield "vocabulary_facts", partial(ask, "vocabulary_facts", tokenizer="gemma-4")
     query = {"by": "id", "search": ",".join(["0-262000"] * 20)}
     yield "vocabulary_page", partial(ask, "vocabulary_page", tokenizer="gemma-4", query=query, subset="unreachable")

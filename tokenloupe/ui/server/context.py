@@ -19,6 +19,7 @@ from ...api.caller import Caller
 from ...corpora import Corpus, CorpusSource, find_corpus, open_upload
 from ...measuring.results import Results
 from ...read_options import ReadOptions
+from ...vocabulary.size_limit import try_loading
 from . import made_from
 from .jobs import Job, Jobs
 from .limits import Limits
@@ -88,6 +89,8 @@ class RequestContext:
             return source
         with self._remembering_failure(spec):
             source = resolve(spec, {}, self.limits.access)
+            if self.limits.public and not source.built_in:  # Anyone can put a tokenizer on the Hub.
+                try_loading(source)
         resolved = _resolved(spec, self.limits.access)
         resolved.source, resolved.problem, resolved.until = source, None, time.monotonic() + _BRANCH_SECONDS
         return source
