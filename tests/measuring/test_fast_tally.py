@@ -61,3 +61,11 @@ def test_a_large_run_takes_its_tokenizers_in_turn_and_recounts_after_a_disagreem
     with pytest.warns(UserWarning, match="counted again"):
         assert measure(names, corpora, force=True).equals(expected)
     assert counted[0] == counted[1] != counted[2]
+
+
+def test_a_medium_run_of_one_slow_engine_is_counted_fast_to_the_same_result(home, monkeypatch):
+    name = needs.EXAMPLES / "gpt2-pair"
+    expected = measure(name, "sample/en")
+    monkeypatch.setattr(run, "MEDIUM_BYTES", 0)
+    monkeypatch.setattr(tasks.Documents, "tally", None)  # Counting on the engine alone would fail.
+    assert measure(name, "sample/en", force=True, workers=1).equals(expected)

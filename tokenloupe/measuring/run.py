@@ -26,6 +26,8 @@ from .workers import OnFailure, again_if_wrong, load_in_workers, pool_for
 CHECKPOINT_SECONDS = 5.0
 LARGE_BYTES = 2**23
 """Above this size, building a fast counter pays off. It takes much memory, so the tokenizers then run one by one."""
+MEDIUM_BYTES = 2**21
+"""Above this size, it already pays off for a single tokenizer whose engine counts slowly."""
 
 
 class _Job(ShardJob[dict[str, Tally]]):
@@ -111,7 +113,7 @@ def measure(
     results = results or Results()
     size = total_size(corpora)
     is_large = size > LARGE_BYTES
-    run = Run(in_turn=is_large, fast=is_large)
+    run = Run(in_turn=is_large, fast=is_large or (len(sources) == 1 and size > MEDIUM_BYTES))
     with ExitStack() as stack:
         local_size = 0 if scheduler else size
         local = stack.enter_context(closing(pool_for(local_size, workers, background)))

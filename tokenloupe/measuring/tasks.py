@@ -90,7 +90,8 @@ def count(run: Run, sources: dict[str, Source], shard: Shard) -> dict[str, Tally
             if tokenizer.fingerprint != key:
                 raise UserError(f"A worker's copy of {source.name} differs. Give every worker the same files.")
             if run.fast and tokenizer not in _counters:
-                _counters[tokenizer] = FastCounter.of(tokenizer.engine)
+                pays_off = run.in_turn or tokenizer.engine.counts_slowly  # Only a large run goes in turn.
+                _counters[tokenizer] = FastCounter.of(tokenizer.engine) if pays_off else None
             engine, counter = tokenizer.engine, _counters[tokenizer] if run.fast else None
             with tokenizer.failures_explained():
                 tallies[key].add(fast_tally(documents, engine, counter) if counter else documents.tally(engine))
