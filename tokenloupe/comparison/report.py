@@ -1,7 +1,7 @@
 """Run the whole comparison, and give its verdict."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypedDict
 
 from tokenizers_registry import Tokenizer, UserError
@@ -19,6 +19,7 @@ from .pair import Pair
 from .stages import STAGES
 
 _BATCH_CHARACTERS = 1_000_000
+_OVERLAP = 10_000
 _NAMES = (*STAGES, "entries", *settings.NAMES, "decoding", "chat template")
 
 
@@ -96,7 +97,7 @@ def compare(
     behaviour.try_texts("entries", texts.inside_words(pair, agreeing))
     for index, corpus in enumerate(corpora):
         documents: list[str] = []
-        for documents in batched(corpus.documents(), _BATCH_CHARACTERS, len):
+        for documents in batched(_stretches(corpus), _BATCH_CHARACTERS, len):
             progress((index + 1) / (len(corpora) + 1), f"{corpus.name}: {behaviour.tried:,} texts tried")
             behaviour.try_texts(corpus.key, documents)
         if not documents:
@@ -158,3 +159,10 @@ def _verdict(report: Report) -> str:
         return f"{on_texts}, and {counts['unsorted']:,} of those were not traced to a cause, so they cannot be allowed."
     rest = "beyond what is allowed" if counts["differing"] else f"though they gave equal ids for all {tried}"
     return f"{both} differ in {in_words(in_tables)}, {rest}."
+
+
+def _stretches(corpus: Corpus) -> Iterator[str]:
+    """Yield the documents, with a huge one in overlapping stretches, since encoding takes 200 bytes a character."""
+    for document in corpus.documents():
+        for start in range(0, max(len(document) - _OVERLAP, 1), _BATCH_CHARACTERS):
+            yield document[start : start + _BATCH_CHARACTERS + _OVERLAP]

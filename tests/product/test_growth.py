@@ -3,11 +3,13 @@
 import json
 import sys
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 import tokenizers
 
 from tests import needs
+from tests.chat.samples import TOOL, calls, peak_memory, says
 from tokenizers_registry import UserError
 from tokenizers_registry.chat import Prompt, read_request, texts_of
 from tokenizers_registry.chat.laying_out import _best_attempt
@@ -15,13 +17,12 @@ from tokenizers_registry.sources import Source
 from tokenizers_registry.system import Worker, on_behalf_of
 from tokenloupe.agents import tools
 from tokenloupe.api.caller import Caller
+from tokenloupe.comparison.report import _stretches
 from tokenloupe.model_input import tokenized
 from tokenloupe.ui import calls as _  # noqa: F401
 from tokenloupe.ui.server.declaring import CALLS, checked_size
 from tokenloupe.ui.server.limits import PUBLIC
 from tokenloupe.vocabulary.size_limit import try_loading
-
-from .samples import TOOL, calls, peak_memory, says
 
 
 def test_a_huge_name_is_not_repeated_for_many_results():
@@ -89,3 +90,11 @@ def test_a_strangers_tokenizer_may_not_have_a_huge_entry(tmp_path):
     try_loading(source("a" * 2048))
     with pytest.raises(UserError, match="an entry of 2,049 bytes"):
         try_loading(source("a" * 2049))
+
+
+@pytest.mark.parametrize(
+    ("size", "lengths"), [(5, [5]), (1_010_000, [1_010_000]), (2_010_001, [1_010_000] * 2 + [10_001])]
+)
+def test_diff_takes_a_huge_document_in_overlapping_stretches(size, lengths):
+    corpus = SimpleNamespace(documents=lambda: ["a" * size])
+    assert list(map(len, _stretches(corpus))) == lengths
