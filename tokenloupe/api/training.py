@@ -31,12 +31,12 @@ class Built:
 
     def add_rank(self, caller: Caller) -> None:
         """Rank an extension among the downloaded tokenizers. It is slow, so a terminal shows the rest first."""
-        from tokenizers_registry.sources import Source, resolve
+        from tokenizers_registry.sources import Source, catalog
 
         from ..training import held_out_of, rank_in_catalog
 
         def find(name: str) -> Source:
-            return self.base if self.base and name == self.base.name else resolve(name, {})
+            return self.base if self.base and name == self.base.name else catalog.entries()[name].source()
 
         with held_out_of(self.corpora, caller.progress) as corpus:
             if corpus:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
+from operator import itemgetter
 
 from .report import Report
 
@@ -11,7 +12,7 @@ _MOST_TOKENS, _LONGEST_TEXT = 8, 40
 
 def example_tables(report: Report) -> Iterator[tuple[str, list[list[str]]]]:
     """Yield a title and rows for each cause. A row has an example text and each tokenizer's tokens for it."""
-    for (stage, cause, count), examples in groupby(report["examples"], lambda e: (e["stage"], e["cause"], e["count"])):
+    for (stage, cause, count), examples in groupby(report["examples"], itemgetter("stage", "cause", "count")):
         rows = [
             [
                 _quoted(example["text"]),

@@ -107,7 +107,7 @@ def _by_id(vocabulary: Vocabulary, search: str) -> tuple[Mask, str]:
     notes: list[str] = []
 
     def ungrouped(match: regex.Match[str]) -> str:
-        """`100,257` is one id if the vocabulary is that large, and `128,000` can be nothing else."""
+        """Read `100,257` as one id if the vocabulary is that large. `128,000` is always one id."""
         number: str = match[0]
         whole = number.replace(",", "")
         if regex.search(r",0", number):
