@@ -14,7 +14,7 @@ class TemplateAfterBos(Template):
         super().__init__(sources, special_tokens)
         self.bos = special_tokens["bos_token"]
 
-    def _render(self, renderer: Any, request: Request, size: int | None) -> Prompt:
+    def _render(self, renderer: Any, request: Request, size: int) -> Prompt:
         prompt = super()._render(renderer, request, size)
         if prompt.text.startswith(self.bos):
             return prompt
