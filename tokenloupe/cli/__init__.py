@@ -30,7 +30,7 @@ from . import (
     vocab,
 )
 from .command import Command
-from .failures import BAD_INPUT, failures_reported
+from .failures import failures_reported
 from .output import warn
 
 _EXAMPLES = """\b
@@ -99,6 +99,6 @@ def main() -> None:
     warnings.showwarning = lambda message, *_, **__: warn(message)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")  # type: ignore[union-attr]
-    with failures_reported(status=BAD_INPUT):
+    with failures_reported():
         # On Windows, Typer would expand `*`, `~` and `$` in every argument, the text to tokenize included.
         app(prog_name="tokenloupe", windows_expand_args=False)

@@ -12,7 +12,7 @@ VERDICT, BAD_INPUT = 1, 2
 
 
 @contextmanager
-def failures_reported(status: int) -> Iterator[None]:
+def failures_reported() -> Iterator[None]:
     from tokenizers_registry.errors import is_debugging
 
     try:
@@ -21,4 +21,4 @@ def failures_reported(status: int) -> Iterator[None]:
         if is_debugging():
             raise
         warn("Error:", explained(error))
-        sys.exit(status)
+        sys.exit(BAD_INPUT)

@@ -58,29 +58,3 @@ Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="An option for a tokenizer file, such as pattern=cl100k_base."),
 ]
-
-
-def sources_of(specs: list[str], settings: list[str] | None) -> list["Source"]:
-    from tokenizers_registry import options
-    from tokenizers_registry.loading import sources_for
-
-    sources = sources_for(specs, options.pairs(settings or []))
-    for notice in dict.fromkeys(notice for source in sources for notice in source.notices):
-        warn(notice)
-    return sources
-
-
-def tokenizers_of(specs: list[str], settings: list[str] | None) -> list["Tokenizer"]:
-    """Loads them, and shows their notices."""
-    from tokenizers_registry.loading import loaded
-
-    tokenizers = list(map(loaded.get, sources_of(specs, settings)))
-    for tokenizer in tokenizers:
-        for notice in tokenizer.notices:
-            if notice not in tokenizer.source.notices:
-                warn(f"{tokenizer.name}:" if tokenizers[1:] else "", notice)
-    return tokenizers
-
-
-def tokenizer_of(spec: str, settings: list[str] | None) -> "Tokenizer":
-    return tokenizers_of([spec], settings)[0]

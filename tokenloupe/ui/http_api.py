@@ -47,8 +47,9 @@ def leaderboard(
     tokenizers: Names | None = None,
 ) -> list[dict[str, Any]]:
     options: dict[str, Any] = {"tokenizers": tokenizers, "baseline": baseline, "weights": weights, "kind": kind}
-    view, _ = leaderboard_command.run(caller, corpora, measure or measures.DEFAULT, search, **options)
-    return ranking.long_rows(view)
+    view, notices = leaderboard_command.run(caller, corpora, measure or measures.DEFAULT, search, **options)
+    first, *others = ranking.long_rows(view) or [{}]
+    return [with_notices(first, notices), *others] if first else []
 
 
 def count(
