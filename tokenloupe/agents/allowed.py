@@ -65,7 +65,7 @@ class Agent(Caller):
     def shown_path(self, path: str) -> str:
         return self._allowed.shortened(os.path.join(path, "")).rstrip(os.sep) or "."
 
-    def _find(self, spec: Name) -> Source:
+    def find(self, spec: Name) -> Source:
         """Find a tokenizer. Its files must be in the allowed folders too, unless it is the owner's default."""
         if (spec := os.fspath(spec)) == default_tokenizer():
             return resolve(spec, {})

@@ -23,7 +23,7 @@ from .arguments import Names, Size, TokenCount, Tokenizers
 
 Tool = Callable[..., Any]
 OptionalText = Annotated[str | None, Limited(lambda text: len(text or ""))]
-FILE_ARGUMENTS = {"paths", "path", "exclude", "depth"}
+FILE_ARGUMENTS = ("paths", "path", "exclude", "depth")
 _MODELS_SHOWN = 3
 
 

@@ -115,7 +115,7 @@ class Caller:
         sources: list[Source | UserError] = []
         for spec in given:
             try:
-                sources.append(self._find(spec) if isinstance(spec, str | os.PathLike) else load(spec).source)
+                sources.append(self.find(spec) if isinstance(spec, str | os.PathLike) else load(spec).source)
             except UserError as error:
                 sources.append(error)
         sources = self._with_settings(given, sources)
@@ -124,7 +124,8 @@ class Caller:
                 self.notify(*source.notices)
         return sources
 
-    def _find(self, spec: Name) -> "Source":
+    def find(self, spec: Name) -> "Source":
+        """Find one tokenizer's files, without any of the options that the caller set."""
         from tokenizers_registry.sources import resolve
 
         return resolve(spec, {})

@@ -9,14 +9,11 @@ import typer
 from ..read_options import F, ReadOptions, spelt_out
 from .output import warn
 
-if TYPE_CHECKING:
-    from ..corpora import Corpus
-
 Workers = Annotated[int | None, typer.Option(metavar="N", help="Processes to use. [default: every core]")]
 
 
 def with_read_flags(command: F) -> F:
-    """Gives the command a flag for each of the `ReadOptions`. Their values arrive in its `**reading`."""
+    """Give the command a flag for each of the `ReadOptions`. Their values arrive in its `**reading`."""
 
     def flag(option: Field[Any]) -> object:
         if option.name == "skip_bad":
@@ -29,23 +26,3 @@ def with_read_flags(command: F) -> F:
         return Annotated[kind, typer.Option(**option.metadata)]
 
     return spelt_out(command, flag)
-
-
-def open_corpora(names: Sequence[str], **reading: Any) -> "list[Corpus]":
-    """Open each, and say how it is read before the work begins."""
-    from ..corpora import open_corpus
-
-    opened = [open_corpus(name, ReadOptions(**reading)) for name in dict.fromkeys(names)]
-    for corpus in opened:
-        if corpus.reading:
-            warn(f"{corpus.name}: {corpus.reading}")
-        for notice in corpus.notices:
-            warn(notice)
-    return opened
-
-
-def say_totals(corpus: "Corpus", documents: int, skipped: Mapping[str, int]) -> None:
-    from ..corpora import totals
-
-    if corpus.reading:
-        warn(f"{corpus.name}: {totals(documents, skipped)}")

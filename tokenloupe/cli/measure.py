@@ -28,12 +28,12 @@ def measure(
       tokenloupe measure -t llama-3 -t mistral-v3 -c sample/th
       tokenloupe measure -t gpt-4o -c tickets.csv --column body
     """
-    from ..api.measure import measure
+    from ..api.measure import measure as measure_command
 
     try:
         with Terminal(settings).showing_progress() as terminal:
             terminal.wants_details = as_json
-            measured, _ = measure.run(
+            measured, _ = measure_command.run(
                 terminal, specs, corpora, workers=workers, scheduler=scheduler, force=force, **reading
             )
     except KeyboardInterrupt:

@@ -159,7 +159,7 @@ class _Visitor(Caller):
         else:
             check_time_left()
 
-    def _find(self, spec: Name) -> Source:
+    def find(self, spec: Name) -> Source:
         if self._job:
             self._job.progress(None, f"fetching {spec}")
         source = self._context.source(os.fspath(spec))
