@@ -1,22 +1,34 @@
 """See where tokenizers cut text, and measure which one suits your data. Each command is a function here."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .api.check import check
-from .api.counting import count, cut
-from .api.diff import diff
-from .api.leaderboard import leaderboard
-from .api.lengths import lengths
-from .api.listing import list_tokenizers
-from .api.measure import measure
-from .api.prefix import prefix
-from .api.tokens import decode, encode, explain, overlap, vocab
-from .api.training import extend, train
-from .serving import mcp, serve
 from .shipped import __version__
 
 if TYPE_CHECKING:
     from tokenizers_registry import Tokenization, Tokenizer, UserError, add, load, remove
+
+    from .api.check import check
+    from .api.counting import count, cut
+    from .api.diff import diff
+    from .api.leaderboard import leaderboard
+    from .api.lengths import lengths
+    from .api.listing import list_tokenizers
+    from .api.measure import measure
+    from .api.prefix import prefix
+    from .api.tokens import decode, encode, explain, overlap, vocab
+    from .api.training import extend, train
+    from .serving import mcp, serve
+
+_MODULES = {
+    "tokenizers_registry": "Tokenization Tokenizer UserError add load remove",
+    ".api.counting": "count cut",
+    ".api.listing": "list_tokenizers",
+    ".api.tokens": "decode encode explain overlap vocab",
+    ".api.training": "extend train",
+    ".serving": "mcp serve",
+}
+"""Where the public names are defined. Any other command has a module of its own name in `api`."""
 
 __all__ = [
     "Tokenization",
@@ -48,14 +60,12 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """Import the library's names on first use, so that `--help` does not wait for NumPy."""
-    if name == "list":  # It is not in `__all__`, where it would hide Python's own.
-        return list_tokenizers
+    """Import each name on first use, so that a program pays only for the commands that it runs."""
+    name = "list_tokenizers" if name == "list" else name  # `list` is not in `__all__`, where it would hide Python's.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    import tokenizers_registry
-
-    return getattr(tokenizers_registry, name)
+    module = next((module for module, names in _MODULES.items() if name in names.split()), f".api.{name}")
+    return getattr(import_module(module, __name__), name)
 
 
 def __dir__() -> list[str]:

@@ -1,27 +1,19 @@
 """The kinds of argument that several commands take, and how each is read."""
 
-import inspect
 import os
 import re
-import traceback
-import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from itertools import takewhile
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..read_options import ReadOptions
+from tokenizers_registry import Spec
+from tokenizers_registry.errors import UserError, quoted
 
 if TYPE_CHECKING:
     import pandas
 
-    from tokenizers_registry import Spec, Tokenizer
-    from tokenizers_registry.sources import Source
-
     from ..corpora import Corpus
 
-    Specs = Spec | Sequence[Spec]
-
+Specs = Spec | Sequence[Spec]
 Name = str | os.PathLike[str]
 Names = Name | Sequence[Name]
 Records = Iterable[Any]
@@ -48,8 +40,6 @@ def token_count(size: TokenCount) -> int:
         return int(text.replace(",", ""))
     if len(text) < 20 and (short := _SHORT_NUMBER.fullmatch(text)):
         return round(float(short[1]) * (1000 if short[2] == "k" else 1_000_000))
-    from tokenizers_registry.errors import UserError, quoted
-
     raise UserError(f"{quoted(size)} is not a number of tokens. Write it like 8192, 8k or 1.5M.")
 
 
@@ -57,7 +47,7 @@ def listed(names: Names) -> list[str]:
     return [os.fspath(name) for name in ([names] if isinstance(names, str | os.PathLike) else names)]
 
 
-def specs_of(tokenizers: "Specs") -> "list[Spec]":
+def specs_of(tokenizers: Specs) -> list[Spec]:
     return list(tokenizers) if isinstance(tokenizers, Iterable) and not isinstance(tokenizers, str) else [tokenizers]
 
 
@@ -66,5 +56,7 @@ def frame_of(rows: list[dict[str, Any]], corpora: "list[Corpus]", totals: list[A
     import pandas
 
     frame = pandas.DataFrame(rows)
-    frame.attrs["read"] = {corpus.name: str(corpus.summary(*read)) for corpus, read in zip(corpora, totals, strict=False)}
+    frame.attrs["read"] = {
+        corpus.name: str(corpus.summary(*read)) for corpus, read in zip(corpora, totals, strict=False)
+    }
     return frame

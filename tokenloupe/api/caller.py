@@ -6,17 +6,18 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from tokenizers_registry import Spec, Tokenizer, UserError, load
+from tokenizers_registry.loading import loaded
+from tokenizers_registry.notices import Notice
+from tokenizers_registry.sources import Source, resolve
+
 from ..read_options import ReadOptions
-from .arguments import Name, Names, Records, default_tokenizer, listed, specs_of
+from .arguments import Name, Names, Records, Specs, default_tokenizer, listed, specs_of
 
 if TYPE_CHECKING:
-    from tokenizers_registry import Spec, Tokenizer, UserError
-    from tokenizers_registry.sources import Source
-
     from ..corpora import Corpus
     from ..counting import Listing
     from ..measuring.results import Results
-    from .arguments import Specs
 
 Problem = Literal["corpus", "tokenizer", "question"]
 """What a command can work around: a corpus or a tokenizer that it cannot use, or a question with no useful answer."""
@@ -40,11 +41,11 @@ class Caller:
         self._told: set[tuple[str, str]] = set()
         self._tolerated: dict[Problem, dict[str, UserError]] = {}
 
-    def tolerate(self, problem: Problem) -> "dict[str, UserError]":
+    def tolerate(self, problem: Problem) -> dict[str, UserError]:
         """Let the command go on despite problems of this kind. The returned dict collects their errors, by name."""
         return self._tolerated.setdefault(problem, {})
 
-    def refuse(self, problem: Problem, name: str, error: "UserError") -> None:
+    def refuse(self, problem: Problem, name: str, error: UserError) -> None:
         """Raise the error, unless the caller tolerates problems of this kind."""
         if problem not in self._tolerated:
             raise error
@@ -52,8 +53,6 @@ class Caller:
 
     def notify(self, *notices: str, about: str = "") -> None:
         """Tell the caller what was assumed or left out, once. `about` names the tokenizer or corpus concerned."""
-        from tokenizers_registry.notices import Notice
-
         for notice in notices:
             if notice and (about, notice) not in self._told:
                 self._told |= {(about, notice), ("", notice)}
@@ -66,11 +65,11 @@ class Caller:
     def progress(self, share: float, label: str) -> None:
         """Report the share of the work that is done, and what is being worked on. This may raise to stop the run."""
 
-    def tokenizer(self, spec: "Spec | None") -> "Tokenizer":
+    def tokenizer(self, spec: Spec | None) -> Tokenizer:
         """Load a tokenizer, or the default one if `spec` is None."""
         return self.tokenizers(None if spec is None else [spec])[0]
 
-    def tokenizers(self, specs: "Specs | None") -> "list[Tokenizer]":
+    def tokenizers(self, specs: Specs | None) -> list[Tokenizer]:
         """Load several tokenizers. Any that cannot be loaded is an error."""
         tokenizers = self.tokenizers_or_errors(specs)
         for tokenizer in tokenizers:
@@ -78,10 +77,8 @@ class Caller:
                 raise tokenizer
         return [tokenizer for tokenizer in tokenizers if not isinstance(tokenizer, Exception)]
 
-    def tokenizers_or_errors(self, specs: "Specs | None") -> "list[Tokenizer | UserError]":
+    def tokenizers_or_errors(self, specs: Specs | None) -> list[Tokenizer | UserError]:
         """Load several tokenizers. One that cannot be loaded has its error in its place."""
-        from tokenizers_registry import Tokenizer, UserError, load
-
         given = [default_tokenizer()] if specs is None else specs_of(specs)
         sources = iter(self.sources_or_errors([spec for spec in given if isinstance(spec, str | os.PathLike)]))
         tokenizers: list[Tokenizer | UserError] = []
@@ -99,7 +96,7 @@ class Caller:
             tokenizers.append(tokenizer)
         return tokenizers
 
-    def sources(self, specs: "Specs") -> "list[Source]":
+    def sources(self, specs: Specs) -> list[Source]:
         """Find the tokenizers' files without loading them, for commands whose worker processes load them."""
         sources = self.sources_or_errors(specs)
         for source in sources:
@@ -107,10 +104,8 @@ class Caller:
                 raise source
         return [source for source in sources if not isinstance(source, Exception)]
 
-    def sources_or_errors(self, specs: "Specs") -> "list[Source | UserError]":
+    def sources_or_errors(self, specs: Specs) -> list[Source | UserError]:
         """Find the tokenizers' files. One that cannot be found has its error in its place."""
-        from tokenizers_registry import UserError, load
-
         given = specs_of(specs)
         sources: list[Source | UserError] = []
         for spec in given:
@@ -124,18 +119,14 @@ class Caller:
                 self.notify(*source.notices)
         return sources
 
-    def find(self, spec: Name) -> "Source":
+    def find(self, spec: Name) -> Source:
         """Find one tokenizer's files, without any of the options that the caller set."""
-        from tokenizers_registry.sources import resolve
-
         return resolve(spec, {})
 
-    def _with_settings(self, specs: "list[Spec]", sources: "list[Source | UserError]") -> "list[Source | UserError]":
+    def _with_settings(self, specs: list[Spec], sources: list[Source | UserError]) -> list[Source | UserError]:
         return sources
 
-    def _load(self, source: "Source") -> "Tokenizer":
-        from tokenizers_registry.loading import loaded
-
+    def _load(self, source: Source) -> Tokenizer:
         return loaded.get(source)
 
     def path(self, name: Name) -> Path:
@@ -163,8 +154,6 @@ class Caller:
         self, corpora: Any, records: Records | None, options: ReadOptions, for_copying: bool = False
     ) -> "Iterator[list[Corpus]]":
         """Open the named corpora and the records in memory, and say how each is read. An open one is passed on."""
-        from tokenizers_registry import UserError
-
         from ..corpora import Corpus, open_records
 
         given: Iterable[Any] = [corpora] if isinstance(corpora, str | os.PathLike) else list(corpora)

@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from tokenizers_registry import Spec, UserError
+
+from ..checking import CheckedRecords, CheckReport, check_options, for_checking, model, write_split
+from ..checking.records import check_outputs, check_records
+from ..corpora import Corpus
 from ..read_options import ReadOptions, with_read_options
 from .arguments import Name, Names, Records, TokenCount, listed, token_count
 from .caller import Caller
 from .command import command
 from .reports import CheckResult
 
-if TYPE_CHECKING:
-    from ..checking import CheckedRecords, CheckReport
-    from ..corpora import Corpus
-    from .arguments import Spec
 
-
-def _as_dict(report: "CheckReport") -> CheckResult:
+def _as_dict(report: CheckReport) -> CheckResult:
     return CheckResult(report.to_dict())
 
 
@@ -25,8 +25,8 @@ def _as_dict(report: "CheckReport") -> CheckResult:
 def check(
     caller: Caller,
     /,
-    tokenizer: "Spec",
-    corpora: "Names | Sequence[Corpus]" = (),
+    tokenizer: Spec,
+    corpora: Names | Sequence[Corpus] = (),
     *,
     records: Records | None = None,
     limit: TokenCount | None = None,
@@ -36,7 +36,7 @@ def check(
     rejects: Name | None = None,
     workers: int | None = None,
     **reading: Any,
-) -> "CheckReport":
+) -> CheckReport:
     """Check a tokenizer, and the records that a model is to be trained on. Returns the dict that `check --json` prints.
 
     Args:
@@ -55,11 +55,6 @@ def check(
     >>> report["ok"], report["records"], [finding["kind"] for finding in report["findings"]]
     (False, 20, ['too_long'])
     """
-    from tokenizers_registry import UserError
-
-    from ..checking import CheckReport, check_options, for_checking, model
-    from ..checking.records import check_outputs, check_records
-
     most, allowed = None if limit is None else token_count(limit), listed(allow)
     check_options(most, allowed)
     clean_file, rejects_file = (Path(name) if name else None for name in (keep, rejects))
@@ -86,10 +81,8 @@ def check(
     return report
 
 
-def _write_outputs(caller: Caller, checked: "CheckedRecords", keep: Path | None, rejects: Path | None) -> None:
+def _write_outputs(caller: Caller, checked: CheckedRecords, keep: Path | None, rejects: Path | None) -> None:
     """Write the files that were asked for. An empty clean file is of no use, so it never replaces an earlier one."""
-    from ..checking import write_split
-
     write_split(checked, keep if checked.kept else None, rejects)
     if keep and not checked.kept:
         outcome = "still has its earlier content" if keep.exists() else "was not written"

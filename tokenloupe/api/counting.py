@@ -1,21 +1,21 @@
 """The commands `count` and `cut`."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from .arguments import Names, TokenCount, default_tokenizer, listed, specs_of, token_count
+from tokenizers_registry import UserError
+from tokenizers_registry.notices import Notice
+
+from ..counting import Counting, Counts, Cut, Levels, check_finished, cut_request, cut_text
+from .arguments import Names, Spec, Specs, TokenCount, default_tokenizer, listed, specs_of, token_count
 from .caller import Caller
 from .command import command
-
-if TYPE_CHECKING:
-    from ..counting import Counts, Cut
-    from .arguments import Spec, Specs
 
 Input = str | Sequence[Mapping[str, Any]] | Mapping[str, Any]
 """A text, or a request to a model."""
 
 
-def _rows(counts: "Counts") -> list[dict[str, Any]]:
+def _rows(counts: Counts) -> list[dict[str, Any]]:
     return counts.rows()
 
 
@@ -23,14 +23,14 @@ def _rows(counts: "Counts") -> list[dict[str, Any]]:
 def count(
     caller: Caller,
     text: Input | None = None,
-    tokenizers: "Specs | None" = None,
+    tokenizers: Specs | None = None,
     *,
     paths: Names | None = None,
     exclude: Names = (),
     depth: int | None = None,
     chat: bool = False,
     finished: bool = False,
-) -> "Counts":
+) -> Counts:
     """Count the tokens of a text or of files.
 
     Returns a row `{tokenizer, tokens, files: [{path, tokens}]}` for each tokenizer. With `chat`, a row also has `parts`
@@ -50,11 +50,6 @@ def count(
     >>> count("hello world", "llama-3")
     [{'tokenizer': 'llama-3', 'tokens': 2, 'files': []}]
     """
-    from tokenizers_registry import UserError
-    from tokenizers_registry.notices import Notice
-
-    from ..counting import Counting, Counts, Levels, check_finished
-
     if paths and text is not None:
         raise UserError("Both a text and files were given. Give one of them.")
     if not paths and text is None:
@@ -77,7 +72,7 @@ def count(
     return Counts(counting.counts, counting.notices, levels)
 
 
-def _what_is_kept(cut: "Cut") -> Any:
+def _what_is_kept(cut: Cut) -> Any:
     return cut.kept
 
 
@@ -86,12 +81,12 @@ def cut(
     caller: Caller,
     text: Input,
     n: TokenCount,
-    tokenizer: "Spec | None" = None,
+    tokenizer: Spec | None = None,
     *,
     tail: bool = False,
     chat: bool = False,
     finished: bool = False,
-) -> "Cut":
+) -> Cut:
     """Return the longest start of a text that has at most `n` tokens. No character or emoji is broken.
 
     Args:
@@ -109,8 +104,6 @@ def cut(
     >>> cut("The morning train was late", 2, "llama-3", tail=True)
     ' was late'
     """
-    from ..counting import check_finished, cut_request, cut_text
-
     check_finished(chat, finished)
     limit, loaded = token_count(n), caller.tokenizer(tokenizer)
     result = cut_request(loaded, text, limit, finished) if chat else cut_text(loaded, text, limit, tail)

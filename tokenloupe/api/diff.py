@@ -1,21 +1,19 @@
 """The command `diff`."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
+from tokenizers_registry import Spec
+
+from ..comparison import Report, allowed_names, compare
 from ..read_options import ReadOptions, with_read_options
 from .arguments import Names, Records
 from .caller import Caller
 from .command import command
 from .reports import DiffResult
 
-if TYPE_CHECKING:
-    from tokenizers_registry import Spec
 
-    from ..comparison import Report
-
-
-def _for_notebooks(report: "Report") -> "Report":
+def _for_notebooks(report: Report) -> Report:
     return cast("Report", DiffResult(report))
 
 
@@ -24,14 +22,14 @@ def _for_notebooks(report: "Report") -> "Report":
 def diff(
     caller: Caller,
     /,
-    first: "Spec",
-    second: "Spec",
+    first: Spec,
+    second: Spec,
     corpora: Names = (),
     *,
     records: Records | None = None,
     allow: str | Iterable[str] = (),
     **reading: Any,
-) -> "Report":
+) -> Report:
     """Find where two tokenizers differ, in their tables and on texts. Return what `diff --json` prints.
 
     Args:
@@ -46,8 +44,6 @@ def diff(
     >>> report["same"], report["entries"]["other_id"]
     (False, 0)
     """
-    from ..comparison import allowed_names, compare
-
     allowed = allowed_names([allow] if isinstance(allow, str) else allow)
     one, other = caller.tokenizers([first, second])
     with caller.corpora(corpora, records, ReadOptions(**reading)) as opened:

@@ -5,6 +5,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from tokenizers_registry import UserError
+from tokenizers_registry.notices import InTerminal
+
+from .. import ranking
+from ..corpora import CorpusInfo
+from ..ranking import View, findings
 from ..read_options import ReadOptions, with_read_options
 from .arguments import Name, Names, listed
 from .caller import Caller
@@ -13,14 +19,9 @@ from .command import command
 if TYPE_CHECKING:
     import pandas
 
-    from ..corpora import CorpusInfo
-    from ..ranking import View
 
-
-def _as_frame(view: "View") -> "pandas.DataFrame":
+def _as_frame(view: View) -> "pandas.DataFrame":
     import pandas
-
-    from .. import ranking
 
     return pandas.DataFrame(ranking.long_rows(view), columns=ranking.ROW_FIELDS).astype({"rank": "Int64"})
 
@@ -30,7 +31,7 @@ def _as_frame(view: "View") -> "pandas.DataFrame":
 def leaderboard(
     caller: Caller,
     /,
-    corpora: "Names | Sequence[Name | CorpusInfo] | None" = None,
+    corpora: Names | Sequence[Name | CorpusInfo] | None = None,
     measure: str = "b_tokens/g_bytes",
     search: str = "",
     *,
@@ -40,7 +41,7 @@ def leaderboard(
     kind: str | None = None,
     lossless_only: bool = False,
     **reading: Any,
-) -> "View":
+) -> View:
     """Rank tokenizers by their stored results.
 
     Returns a DataFrame with a row for each tokenizer and corpus, best first. Nothing is measured here, and a file that
@@ -64,13 +65,6 @@ def leaderboard(
     >>> board["mix"].round(3).tolist()
     [2.025, 2.025]
     """
-    from tokenizers_registry import UserError
-    from tokenizers_registry.notices import InTerminal
-
-    from .. import ranking
-    from ..corpora import CorpusInfo
-    from ..ranking import findings
-
     given = [corpora] if isinstance(corpora, str | os.PathLike) else corpora or []
     names = [name if isinstance(name, CorpusInfo) else os.fspath(name) for name in given if name]
     options = ReadOptions(**reading) if caller.names_any_path else None

@@ -3,17 +3,16 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..corpora import Corpus
+from ..document_lengths import Lengths, NoChatFormatError, counted_apart, measure_lengths
 from ..read_options import ReadOptions, with_read_options
-from .arguments import Names, Records, TokenCount, frame_of, token_count
+from .arguments import Names, Records, Specs, TokenCount, frame_of, token_count
 from .caller import Caller
 from .command import command
 
 if TYPE_CHECKING:
     import pandas
 
-    from ..corpora import Corpus
-    from ..document_lengths import Lengths
-    from .arguments import Specs
 
 _REFUSALS_SHOWN = 5
 
@@ -21,8 +20,8 @@ _REFUSALS_SHOWN = 5
 class LengthsTable(NamedTuple):
     """The lengths under each tokenizer, corpus by corpus, and the limit that they are compared with."""
 
-    lengths: "list[Lengths]"
-    corpora: "list[Corpus]"
+    lengths: list[Lengths]
+    corpora: list[Corpus]
     limit: int | None
 
     def rows(self) -> list[dict[str, Any]]:
@@ -37,7 +36,7 @@ class LengthsTable(NamedTuple):
 def lengths(
     caller: Caller,
     /,
-    tokenizers: "Specs",
+    tokenizers: Specs,
     corpora: Names = (),
     *,
     records: Records | None = None,
@@ -59,8 +58,6 @@ def lengths(
     >>> lengths("llama-3", "sample/en", limit=10)[["documents", "tokens"]].values.tolist()
     [[20, 187]]
     """
-    from ..document_lengths import NoChatFormatError, counted_apart, measure_lengths
-
     most = None if limit is None else token_count(limit)
     sources = caller.sources(tokenizers)
     measure = partial(measure_lengths, workers=workers, background=caller.in_background, progress=caller.progress)
@@ -82,7 +79,7 @@ def lengths(
     return LengthsTable(tallies, opened, most)
 
 
-def _report_refusals(caller: Caller, tally: "Lengths") -> None:
+def _report_refusals(caller: Caller, tally: Lengths) -> None:
     if tally.refused:
         share = f"{tally.refused:,} of the {tally.read:,} conversations"
         caller.notify(f"{tally.tokenizer} refused {share} in {tally.corpus}.")

@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from tokenizers_registry.sources import known
+
+from ..measuring.results import Results
+
 
 def list_tokenizers() -> list[dict[str, Any]]:
     """List the built-in tokenizers and your own, as `list --json` prints them. Nothing is loaded or downloaded."""
-    from tokenizers_registry.sources import known
-
-    from ..measuring.results import Results
-
     measured = {info.name: info for info in Results(names_only=True).tokenizers()}
     return [
         {

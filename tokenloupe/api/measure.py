@@ -1,26 +1,27 @@
 """The command `measure`."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from tokenizers_registry import UserError
+from tokenizers_registry.system import scratch_folder
+
+from .. import measuring
+from ..corpora import Corpus
+from ..measuring.results import Result, Results
 from ..read_options import ReadOptions, with_read_options
-from .arguments import Names, Records, frame_of, specs_of
+from .arguments import Names, Records, Specs, frame_of, specs_of
 from .caller import Caller
 from .command import command
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     import pandas
-
-    from ..corpora import Corpus
-    from ..measuring.results import Result
-    from .arguments import Specs
 
 
 class Measured(NamedTuple):
-    corpora: "list[Corpus]"
-    results: "list[Result]"
+    corpora: list[Corpus]
+    results: list[Result]
     """For each tokenizer in turn, its result on each corpus."""
 
     def rows(self) -> list[dict[str, Any]]:
@@ -35,8 +36,8 @@ class Measured(NamedTuple):
 def measure(
     caller: Caller,
     /,
-    tokenizers: "Specs",
-    corpora: "Names | Sequence[Corpus]" = (),
+    tokenizers: Specs,
+    corpora: Names | Sequence[Corpus] = (),
     *,
     records: Records | None = None,
     workers: int | None = None,
@@ -61,12 +62,6 @@ def measure(
     >>> measure("llama-3", "sample/en").lossless_documents.tolist()
     [20]
     """
-    from tokenizers_registry import UserError
-    from tokenizers_registry.system import scratch_folder
-
-    from .. import measuring
-    from ..measuring.results import Results
-
     specs, sources = specs_of(tokenizers), []
     for spec, source in zip(specs, caller.sources_or_errors(specs), strict=True):
         if isinstance(source, UserError):

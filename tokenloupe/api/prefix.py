@@ -1,21 +1,21 @@
 """The command `prefix`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from tokenizers_registry import Spec
+
+from ..prefix_cache import prefix_of
 from .caller import Caller
 from .command import command, unchanged
-
-if TYPE_CHECKING:
-    from .arguments import Spec
-    from .counting import Input
+from .counting import Input
 
 
 @command(for_python=unchanged)
 def prefix(
     caller: Caller,
-    first: "Input",
-    second: "Input | None" = None,
-    tokenizer: "Spec | None" = None,
+    first: Input,
+    second: Input | None = None,
+    tokenizer: Spec | None = None,
     *,
     chat: bool = False,
     finished: bool = False,
@@ -37,8 +37,6 @@ def prefix(
     >>> prefix("Today is 1 May. Be brief.", "Today is 2 May. Be brief.", "llama-3")["parting"]["cause"]
     'date'
     """
-    from ..prefix_cache import prefix_of
-
     prompts = [first] if second is None else [first, second]
     report = prefix_of(caller.tokenizer(tokenizer), prompts, chat, finished, plain_special, caller.progress)
     caller.notify(*report.get("notices", ()))

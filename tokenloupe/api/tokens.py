@@ -1,20 +1,18 @@
 """The commands `encode`, `decode`, `explain`, `vocab` and `overlap`."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from tokenizers_registry import Spec, Tokenization
+from tokenizers_registry.text import parse_ids
 
 from .caller import Caller
 from .command import command, unchanged
 
-if TYPE_CHECKING:
-    from tokenizers_registry import Tokenization
-
-    from .arguments import Spec
-
 
 @command(for_python=unchanged)
 def encode(
-    caller: Caller, /, text: Any, tokenizer: "Spec | None" = None, *, chat: bool = False, **options: Any
+    caller: Caller, /, text: Any, tokenizer: Spec | None = None, *, chat: bool = False, **options: Any
 ) -> list[int]:
     """Return the ids of a text's tokens. For many texts, it is quicker to `load` a tokenizer and use its methods.
 
@@ -34,8 +32,8 @@ def encode(
 
 @command(for_python=unchanged)
 def tokenize(
-    caller: Caller, /, text: Any, tokenizer: "Spec | None" = None, *, chat: bool = False, **options: Any
-) -> "Tokenization":
+    caller: Caller, /, text: Any, tokenizer: Spec | None = None, *, chat: bool = False, **options: Any
+) -> Tokenization:
     """Encode a text, and also find where each token lies in it, which takes longer than finding the ids."""
     from ..counting import check_finished
 
@@ -50,22 +48,18 @@ def tokenize(
 
 
 @command(for_python=unchanged)
-def decode(caller: Caller, /, ids: Iterable[int] | str, tokenizer: "Spec | None" = None, **options: Any) -> str:
+def decode(caller: Caller, /, ids: Iterable[int] | str, tokenizer: Spec | None = None, **options: Any) -> str:
     """Turn ids back into text. With `skip_special=True`, special tokens are left out.
 
     >>> decode([128000, 15339, 1917], "llama-3", skip_special=True)
     'hello world'
     """
-    from tokenizers_registry.text import parse_ids
-
     numbers = parse_ids(ids) if isinstance(ids, str) else ids
     return caller.tokenizer(tokenizer).decode(numbers, **options)
 
 
 @command(for_python=unchanged)
-def explain(
-    caller: Caller, text: str, tokenizer: "Spec | None" = None, *, plain_special: bool = False
-) -> dict[str, Any]:
+def explain(caller: Caller, text: str, tokenizer: Spec | None = None, *, plain_special: bool = False) -> dict[str, Any]:
     """Show step by step how each word became its tokens. Returns the dict that `explain --json` prints.
 
     >>> explain("Unhappily", "llama-3")["words"][0]["steps"][-1]["pieces"]
@@ -76,7 +70,7 @@ def explain(
 
 @command(for_python=unchanged)
 def vocab(
-    caller: Caller, tokenizer: "Spec", search: str = "", *, by: str = "text", script: str = "", kind: str = ""
+    caller: Caller, tokenizer: Spec, search: str = "", *, by: str = "text", script: str = "", kind: str = ""
 ) -> list[dict[str, Any]]:
     """List a vocabulary's entries, each as `{id, piece, kind, script, blocked}`.
 
@@ -99,7 +93,7 @@ def vocab(
 
 
 @command(for_python=unchanged)
-def overlap(caller: Caller, first: "Spec", second: "Spec") -> dict[str, int]:
+def overlap(caller: Caller, first: Spec, second: Spec) -> dict[str, int]:
     """Count the entries that two vocabularies share, and those that only one has. Entries are compared by bytes."""
     from ..vocabulary import Vocabulary
 

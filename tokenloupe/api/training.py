@@ -3,20 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from tokenizers_registry import Spec, UserError
+from tokenizers_registry.sources import Source, catalog
+
+from .. import training
+from ..corpora import Corpus
 from ..read_options import ReadOptions, with_read_options
+from ..training import (
+    Output,
+    TrainingRequest,
+    check_output,
+    check_request,
+    find_pattern,
+    held_out_of,
+    rank_in_catalog,
+    wording,
+)
 from .arguments import Name, Names, Records, TokenCount, listed, token_count
 from .caller import Caller
 from .command import command
 from .reports import TrainingResult
-
-if TYPE_CHECKING:
-    from tokenizers_registry import Spec
-    from tokenizers_registry.sources import Source
-
-    from ..corpora import Corpus
-    from ..training import TrainingRequest
 
 
 @dataclass
@@ -26,14 +34,11 @@ class Built:
     path: Path
     vocab_size: int
     report: dict[str, Any]
-    base: "Source | None"
-    corpora: "list[Corpus]"
+    base: Source | None
+    corpora: list[Corpus]
 
     def add_rank(self, caller: Caller) -> None:
         """Rank an extension among the downloaded tokenizers. It is slow, so a terminal shows the rest first."""
-        from tokenizers_registry.sources import Source, catalog
-
-        from ..training import held_out_of, rank_in_catalog
 
         def find(name: str) -> Source:
             return self.base if self.base and name == self.base.name else catalog.entries()[name].source()
@@ -45,8 +50,6 @@ class Built:
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `--json` prints and the Python API returns."""
-        from ..training import wording
-
         report, extension = self.report, self.report["extension"]
         tokens = report["held_out"] and report["held_out"]["tokens"]
         fields = {
@@ -71,7 +74,7 @@ class Built:
 def train(
     caller: Caller,
     /,
-    corpora: "Names | Sequence[Corpus]" = (),
+    corpora: Names | Sequence[Corpus] = (),
     vocab_size: TokenCount | None = None,
     output: Name | None = None,
     *,
@@ -97,10 +100,6 @@ def train(
         force: Replace the output if it exists and is not empty.
         **reading: How a file is read.
     """
-    from tokenizers_registry import UserError
-
-    from ..training import TrainingRequest
-
     if vocab_size is None or output is None:
         raise UserError('train needs vocab_size and output, as in vocab_size=8000, output="mine.json".')
     request = TrainingRequest(algorithm, token_count(vocab_size), special=listed(special))
@@ -114,8 +113,8 @@ def train(
 def extend(
     caller: Caller,
     /,
-    tokenizer: "Spec",
-    corpora: "Names | Sequence[Corpus]" = (),
+    tokenizer: Spec,
+    corpora: Names | Sequence[Corpus] = (),
     add: TokenCount | None = None,
     output: Name | None = None,
     *,
@@ -142,10 +141,6 @@ def extend(
         workers: How many processes count words. The default is one for each core.
         **reading: How a file is read.
     """
-    from tokenizers_registry import UserError
-
-    from ..training import TrainingRequest
-
     if add is None or output is None:
         raise UserError('extend needs add and output, as in add=4000, output="extended".')
     request = TrainingRequest("bpe", token_count(add), caller.sources([tokenizer])[0], special=listed(special))
@@ -158,13 +153,11 @@ def extend(
 
 
 def _checked(
-    caller: Caller, request: "TrainingRequest", pattern: str | None, output: Name, force: bool
-) -> "TrainingRequest":
+    caller: Caller, request: TrainingRequest, pattern: str | None, output: Name, force: bool
+) -> TrainingRequest:
     """Return the request with its pattern. A bad request or output is refused here, before a corpus is downloaded."""
-    from ..training import Output, check_output, check_request, find_pattern
-
     # The tokenizer that lends a pattern is looked up directly, because `--set` is meant for the base alone.
-    request = replace(request, pattern=find_pattern(pattern, caller._find))
+    request = replace(request, pattern=find_pattern(pattern, caller.find))
     check_request(request)
     check_output(Output.of(output, request, force), request, [])
     return request
@@ -172,14 +165,12 @@ def _checked(
 
 def _build(
     caller: Caller,
-    request: "TrainingRequest",
-    corpora: "list[Corpus]",
+    request: TrainingRequest,
+    corpora: list[Corpus],
     output: Name,
     force: bool,
     workers: int | None = None,
 ) -> Built:
-    from .. import training
-
     trained = training.train(
         request,
         corpora,

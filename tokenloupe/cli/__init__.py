@@ -1,34 +1,17 @@
-"""The command line. Each command imports what it needs when it runs, so that none pays for another."""
+"""The command line. Only the module of the command that runs is imported, so none waits for another's libraries."""
 
 import atexit
 import gc
 import os
 import sys
 import warnings
-from typing import Annotated
+from importlib import import_module
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from .. import __version__
-from . import (
-    check,
-    count,
-    cut,
-    decode,
-    diff,
-    encode,
-    explain,
-    extend,
-    leaderboard,
-    lengths,
-    mcp,
-    measure,
-    prefix,
-    registry,
-    serve,
-    train,
-    vocab,
-)
 from .command import Command
 from .failures import failures_reported
 from .output import warn
@@ -44,8 +27,49 @@ Examples:
   tokenloupe extend -t qwen3 -c cc100/el --add 4000 -o qwen3-greek
 """
 
+_COMMANDS = {
+    "serve": ("serve", "Start the web app."),
+    "count": ("count", "Count the tokens of a text, of files or of a repository."),
+    "cut": ("cut", "Shorten a text or a request until it fits."),
+    "encode": ("encode", "Show the tokens of a text."),
+    "decode": ("decode", "Turn token ids back into text."),
+    "explain": ("explain", "Show step by step how each word became its tokens."),
+    "prefix": ("prefix", "Find why a prefix cache misses."),
+    "leaderboard": ("leaderboard", "Rank tokenizers by how few tokens they need."),
+    "measure": ("measure", "Count your own corpora for the leaderboard."),
+    "lengths": ("lengths", "Show how long a corpus's documents are."),
+    "check": ("check", "Check a training set, or a model's tokenizer."),
+    "diff": ("diff", "Find where two tokenizers differ."),
+    "vocab": ("vocab", "List and search a vocabulary."),
+    "overlap": ("vocab", "Count the entries that two vocabularies share."),
+    "train": ("train", "Train a tokenizer."),
+    "extend": ("extend", "Add tokens for your language to a model's tokenizer."),
+    "list": ("registry", "List the built-in tokenizers and your own."),
+    "add": ("registry", "Keep a tokenizer under a name of your own."),
+    "remove": ("registry", "Remove a tokenizer that you kept."),
+    "mcp": ("mcp", "Serve an agent over MCP."),
+}
+"""Each command's module, and its line in the list that `--help` prints."""
+
+
+class _Commands(TyperGroup):
+    """Lists the commands from the table above, and imports a command only when it is chosen."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, _, rest = super().resolve_command(ctx, args)
+        if name is None:
+            return None, None, rest
+        module = import_module(f".{_COMMANDS[name][0]}", __name__)
+        chosen = typer.Typer(add_completion=False, rich_markup_mode=None)
+        # `decode` takes -1 as an argument, so that its error can say that this is not an id.
+        register = chosen.command(name, cls=Command, context_settings={"ignore_unknown_options": name == "decode"})
+        register(getattr(module, "list_tokenizers" if name == "list" else name))
+        return name, typer.main.get_command(chosen), rest
+
+
 app = typer.Typer(
     name="tokenloupe",
+    cls=_Commands,
     help="See where tokenizers cut text, and measure which one suits your data.",
     epilog=_EXAMPLES,
     no_args_is_help=True,
@@ -53,28 +77,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-app.command()(serve.serve)
-app.command()(mcp.mcp)
-app.command("list")(registry.list_tokenizers)
-app.command()(registry.add)
-app.command()(registry.remove)
-app.command()(count.count)
-app.command()(cut.cut)
-app.command()(prefix.prefix)
-app.command()(encode.encode)
-app.command(context_settings={"ignore_unknown_options": True})(decode.decode)  # So that -1 is named as a bad id.
-app.command()(explain.explain)
-app.command()(measure.measure)
-app.command()(lengths.lengths)
-app.command()(leaderboard.leaderboard)
-app.command()(vocab.vocab)
-app.command()(vocab.overlap)
-app.command()(diff.diff)
-app.command()(check.check)
-app.command()(train.train)
-app.command()(extend.extend)
-for _command in app.registered_commands:
-    _command.cls = Command
+for _name, (_, _summary) in _COMMANDS.items():
+    app.command(_name, short_help=_summary)(lambda: None)
 
 
 def _show_version(wanted: bool) -> None:

@@ -1,18 +1,18 @@
 import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from tokenizers_registry.notices import counted
+
 from ..api.check import check as check_command
+from ..checking import CheckReport, first_places, model
 from .corpus_options import Workers, with_read_flags
 from .failures import VERDICT
 from .options import Json, OptionalCorpora, Settings, Spec, tokens_option
 from .output import print_json, print_table, visible, worded
 from .terminal import Terminal
-
-if TYPE_CHECKING:
-    from ..checking import CheckReport
 
 _SUSPECTS_SHOWN = 20
 _PARAGRAPH = textwrap.TextWrapper(110, "  ", "  ", break_long_words=False, break_on_hyphens=False)
@@ -68,11 +68,7 @@ def check(
     raise typer.Exit(0 if report.ok else VERDICT)
 
 
-def _print(report: "CheckReport", keep: Path | None, rejects: Path | None) -> None:
-    from tokenizers_registry.notices import counted
-
-    from ..checking import first_places, model
-
+def _print(report: CheckReport, keep: Path | None, rejects: Path | None) -> None:
     print(visible(report.verdict))
     only_named = []
     for finding in report.findings:

@@ -1,13 +1,11 @@
 """The options that say how to read a corpus, and with how many processes."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import Field
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from ..read_options import F, ReadOptions, spelt_out
-from .output import warn
+from ..read_options import F, spelt_out
 
 Workers = Annotated[int | None, typer.Option(metavar="N", help="Processes to use. [default: every core]")]
 

@@ -4,19 +4,17 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from ..api import counting
+from ..counting import Count, Levels
 from .failures import BAD_INPUT, VERDICT
 from .input import read_input
 from .options import Json, OptionalSpecs, Settings, tokens_option
 from .output import print_json, print_table, visible, warn
 from .terminal import Terminal
-
-if TYPE_CHECKING:
-    from ..counting import Count, Levels
 
 
 def count(
@@ -120,7 +118,7 @@ def _print_costs(counts: list["Count"], what: str, rows: Sequence[tuple[str, Seq
         print_table([*titles, what], lines, numeric=range(len(counts)))
 
 
-def _print_files(counts: list["Count"], with_names: bool, levels: "Levels | None") -> None:
+def _print_files(counts: list["Count"], with_names: bool, levels: Levels | None) -> None:
     """Print the counts as `du` does: numbers, then the path, and the total last."""
     tables = (levels.rows(count.files) if levels else count.to_dict()["files"] for count in counts)
     columns = [{row["path"]: row["tokens"] for row in table} for table in tables]

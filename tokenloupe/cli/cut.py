@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ..api import counting
+from ..counting import CannotFitError
 from .failures import VERDICT
 from .input import read_input
 from .options import Json, OptionalSpec, Settings, tokens_option
@@ -39,8 +40,6 @@ def cut(
       tokenloupe cut -t llama-3 -n 3 "The morning train was late"
       tokenloupe cut -t qwen3 -n 8000 --chat request.json
     """
-    from ..counting import CannotFitError
-
     if chat and text and file is None and os.path.isfile(text) and not text.startswith(("[", "{")):
         file, text = Path(text), None  # A file may be named as in `count --chat request.json`. JSON starts otherwise.
     text = read_input(text, file)

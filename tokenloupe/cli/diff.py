@@ -1,16 +1,16 @@
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from tokenizers_registry import UserError
+
 from ..api.diff import diff as diff_command
+from ..comparison import Report, wording
 from .corpus_options import with_read_flags
 from .failures import VERDICT
 from .options import Json, OptionalCorpora, Settings, Specs
 from .output import print_json, print_table, visible
 from .terminal import Terminal
-
-if TYPE_CHECKING:
-    from ..comparison import Report
 
 
 @with_read_flags
@@ -34,8 +34,6 @@ def diff(
       tokenloupe diff -t qwen3 -t Qwen3-8B-Q4_K_M.gguf --allow normalizer
       tokenloupe diff -t old/tokenizer.json -t new/tokenizer.json -c my-corpus.jsonl
     """
-    from tokenizers_registry import UserError
-
     if len(specs) != 2:
         raise UserError(f"diff compares two tokenizers, not {len(specs)}. Give -t twice.")
     with Terminal(settings).showing_progress() as terminal:
@@ -44,9 +42,7 @@ def diff(
     raise typer.Exit(0 if report["same"] else VERDICT)
 
 
-def _print(report: "Report") -> None:
-    from ..comparison import wording
-
+def _print(report: Report) -> None:
     print(visible(wording.headline(report)))
     if rows := wording.table_rows(report):
         print()

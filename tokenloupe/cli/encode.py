@@ -1,22 +1,21 @@
 import json
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from tokenizers_registry import Part, Tokenization, Tokenizer, UserError
 from tokenizers_registry.notices import counted
 
 from ..api import tokens
 from ..api.arguments import default_tokenizer
+from ..counting import raise_if_all_refused
 from .failures import BAD_INPUT
 from .input import read_input
 from .options import Json, OptionalSpecs, PlainSpecial, Settings, tokens_option
 from .output import print_json, uses_colour, visible, warn
 from .terminal import Terminal
-
-if TYPE_CHECKING:
-    from tokenizers_registry import Part, Tokenization, Tokenizer, UserError
 
 _BACKGROUNDS = (153, 223, 157, 218, 183, 159)
 _STRATEGIES = "Which tokens to drop: longest_first, only_first, only_second or longest_from_back."
@@ -51,17 +50,13 @@ def encode(
       tokenloupe encode -t llama-3 --chat '[{"role": "user", "content": "Hi"}]'
       tokenloupe encode -t qwen3 -t gpt-oss --chat --file request.json
     """
-    from tokenizers_registry import UserError
-
-    from ..counting import raise_if_all_refused
-
     if chat and (pair is not None or plain_special):
         raise UserError("With --chat, the model's own format lays out the input. Drop --pair and --plain-special.")
     text, terminal, names = read_input(text, file), Terminal(settings), specs or [default_tokenizer()]
     options: dict[str, Any] = {"max_length": max_length, "truncation": truncation, "finished": finished}
     options |= {} if chat else {"pair": pair, "add_special": add_special, "plain_special": plain_special}
 
-    def encoded(tokenizer: "Tokenizer | UserError") -> "Tokenization | UserError":
+    def encoded(tokenizer: Tokenizer | UserError) -> Tokenization | UserError:
         try:
             if isinstance(tokenizer, UserError):
                 return tokenizer
@@ -86,11 +81,11 @@ def encode(
     raise typer.Exit(BAD_INPUT if any(refusals) else 0)
 
 
-def _as_json(name: str, outcome: "Tokenization | UserError") -> dict[str, Any]:
+def _as_json(name: str, outcome: Tokenization | UserError) -> dict[str, Any]:
     return {"tokenizer": name, "error": str(outcome)} if isinstance(outcome, Exception) else outcome.to_dict()
 
 
-def _for_people(result: "Tokenization") -> str:
+def _for_people(result: Tokenization) -> str:
     count = f"about {result.count:,} tokens (an estimate)" if result.is_estimate else counted({"token": result.count})
     facts = [count, f"{sum(len(sequence.text) for sequence in result.sequences):,} characters"]
     if result.parts is not None:
@@ -117,14 +112,14 @@ def _for_people(result: "Tokenization") -> str:
     return "\n".join(lines)
 
 
-def _where_tokens_go(parts: "list[Part]") -> str:
+def _where_tokens_go(parts: list[Part]) -> str:
     totals: Counter[str] = Counter()
     for part in sorted(parts, key=lambda part: part.kind == "template"):
         totals[part.kind.replace("_", " ") + ("" if part.message is None else f" (#{part.message + 1})")] += part.tokens
     return "; ".join(f"{label}: {total:,}" for label, total in totals.items())
 
 
-def _drawn(result: "Tokenization", sequence: int) -> str:
+def _drawn(result: Tokenization, sequence: int) -> str:
     segments = [segment for segment in result.segments if segment.sequence == sequence]
     if not uses_colour():
         return "|".join(

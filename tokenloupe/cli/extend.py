@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from ..api import training
+from ..training import wording
 from .corpus_options import Workers, with_read_flags
 from .options import Corpora, Json, Settings, Spec, tokens_option
 from .output import print_json, print_table, warn
@@ -58,8 +59,6 @@ def extend(
 
 
 def _print_ranking(report: dict[str, Any]) -> None:
-    from ..training import wording
-
     print(f"\n{wording.ranking(report)}")
     title, header, rows = wording.leaders(report)
     print(title)

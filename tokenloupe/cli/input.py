@@ -3,14 +3,14 @@
 import sys
 from pathlib import Path
 
+from tokenizers_registry import UserError
+
+from ..whole_text import decoded
+
 
 def read_input(
     text: str | None, file: Path | None = None, missing: str = "Give it as an argument, or pipe it in."
 ) -> str:
-    from tokenizers_registry import UserError
-
-    from ..whole_text import decoded
-
     if text is not None and file is not None:
         raise UserError("Both a text and --file were given. Give one of them.")
     if text is not None:

@@ -2,17 +2,21 @@
 
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
+from tokenizers_registry import UserError
+from tokenizers_registry.notices import first_few
+
+from .. import export, ranking
+from ..api.leaderboard import leaderboard as leaderboard_command
+from ..ranking import View, findings
+from ..ranking.findings import headline, normalizing_note, unmeasured_note, weights_meaning
 from .corpus_options import with_read_flags
 from .options import Json, OptionalCorpora, spec_option
 from .output import print_json, print_table, warn
 from .terminal import Terminal
-
-if TYPE_CHECKING:
-    from ..ranking import View
 
 _MEASURES = (
     "What to rank by: b_tokens/g_bytes, t_tokens/t_bytes, char/token, bytes/token, oov_ratio, lossless, tokens/word, "
@@ -52,17 +56,11 @@ def leaderboard(
       tokenloupe leaderboard -c cc100/th -c cc100/en --weights 70,30 -t Qwen3.5 -t "Gemini 3" --baseline gpt-4o
       tokenloupe leaderboard -c flores/fra_Latn --measure premium --search openai --csv
     """
-    from tokenizers_registry import UserError
-
-    from .. import export, ranking
-    from ..api.leaderboard import leaderboard
-    from ..ranking import findings
-
     terminal = Terminal()
     # A program would not notice a mean over fewer corpora than it asked for, so only people get the other corpora.
     missing = {} if as_json or as_csv else terminal.tolerate("corpus")
     options: dict[str, Any] = {"tokenizers": tokenizers, "baseline": baseline, "weights": weights, "kind": kind}
-    view, _ = leaderboard.run(terminal, corpora, measure, search, lossless_only=lossless, **options, **reading)
+    view, _ = leaderboard_command.run(terminal, corpora, measure, search, lossless_only=lossless, **options, **reading)
     if view.board.corpora:
         if not view.standings:
             warn(findings.headline(view))
@@ -77,9 +75,7 @@ def leaderboard(
         raise UserError(*missing.values())
 
 
-def _print_view(view: "View") -> None:
-    from ..ranking.findings import headline, normalizing_note, unmeasured_note, weights_meaning
-
+def _print_view(view: View) -> None:
     board = view.board
     if view.groups:
         direction = "Lower" if board.measure.lower_is_better else "Higher"
@@ -100,9 +96,7 @@ class _Column(NamedTuple):
     is_number: bool = False
 
 
-def _columns(view: "View") -> list[_Column]:
-    from tokenizers_registry.notices import first_few
-
+def _columns(view: View) -> list[_Column]:
     def numbers(title: str, values: Iterable[float | None], style: str) -> _Column:
         return _Column(title, ["" if value is None else format(value, style) for value in values], is_number=True)
 

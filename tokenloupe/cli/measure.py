@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
+from ..api.measure import measure as measure_command
 from .corpus_options import Workers, with_read_flags
 from .options import Corpora, Json, Settings, Specs
 from .output import print_json, print_table, warn
@@ -28,8 +29,6 @@ def measure(
       tokenloupe measure -t llama-3 -t mistral-v3 -c sample/th
       tokenloupe measure -t gpt-4o -c tickets.csv --column body
     """
-    from ..api.measure import measure as measure_command
-
     try:
         with Terminal(settings).showing_progress() as terminal:
             terminal.wants_details = as_json

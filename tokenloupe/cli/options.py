@@ -1,21 +1,16 @@
 """The options that several commands share."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from ..api.arguments import token_count
-from .output import warn
+from tokenizers_registry.sources import known
 
-if TYPE_CHECKING:
-    from tokenizers_registry import Tokenizer
-    from tokenizers_registry.sources import Source
+from ..api.arguments import token_count
 
 
 def _tokenizer_names(incomplete: str) -> list[str]:
-    from tokenizers_registry.sources import known
-
     return [name for name in known() if name.startswith(incomplete.lower())]
 
 

@@ -1,18 +1,18 @@
 import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from tokenizers_registry import UserError
+
 from ..api.prefix import prefix as prefix_command
+from ..prefix_cache import Report, as_percent
 from .failures import VERDICT
 from .input import read_input
 from .options import Json, OptionalSpec, PlainSpecial, Settings
 from .output import print_json, print_table, visible
 from .terminal import Terminal
-
-if TYPE_CHECKING:
-    from ..prefix_cache import Report
 
 
 def prefix(
@@ -38,8 +38,6 @@ def prefix(
       tokenloupe prefix -t gpt-oss --chat monday.json tuesday.json
       tokenloupe prefix -t llama-3 fixed-part.txt whole-prompt.txt
     """
-    from tokenizers_registry import UserError
-
     if first == second == Path("-"):
         raise UserError("Standard input can be only one of the two prompts. Give a file for the other.")
     earlier, *later = (read_input(None, None if path == Path("-") else path) for path in (first, second) if path)
@@ -51,9 +49,7 @@ def prefix(
     raise typer.Exit(0 if report["ok"] else VERDICT)
 
 
-def _print(report: "Report") -> None:
-    from ..prefix_cache import as_percent
-
+def _print(report: Report) -> None:
     print(visible(report["verdict"]))
     if "turns" not in report:
         if report["parting"]:
@@ -78,7 +74,7 @@ def _print(report: "Report") -> None:
             _print_parting(parting, "cached", "next")
 
 
-def _print_parting(parting: "Report", *labels: str) -> None:
+def _print_parting(parting: Report, *labels: str) -> None:
     print(f"\n{'both':8}{visible(parting['before']) or '(nothing)'}")
     for label, side in zip(labels, (parting["first"], parting["second"]), strict=True):
         print(f"{label:8}{visible(side['text']) or '(nothing more)'}")

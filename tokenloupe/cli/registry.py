@@ -4,6 +4,10 @@ from typing import Annotated
 
 import typer
 
+import tokenizers_registry
+from tokenizers_registry.loading import keep, supply
+from tokenizers_registry.sources import registry
+
 from ..api import listing
 from .options import Json, Settings
 from .output import print_json, print_table
@@ -42,9 +46,6 @@ def add(
       tokenloupe add my-words words.txt --set format=words
       tokenloupe add qwen3 path/to/Qwen3-0.6B
     """
-    from tokenizers_registry.loading import keep, supply
-    from tokenizers_registry.sources import registry
-
     if not settings and supply(name, spec):
         tokenizer = Terminal().tokenizer(name)
     else:
@@ -58,8 +59,6 @@ def add(
 
 def remove(name: str, as_json: Json = False) -> None:
     """Take a tokenizer out of your own registry."""
-    import tokenizers_registry
-
     tokenizers_registry.remove(name)
     if as_json:
         print_json({"name": name})

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+
+from tokenizers_registry import Spec, UserError, options
+from tokenizers_registry.formats import with_options
+from tokenizers_registry.sources import Source, entry_for
 
 from ..api.caller import Caller
 from .output import progress_bar, warn
-
-if TYPE_CHECKING:
-    from tokenizers_registry import Spec, UserError
-    from tokenizers_registry.sources import Source
 
 
 class Terminal(Caller):
@@ -29,11 +28,7 @@ class Terminal(Caller):
             self.progress = bar  # type: ignore[assignment,method-assign]
             yield self
 
-    def _with_settings(self, specs: "list[Spec]", sources: "list[Source | UserError]") -> "list[Source | UserError]":
-        from tokenizers_registry import UserError, options
-        from tokenizers_registry.formats import with_options
-        from tokenizers_registry.sources import entry_for
-
+    def _with_settings(self, specs: list[Spec], sources: list[Source | UserError]) -> list[Source | UserError]:
         settings = options.pairs(self._settings)
         found = [source for source in sources if not isinstance(source, UserError)]
         if len(found) < len(sources):

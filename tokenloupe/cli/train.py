@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from ..api import training
+from ..training import wording
 from .corpus_options import with_read_flags
 from .options import Corpora, Json, tokens_option
 from .output import print_json, print_table, visible
@@ -45,8 +46,6 @@ def train(
 
 
 def print_report(built: training.Built) -> None:
-    from ..training import wording
-
     report = built.report
     print(visible(f"Wrote {built.path}. Use it with -t {built.path}."))
     print(visible(wording.headline(report, "It", built.vocab_size)))

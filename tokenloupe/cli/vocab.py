@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from tokenizers_registry import UserError
+
 from ..api import tokens
 from .options import Json, Settings, Spec, Specs
 from .output import print_json, print_table
@@ -46,8 +48,6 @@ def overlap(specs: Specs, settings: Settings = None, as_json: Json = False) -> N
     Example:
       tokenloupe overlap -t llama-3 -t llama-4
     """
-    from tokenizers_registry import UserError
-
     if len(specs) != 2:
         raise UserError(f"overlap compares two tokenizers, not {len(specs)}. Give -t twice.")
     first, second = (terminal := Terminal(settings)).tokenizers(specs)
