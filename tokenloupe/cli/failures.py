@@ -13,11 +13,11 @@ VERDICT, BAD_INPUT = 1, 2
 
 @contextmanager
 def failures_reported() -> Iterator[None]:
-    from tokenizers_registry.errors import is_debugging
-
     try:
         yield
     except Exception as error:
+        from tokenizers_registry.errors import is_debugging
+
         if is_debugging():
             raise
         warn("Error:", explained(error))
