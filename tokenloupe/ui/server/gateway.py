@@ -12,7 +12,7 @@ from tokenizers_registry.system import close_idle_workers, on_behalf_of
 from ...api.arguments import default_tokenizer, listed
 from ...api.marks import LaysOutChat, NamesTokenizer, Risky
 from .context import RequestContext
-from .declaring import CALLS, Call, checked_size, marked
+from .declaring import Call, checked_size, marked
 from .jobs import Jobs
 from .lanes import MOST_CALLS, MOST_CALLS_EACH, Lane, Queue, rooms
 from .limits import BULK_CHARACTERS, BusyError, Limits
@@ -46,9 +46,8 @@ class Gateway:
     def context(self, visitor: str) -> RequestContext:
         return RequestContext(self.limits, self.workspaces.of(visitor), self.workspaces, self.jobs)
 
-    async def run(self, call: Call | str, visitor: str, arguments: pydantic.BaseModel, address: str = "") -> Any:
+    async def run(self, call: Call, visitor: str, arguments: pydantic.BaseModel, address: str = "") -> Any:
         """Run a call with its checked arguments. Every program is the visitor "", and `address` tells them apart."""
-        call = CALLS[call] if isinstance(call, str) else call
         context, caller = self.context(visitor), visitor or f"program {address}"
         size = checked_size(arguments, self.limits)
         is_chat = any(mark.when(value) for mark, value in marked(arguments, LaysOutChat))
