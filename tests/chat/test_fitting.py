@@ -90,7 +90,7 @@ def test_the_command_prints_the_request_and_says_what_it_dropped():
 
 def peak_of_fitting(turns):
     tokenizer, chat = needs.tokenizer("deepseek-v4"), [says("user", "a"), says("assistant", "b")] * turns
-    fit(tokenizer, chat[:5], 10)  # The first chat imports its format.
+    tokenizer.tokenize_chat(chat)  # The first long chat imports its format and builds tables.
     return peak_memory(lambda: fit(tokenizer, chat[:-1], 10))
 
 

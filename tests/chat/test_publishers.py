@@ -239,7 +239,7 @@ def test_gemma_4_is_not_trained_on_the_results_inside_its_turn():
     [
         ("mistral-v1", {"tools": [TOOL]}, "mistral-v1: .* no published layout for tools"),
         ("gemma-3", {"tools": [TOOL]}, "no published layout for tools"),
-        ("gemma-3", {"messages": CHAT[2:]}, "by turns"),
+        ("gemma-3", {"messages": CHAT[2:]}, "to alternate"),
         ("llama-3", {"messages": agent("not JSON")}, "arguments as a JSON object"),
         ("mistral-v3", {"messages": CHAT}, "as finished"),
         ("gpt-oss", {"reasoning_effort": "utmost"}, "no reasoning_effort 'utmost'"),
