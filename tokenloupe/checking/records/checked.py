@@ -17,7 +17,7 @@ from ...corpora import Corpus, CorpusFile
 from ...document_lengths import Lengths, Place, tally_records
 from ...parallel import Progress
 from ..finding import MOST_PLACES, Finding
-from .judging import Judged, Verdicts
+from .judging import VERDICT, Judged
 from .kinds import BITS, BLANK, KINDS, NO_ANSWER, NO_END
 
 _CAUSES_SHOWN = 3
@@ -101,7 +101,7 @@ class CheckedRecords:
             if count := len(rows):
                 verbs, rest = kind.fault.split(" ", 1)
                 fault = f"{counted({'record': count})} {verbs.split('/')[count > 1]} {rest}"
-                message = Notice(fault + self._causes(name), kind.advice, *self._fixes(name))
+                message = Notice(fault + self._causes(name), kind.advice, self._encoding_fix(name))
                 places = [self.record_at(row).place.where for row in rows[:MOST_PLACES].tolist()]
                 findings.append(Finding(name, kind.severity, message, count, places))
         return findings
@@ -119,11 +119,10 @@ class CheckedRecords:
         listed = [f"{shown(cause)} ({n:,})" for cause, n in causes.most_common()]
         return f": {first_few(listed, _CAUSES_SHOWN)}." if listed else "."
 
-    def _fixes(self, name: str) -> list[Argument]:
-        is_undecodable = any(kind == name and "(byte 0x" in cause for kind, cause in self.totals.causes)
-        return (
-            [Argument("If the whole file has another encoding, name it with {}.", "encoding")] if is_undecodable else []
-        )
+    def _encoding_fix(self, name: str) -> Argument | None:
+        if any(kind == name and "(byte 0x" in cause for kind, cause in self.totals.causes):
+            return Argument("If the whole file has another encoding, name it with {}.", "encoding")
+        return None
 
 
 def check_records(
@@ -139,11 +138,10 @@ def check_records(
     tallies = tally_records(partial(Judged, limit=limit), [source], corpora, workers, background, progress)
     judged = [(corpus, tally) for corpus, (tally,) in zip(corpora, tallies, strict=True)]
     files = [(corpus, file) for corpus in corpora for file in corpus.files]
-    by_file = [tally.files.pop(file.name, Verdicts()) for corpus, tally in judged for file in corpus.files]
-    edges = bounds(integers([len(verdicts.kinds) for verdicts in by_file]))
-    kinds, tokens, digests = (
-        np.concatenate([getattr(verdicts, name) for verdicts in by_file]) for name in ("kinds", "tokens", "digests")
-    )
+    packed = (tally.files.pop(file.name, b"") for corpus, tally in judged for file in corpus.files)
+    by_file = [np.frombuffer(verdicts, VERDICT) for verdicts in packed]
+    edges = bounds(integers(list(map(len, by_file))))
+    kinds, tokens, digests = (np.concatenate([part[key] for part in by_file]) for key in ("kinds", "tokens", "digest"))
     del by_file
     order = np.argsort(digests, kind="stable")
     digests = digests[order]

@@ -1,7 +1,6 @@
 """Look for the faults of each record in a worker, and keep only a few bytes about each."""
 
 import hashlib
-from array import array
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -19,18 +18,11 @@ from .kinds import BITS, BLANK, KINDS, Encoded, Rules
 _MOST_CAUSES = 200
 _JUDGES = [(name, kind.judge) for name, kind in KINDS.items() if kind.judge]
 _rules_for = lru_cache(1)(Rules)
+VERDICT = np.dtype([("kinds", "u2"), ("tokens", "i4"), ("digest", "u8")])
+"""What is kept of a record: its faults as a sum of `BITS`, the length of its longest document, and a hash.
 
-
-@dataclass
-class Verdicts:
-    """Three arrays with an item for each record of one file, in order."""
-
-    kinds: "array[int]" = field(default_factory=lambda: array("H"))
-    """The record's faults, as a sum of `BITS`."""
-    tokens: "array[int]" = field(default_factory=lambda: array("i"))
-    """The length of the record's longest document."""
-    digests: "array[int]" = field(default_factory=lambda: array("Q"))
-    """A hash of the record's content, by which duplicates are found. It is 0 if the record was refused."""
+Duplicates are found by the hash of the record's content, which is 0 if the record was refused.
+"""
 
 
 @dataclass
@@ -38,7 +30,8 @@ class Judged(RecordTally):
     """The faults that were found in some records."""
 
     limit: int | None = None
-    files: dict[str, Verdicts] = field(default_factory=lambda: defaultdict(Verdicts))
+    files: dict[str, bytearray] = field(default_factory=lambda: defaultdict(bytearray))
+    """For each file, the bytes of every record's `VERDICT`, in order."""
     causes: Counter[tuple[str, str]] = field(default_factory=Counter)
     """How many records have each pair of a kind of fault and its cause."""
     special_ids: set[int] = field(default_factory=set)
@@ -49,8 +42,7 @@ class Judged(RecordTally):
         rules = _rules_for(tokenizer, self.limit)
         for record, sizes in batch:
             row = (BLANK, 0, 0) if record.is_blank else self._judge(record, sizes, rules)
-            for column, value in zip(vars(self.files[record.file]).values(), row, strict=True):
-                column.append(value)
+            self.files[record.file] += np.array(row, VERDICT).tobytes()
         if ids := [size.ids for _, sizes in batch for size in sizes if isinstance(size, Size) and size.ids is not None]:
             used = np.flatnonzero(np.bincount(np.concatenate(ids))).tolist()
             self.special_ids |= tokenizer.engine.special_ids.intersection(used)
@@ -58,8 +50,7 @@ class Judged(RecordTally):
     def add(self, later: Self, records_before: int = 0) -> None:
         super().add(later)
         for name, verdicts in later.files.items():
-            for column, values in vars(verdicts).items():
-                getattr(self.files[name], column).extend(values)
+            self.files[name] += verdicts
         self.causes.update(later.causes)
         if len(self.causes) > 2 * _MOST_CAUSES:  # A refusal may quote its record, so drop the rare ones to save memory.
             refusals = [key for key, _ in self.causes.most_common() if key[0] == "refused"]
@@ -67,7 +58,7 @@ class Judged(RecordTally):
         self.special_ids |= later.special_ids
 
     def _judge(self, record: Record, sizes: list[Size | UserError], rules: Rules) -> tuple[int, int, int]:
-        """Count the causes of a record's faults, and return its items for the three arrays of `Verdicts`."""
+        """Count the causes of a record's faults, and return the fields of its `VERDICT`."""
         refusals = [shortened(str(size), 300) for size in sizes if isinstance(size, UserError)]
         if refusals or not sizes:
             self.causes["refused", refusals[0] if refusals else "It has no text in the columns that are read."] += 1
