@@ -1,12 +1,10 @@
 """Copy some of a corpus's records to a new file of the same format, unchanged and in order."""
 
-import importlib
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, compress, islice, pairwise
 from pathlib import Path
-from typing import Any
 
 from tokenizers_registry import UserError
 from tokenizers_registry.text import Mask
@@ -81,18 +79,10 @@ def copy_records(chosen: Chosen, target: Path, name: str) -> None:
         )
     else:
         texts = _joined([_lines(file, kept, is_first=file is first) for file, kept in chosen])
-    with io.TextIOWrapper(_created(target, name), first.encoding, "surrogateescape", newline="") as stream:
+    created = text.open_compressed(target, COMPRESSORS.get(Path(name).suffix.lower(), ""), "wb")
+    with io.TextIOWrapper(created, first.encoding, "surrogateescape", newline="") as stream:
         stream.writelines(texts)
     return None
-
-
-def _created(target: Path, name: str) -> Any:
-    module = COMPRESSORS.get(Path(name).suffix.lower(), "io")
-    if module == "zstd":
-        import pyarrow
-
-        return pyarrow.CompressedOutputStream(str(target), "zstd")
-    return importlib.import_module(module).open(target, "wb")
 
 
 def _lines(file: CorpusFile, kept: Mask, is_first: bool) -> Iterator[str]:

@@ -27,30 +27,21 @@ def reading(files: Sequence[CorpusFile]) -> str:
 
 
 def _reading(file: CorpusFile) -> str:
+    named = [field for field in file.columns if field]
     if file.format in _PLAIN:
         what = _PLAIN[file.format]
     elif file.is_for_chat:
-        what = " in ".join(
-            filter(
-                None,
-                [
-                    "each whole conversation" if file.conversations else "each whole example",
-                    listed(filter(None, file.columns)),
-                ],
-            )
-        )
+        what = "each whole conversation" if file.conversations else "each whole example"
+        what += f" in {listed(named)}" if named else ""
     elif file.has_examples:
-        what = f"each message of the examples in {listed(filter(None, file.columns))}"
+        what = f"each message of the examples in {listed(named)}"
     else:
-        ways = [
-            ("each message in", [field for field in file.conversations if field]),
-            (
-                "each value of the column",
-                [field for field in file.columns if field and field not in file.conversations],
-            ),
-        ]
+        ways = {
+            "each message in": [field for field in named if field in file.conversations],
+            "each value of the column": [field for field in named if field not in file.conversations],
+        }
         bare = "each message" if file.conversations else "each string"
-        what = " and ".join(f"{way} {listed(fields)}" for way, fields in ways if fields) or bare
+        what = " and ".join(f"{way} {listed(fields)}" for way, fields in ways.items() if fields) or bare
     details = _details(file)
     return f"{what} ({', '.join(details)})" if details else what
 

@@ -60,16 +60,13 @@ def _first_lines(count: int, chunks: Chunks) -> Chunks:
 def _unpack_flores(archive: Path, target: Path) -> None:
     """Write a file for each FLORES language beside `target`, with its `dev` lines and then its `devtest` lines."""
     halves: dict[str, dict[str, bytes]] = {}
-    for name, content in _members(archive):
-        halves.setdefault(name.stem, {})[name.suffix] = content.rstrip(b"\n") + b"\n"
+    with as_user_error(_DAMAGED, DownloadError, _AGAIN), tarfile.open(archive, "r|gz") as members:
+        for member in members:
+            name = Path(member.name)
+            if name.suffix in {".dev", ".devtest"} and (file := members.extractfile(member)):
+                halves.setdefault(name.stem, {})[name.suffix] = file.read().rstrip(b"\n") + b"\n"
     if target.stem not in halves:
         raise DownloadError(_DAMAGED.format(reason=f"{archive.name} lacks {target.stem}"))
     for code, parts in halves.items():
         with atomic_write(target.with_stem(code)) as scratch:
             scratch.write_bytes(parts.get(".dev", b"") + parts.get(".devtest", b""))
-
-
-def _members(archive: Path) -> list[tuple[Path, bytes]]:
-    with as_user_error(_DAMAGED, DownloadError, _AGAIN), tarfile.open(archive, "r|gz") as members:
-        wanted = (member for member in members if member.name.endswith((".dev", ".devtest")))
-        return [(Path(member.name), file.read()) for member in wanted if (file := members.extractfile(member))]

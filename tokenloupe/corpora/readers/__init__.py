@@ -16,7 +16,7 @@ from ...read_options import ReadOptions
 from . import arrow, delimited, json_records, notebook, text, values, workbook
 from .corpus_file import BinaryFileError, BrokenRecord, ColumnError, CorpusFile, Records
 from .examples import Completion, Example, examples_in
-from .suffixes import JSON, SOURCE_CODE, TABLES, WHOLE, WORKBOOKS, suffix_of
+from .suffixes import JSON, TABLES, WHOLE, WORKBOOKS, suffix_of
 
 Document = str | Example | UserError
 """What is encoded at one time, or the reason why a record gives nothing to encode."""
@@ -101,10 +101,6 @@ def inspect(path: Path, name: str, options: ReadOptions) -> list[CorpusFile]:
     if suffix == ".ipynb":
         return [replace(file, format="notebook", columns=(("source",),))]
     return [replace(file, format="file" if suffix in WHOLE and options.split != "lines" else "lines")]
-
-
-def is_source_code(path: Path) -> bool:
-    return suffix_of(path) in SOURCE_CODE
 
 
 def check(options: ReadOptions) -> None:

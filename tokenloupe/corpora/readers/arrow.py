@@ -100,26 +100,19 @@ def batches(file: CorpusFile, rows: int = _ROWS_AT_ONCE) -> Iterator[Any]:
     else:
         reader = _open_arrow(file)
         names = list(filter(is_needed, reader.schema.names))
-        stream = (
-            map(reader.get_batch, range(reader.num_record_batches)) if hasattr(reader, "get_batch") else iter(reader)
-        )
-    while True:
-        with _explained(file):
-            batch = next(stream, None)
-            if batch is None:
-                return
-            batch = batch.select(names)
-            batch.validate(full=True)  # Arrow trusts a file's offsets, and a wrong one would crash the process.
-        yield batch
+        stream = map(reader.get_batch, range(reader.num_record_batches)) if has_index(file) else reader
+    with _explained(file):
+        for batch in stream:
+            selected = batch.select(names)
+            selected.validate(full=True)  # Arrow trusts a file's offsets, and a wrong one would crash the process.
+            yield selected
 
 
 def records(file: CorpusFile) -> Records:
     metadata = _open_parquet(file).metadata if file.start else None
     rows_before = sum(metadata.row_group(index).num_rows for index in range(file.start)) if metadata else 0
-    for batch in batches(file):
-        with _explained(file):
-            yield from enumerate(rows_of(batch), rows_before)
-        rows_before += batch.num_rows
+    with _explained(file):
+        yield from enumerate((row for batch in batches(file) for row in rows_of(batch)), rows_before)
 
 
 def rows_of(table: Any) -> Iterator[dict[str, Any]]:

@@ -6,8 +6,8 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import chain, pairwise
+from pathlib import Path
 from typing import Any
 
 from tokenizers_registry.errors import FormatError, as_user_error
@@ -48,15 +48,17 @@ def inspect(file: CorpusFile, encoding: str | None) -> CorpusFile:
 
 def opened(file: CorpusFile) -> Any:
     """Open the whole file as a stream of decompressed bytes."""
-    if file.compression == "zstd":
-        import pyarrow
-
-        # The standard library has zstd only from Python 3.14.
-        open_file = partial(pyarrow.CompressedInputStream, str(file.path), "zstd")
-    else:
-        open_file = partial(importlib.import_module(file.compression or "io").open, file.path, "rb")
     with as_user_error(f"{file.name} cannot be read: {{reason}}. Check that it is whole and readable.", FormatError):
-        return open_file()
+        return open_compressed(file.path, file.compression, "rb")
+
+
+def open_compressed(path: Path, compression: str, mode: str) -> Any:
+    """Open a binary stream. `compression` is the name of a module such as `gzip`, or is empty for a plain file."""
+    if compression != "zstd":
+        return importlib.import_module(compression or "io").open(path, mode)
+    import pyarrow  # The standard library has zstd only from Python 3.14.
+
+    return (pyarrow.CompressedInputStream if mode == "rb" else pyarrow.CompressedOutputStream)(str(path), "zstd")
 
 
 def blocks(file: CorpusFile, size: int = _BLOCK) -> Iterator[bytes]:
@@ -67,13 +69,9 @@ def blocks(file: CorpusFile, size: int = _BLOCK) -> Iterator[bytes]:
             start, end = _line_start(stream, file.start, file.end), _line_start(stream, file.end, None)
             stream.seek(start)
             end = start if start >= file.end else end
-        while True:
-            wanted = size if end is None else min(size, end - stream.tell())
-            with as_user_error(f"{file.name} is damaged or cut short: {{reason}}. Copy it again.", FormatError):
-                block = stream.read(wanted)
-            if not block:
-                return
-            yield block
+        with as_user_error(f"{file.name} is damaged or cut short: {{reason}}. Copy it again.", FormatError):
+            while block := stream.read(size if end is None else min(size, end - stream.tell())):
+                yield block
 
 
 def _line_start(stream: io.BufferedReader, position: int, give_up_at: int | None) -> int:
@@ -112,28 +110,23 @@ def undecodable(file: CorpusFile, raw: str) -> BrokenRecord | None:
 
 
 def chunks(file: CorpusFile) -> Iterator[str]:
-    decoder = codecs.getincrementaldecoder(
-        "utf-8-sig" if file.encoding == "utf-8" and not file.start else file.encoding
-    )("surrogateescape" if file.skip_bad else "strict")
+    encoding = "utf-8-sig" if file.encoding == "utf-8" and not file.start else file.encoding
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     lines = 0
-    stream = blocks(file)
-    while True:
-        block = next(stream, b"")
-        try:
-            chunk = newlines.decode(decoder.decode(block, final=not block), final=not block)
-        except UnicodeDecodeError as error:
-            sound = error.object[: error.start].decode(file.encoding, "ignore")
-            line = line_number(file, lines + newlines.decode(sound, final=True).count("\n"))
-            cause = f"is not {file.encoding.upper()} at line {line} (byte 0x{error.object[error.start]:02X})."
-            on_windows = Argument("If Windows saved it, {}.", "encoding", "cp1252")
-            raise file.error(cause, _NAME_ENCODING, None if file.encoding == "cp1252" else on_windows) from error
-        except UnicodeError as error:
-            raise file.error(f"is not {file.encoding.upper()}: {error}.", _NAME_ENCODING) from error
-        lines += chunk.count("\n")
-        yield chunk
-        if not block:
-            return
+    try:
+        for decoded in codecs.iterdecode(blocks(file), encoding, "surrogateescape" if file.skip_bad else "strict"):
+            chunk = newlines.decode(decoded)
+            lines += chunk.count("\n")
+            yield chunk
+    except UnicodeDecodeError as error:
+        sound = error.object[: error.start].decode(file.encoding, "ignore")
+        line = line_number(file, lines + newlines.decode(sound, final=True).count("\n"))
+        cause = f"is not {file.encoding.upper()} at line {line} (byte 0x{error.object[error.start]:02X})."
+        on_windows = Argument("If Windows saved it, {}.", "encoding", "cp1252")
+        raise file.error(cause, _NAME_ENCODING, None if file.encoding == "cp1252" else on_windows) from error
+    except UnicodeError as error:
+        raise file.error(f"is not {file.encoding.upper()}: {error}.", _NAME_ENCODING) from error
+    yield newlines.decode("", final=True)
 
 
 def lines(file: CorpusFile) -> Iterator[str]:

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import replace
-from itertools import count, islice
+from itertools import islice
 from typing import Any
 
 from tokenizers_registry.errors import FormatError, as_user_error, quoted
@@ -72,15 +72,10 @@ def _rows(file: CorpusFile) -> Iterator[Row]:
 
 
 def _lines(file: CorpusFile) -> Iterator[tuple[int, list[str]]]:
-    with _opened(file) as book:
+    with _opened(file) as book, _explained(file):
         sheet = book[file.sheet]
         sheet.reset_dimensions()  # Some programs state too few rows, and the rest would not be read.
-        rows = sheet.iter_rows(values_only=True)
-        for place in count():
-            with _explained(file):
-                values = next(rows, None)
-            if values is None:
-                return
+        for place, values in enumerate(sheet.iter_rows(values_only=True)):
             cells = list(map(_as_text, values))
             while cells and not cells[-1]:
                 cells.pop()
