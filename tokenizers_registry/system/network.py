@@ -4,7 +4,7 @@ import os
 import re
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from ..errors import DownloadError, quoted
@@ -34,18 +34,9 @@ class RefusedError(DownloadError):
         self.status = status
         self.headers = headers or {}
         self.host = host
-
-    @property
-    def is_temporary(self) -> bool:
-        return self.status in {408, 429} or self.status >= 500
-
-    @property
-    def wait(self) -> int | None:
-        return _wait(self.status, self.headers)
-
-    @property
-    def try_again(self) -> Retry:
-        return _try_again(self.wait)
+        self.is_temporary = status in {408, 429} or status >= 500
+        self.wait = _wait(status, self.headers)
+        self.try_again = _try_again(self.wait)
 
 
 def _wait(status: int, headers: Mapping[str, str]) -> int | None:
@@ -84,12 +75,8 @@ def request(url: str, headers: Mapping[str, str] | None = None) -> Iterator["htt
         client = httpx2.Client(headers=headers, timeout=timeout(), follow_redirects=True)
 
     def begin() -> httpx2.Response:
-        with failures_explained(url), ExitStack() as unless_accepted:
-            reply = client.send(client.build_request("GET", url), stream=True)
-            unless_accepted.callback(reply.close)
-            reply.raise_for_status()
-            unless_accepted.pop_all()
-            return reply
+        with failures_explained(url):
+            return client.send(client.build_request("GET", url), stream=True).raise_for_status()
 
     with client, failures_explained(url):
         yield patiently(begin)

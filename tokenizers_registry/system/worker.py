@@ -135,12 +135,9 @@ class Worker:
             failed, value = pickle.load(process.stdout)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError) as error:
             self.close()
-            stopped = (
-                self._stopped.replace("{seconds}", f"{seconds or 0:.0f}")
-                if "{seconds}" in self._stopped
-                else self._stopped
-            )
-            raise WorkerStoppedError(stopped) from error
+            if "{seconds}" in self._stopped:
+                raise WorkerStoppedError(self._stopped.replace("{seconds}", f"{seconds or 0:.0f}")) from error
+            raise WorkerStoppedError(self._stopped) from error
         except BaseException:
             self.close()
             raise
