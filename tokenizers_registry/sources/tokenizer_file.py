@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import webencodings
+
 from ..errors import FormatError
 from ..system.memory import no_garbage_collection
 from .gguf_header import MAGIC, read_header
@@ -50,17 +52,13 @@ class TokenizerFile:
     @cached_property
     def head(self) -> str:
         """Return the start of the file as text."""
-        return _with_plain_line_ends(self.start.decode(self._encoding, "replace"))
-
-    @property
-    def _encoding(self) -> str:
-        return "utf-16" if self.start[:2] in {b"\xff\xfe", b"\xfe\xff"} else "utf-8-sig"
+        return _as_text(self.start, "replace")
 
     @cached_property
     def text(self) -> str:
         """Return the file's text, with `\\n` line ends and no byte-order mark."""
         try:
-            return _with_plain_line_ends(self.data.decode(self._encoding))
+            return _as_text(self.data, "strict")
         except UnicodeDecodeError as error:
             line = self.data.count(b"\n", 0, error.start) + 1
             raise self.error(f"is not UTF-8 text (line {line}). Save it as UTF-8, or copy it again.") from error
@@ -104,5 +102,6 @@ class TokenizerFile:
         return partner.json if partner else {}
 
 
-def _with_plain_line_ends(text: str) -> str:
+def _as_text(data: bytes, errors: str) -> str:
+    text: str = webencodings.decode(data, "utf-8", errors)[0]
     return text.replace("\r\n" if "\n" in text else "\r", "\n")
