@@ -284,3 +284,10 @@ def test_a_zip_of_a_folder(tmp_path):
         archive.writestr("__MACOSX/model/._vocab.json", "\0")
     reference = tokenizers.Tokenizer.from_file(str(EXAMPLES / "tokenizer.json"))
     assert load(tmp_path / "mine.zip").encode(LINES[0]) == reference.encode(LINES[0]).ids
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_bad_byte_is_reported_at_its_line(tmp_path, encoding):
+    (tmp_path / "words.txt").write_bytes("a\nb\n".encode(encoding) + b"\xff")
+    with pytest.raises(ValueError, match="line 3"):
+        load(tmp_path / "words.txt", format="words")

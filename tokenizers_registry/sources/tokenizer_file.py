@@ -60,7 +60,7 @@ class TokenizerFile:
         try:
             return _as_text(self.data, "strict")
         except UnicodeDecodeError as error:
-            line = self.data.count(b"\n", 0, error.start) + 1
+            line = error.object.count(b"\n", 0, error.start) + 1
             raise self.error(f"is not UTF-8 text (line {line}). Save it as UTF-8, or copy it again.") from error
 
     @property
