@@ -77,7 +77,8 @@ def list_versions(context: RequestContext) -> list[dict[str, str | None]]:
     """List the versions of the visitor's own tokenizers and corpora, so that the page can see when one changes."""
     workspace = context.workspace
     own: list[tuple[Kind, str]] = [
-        *(("tokenizer", tokenizer.name) for tokenizer in [*workspace.tokenizers.items(), *context.kept()]),
+        *(("tokenizer", upload.name) for upload in workspace.tokenizers.items()),
+        *(("tokenizer", entry.name) for entry in context.kept()),
         *(("corpus", corpus.name) for corpus in workspace.corpora.items()),
     ]
     return [{"kind": kind, "name": name, "version": version_of(workspace, kind, name)} for kind, name in own]
