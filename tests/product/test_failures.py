@@ -65,7 +65,7 @@ def run_main(monkeypatch, *arguments):
 
 def test_the_terminal_shows_a_traceback_only_when_asked(monkeypatch, capsys):
     monkeypatch.setattr("tokenizers_registry.remove", {}.__getitem__)
-    with pytest.raises(SystemExit, match="1"):
+    with pytest.raises(SystemExit, match="2"):
         run_main(monkeypatch, "remove", "mine")
     assert "a bug in tokenloupe (KeyError: 'mine'). Set TOKENLOUPE_DEBUG=1" in capsys.readouterr().err
     monkeypatch.setenv("TOKENLOUPE_DEBUG", "1")

@@ -50,7 +50,7 @@ def test_no_route_reads_a_path_or_fetches_a_url(request, mode, server):
     path, url = str(EXAMPLES / "words.json"), f"{server.url}/words.json"
     server.files["/words.json"] = WORDS
     for named in (path, "examples/tokenizers", url):
-        assert "error" in visitor.call("api_tokenize", text="the", tokenizer=named)
+        assert "error" in visitor.call("export_tokens", tokenizer=named, input={"text": "the"}, format="json")
         assert visitor.call("board", question={"corpora": [named, "sample/en"]})["missing"] == [named]
         started = visitor.call("start_measuring", tokenizers=["llama-3"], corpora=[named])
         assert "There is no corpus" in visitor.finished(started)["problem"]["error"]
@@ -74,8 +74,10 @@ def test_a_visitors_uploads_and_results_are_theirs_alone(public_app):
         return [row["name"] for row in visitor.call("board", question={"corpora": ["sample/en"]})["rows"]]
 
     assert set(rows(one)) - set(rows(other)) == {name}
-    assert one.call("api_tokenize", text="cat", tokenizer=name)["ids"] == [5]
-    assert "Upload it again" in other.call("api_tokenize", text="cat", tokenizer=name)["error"]
+    assert one.call("export_tokens", tokenizer=name, input={"text": "cat"}, format="json")["ids"] == [5]
+    assert (
+        "Upload it again" in other.call("export_tokens", tokenizer=name, input={"text": "cat"}, format="json")["error"]
+    )
     assert other.call("board", question={"corpora": [corpus, "sample/en"]})["missing"] == [corpus]
     assert "keeps no tokenizers" in one.call("keep_tokenizer", tokenizer=name, name="mine")["error"]
 
@@ -95,10 +97,15 @@ def test_public_limits_are_stated(public_app):
     ("function", "arguments", "status", "cause"),
     [
         ("no_such_call", {}, 404, "Reload the page"),
-        ("api_tokenize", {"text": "a"}, 422, "Reload the page"),
-        ("api_tokenize", {"text": "a", "tokenizer": "lama-3"}, 404, "Did you mean llama-3"),
-        ("api_decode", {"ids": [-1], "tokenizer": "llama-3"}, 400, "-1"),
-        ("api_decode", {"ids": [1] * 1_000_001, "tokenizer": "llama-3"}, 413, "limit is 1,000,000"),
+        ("pane", {"input": {"text": "a"}}, 422, "Reload the page"),
+        ("pane", {"input": {"text": "a"}, "tokenizer": "lama-3"}, 404, "Did you mean llama-3"),
+        ("pane", {"input": {"text": "-1", "mode": "ids"}, "tokenizer": "llama-3"}, 400, "-1"),
+        (
+            "inspect",
+            {"ids": [1] * 1_000_001, "before": "", "segment": "", "after": "", "tokenizer": "llama-3"},
+            413,
+            "limit is 1,000,000",
+        ),
         ("start_training", {"corpora": [], "algorithm": "bpe", "vocab_size": 1.5}, 422, "not a whole number"),
     ],
 )
@@ -119,7 +126,7 @@ def test_limits_hold_for_a_body_of_unstated_size(public_app):
 def test_the_owners_token_stays_with_the_catalog(public_app, hub):
     publish(hub, "org/visited", {"tokenizer.json": (EXAMPLES / "tokenizer.json").read_bytes()})
     visitor = Visitor(public_app.url)
-    assert visitor.call("api_tokenize", text="a", tokenizer="org/visited")["lossless"]
+    assert visitor.call("export_tokens", tokenizer="org/visited", input={"text": "a"}, format="json")["lossless"]
     assert {credential for path, credential in hub.seen if "org/visited" in path} == {None}
-    visitor.call("api_tokenize", text="a", tokenizer="command-r")
+    visitor.call("export_tokens", tokenizer="command-r", input={"text": "a"}, format="json")
     assert {credential for path, credential in hub.seen if "command-r" in path} == {"Bearer owners-secret"}
