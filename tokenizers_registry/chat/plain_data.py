@@ -1,8 +1,8 @@
-"""Convert a request to plain JSON types, whether it came as text, as dicts or as a client library's objects."""
+"""Convert a request from text, dicts or a client library's objects to plain JSON types, and read its fields."""
 
 import base64
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import Any
 
@@ -11,6 +11,7 @@ from ..notices import InTerminal, Notice
 from ..text.surrogates import well_formed
 from .request import MAX_ADDED_CHARACTERS, longest_layout
 
+Body = dict[str, Any]
 EXAMPLE = '{"role": "user", "content": "Hello"}'
 _DEEPEST = 100
 
@@ -83,3 +84,39 @@ def _levels(value: object) -> Iterator[list[object]]:
         for child in (parent.values() if isinstance(parent, dict) else parent)
     ]:
         yield level
+
+
+def present(keys: Body) -> Body:
+    """Drop the keys whose value is None. Client libraries and tables write `null` for a key that is absent."""
+    return {key: value for key, value in keys.items() if value is not None}
+
+
+def without(keys: Body, names: Collection[str]) -> Body:
+    return {key: value for key, value in keys.items() if key not in names}
+
+
+def objects_in(value: object) -> list[Body]:
+    """Return the dicts in a list, or none if the value is not a list. It never raises, so it suits `recognises`."""
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def an_object(value: object, owner: str) -> Body:
+    if not isinstance(value, dict):
+        raise UserError(f"{owner} must be an object, not {quoted(value)}.")
+    return present(value)
+
+
+def a_list(value: object, owner: str) -> list[Any]:
+    if not isinstance(value, list):
+        raise UserError(f"{owner} must be a list, not {quoted(value)}.")
+    return value
+
+
+def text_in(part: Body, key: str, owner: str) -> str:
+    if not isinstance(text := part.get(key), str):
+        raise UserError(f'{owner} has a part with no "{key}": {quoted(part)}. Only text can be laid out.')
+    return text
+
+
+def not_text(owner: str, kind: object) -> UserError:
+    return UserError(f"{owner} has a part of the type {quoted(kind)}, and only text can be laid out. Remove that part.")

@@ -4,20 +4,9 @@ import json
 from typing import Any
 
 from ..errors import UserError, nearest, quoted
-from .plain_data import EXAMPLE, as_plain_data, can_indent, parsed
-from .request import (
-    MAX_ADDED_CHARACTERS,
-    REASONING_KEYS,
-    Message,
-    ObjectText,
-    Request,
-    answered_calls,
-    calls_of,
-    function_of,
-    longest_layout,
-)
+from .plain_data import EXAMPLE, as_plain_data, can_indent, not_text, objects_in, parsed, present, text_in, without
+from .request import REASONING_KEYS, Message, ObjectText, Request, answered_calls, calls_of, function_of, longest_layout
 from .shapes import anthropic, converted
-from .shapes.base import not_text, objects_in, present, text_in, without
 from .switches import read_switches, settings_in
 
 _MESSAGE_KEYS = frozenset({"role", "content", "name", "tool_calls", "tool_call_id", "weight", *REASONING_KEYS})
@@ -88,7 +77,7 @@ def _check_repeated_names(messages: list[Message]) -> None:
     """Refuse a huge function name with many results, because several formats write the name again for each result."""
     calls = (calls_of(messages[caller])[number] for caller, number in answered_calls(messages).values())
     added = sum(len(call["function"]["name"]) for call in calls)
-    if added > MAX_ADDED_CHARACTERS and added > longest_layout(len(json.dumps(messages))):
+    if added and added > longest_layout(len(json.dumps(messages))):
         raise UserError(
             f"Each tool result repeats its function's name, which would add {added:,} characters. Shorten the names."
         )

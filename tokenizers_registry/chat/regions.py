@@ -11,8 +11,8 @@ from ..errors import UserError
 from .base import Region, Render, Stretch
 from .forms import with_texts, without_reasoning
 from .marking import Hit, Marked, Trace
+from .plain_data import without
 from .request import INSTRUCTING_ROLES, Message, Request, texts_of
-from .shapes.base import without
 
 _KINDS = {"system": "system", "developer": "system", "assistant": "assistant", "tool": "tool_result"}
 _KINDS |= dict.fromkeys(["ipython", "function", "observation"], "tool_result")

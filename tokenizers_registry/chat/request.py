@@ -69,7 +69,31 @@ class Request(NamedTuple):
     @property
     def json(self) -> str:
         """The messages, tools and switches as JSON, which is everything that a format may lay out."""
-        return json.dumps([self.messages, self.tools, self.switches], ensure_ascii=False)
+        return as_json([self.messages, self.tools, self.switches])
+
+    def response_schema(self) -> dict[str, Any]:
+        """Return the `{name, description, schema}` of the request's `response_format`, or `{}` if it has no schema."""
+        format = self.switches.get("response_format")
+        about = format.get("json_schema", format) if isinstance(format, dict) else None
+        return about if isinstance(about, dict) and isinstance(about.get("schema"), dict) else {}
+
+    def check_roles(self, publisher: str, roles: tuple[str, ...]) -> None:
+        for message in self.messages:
+            if message["role"] not in roles:
+                raise UserError(f"{publisher} has no role {quoted(message['role'])}. Use one of: {', '.join(roles)}.")
+
+    def called_names(self) -> dict[int, str]:
+        """Map the index of each tool result to the name of the function that it answers, for formats that repeat it."""
+        names = {
+            index: calls_of(self.messages[caller])[number]["function"]["name"]
+            for index, (caller, number) in answered_calls(self.messages).items()
+        }
+        for index, message in enumerate(self.messages):
+            if message["role"] == "tool" and not names.setdefault(index, message.get("name")):
+                raise UserError(
+                    f'Message {index + 1} is a tool\'s result, but answers no call. Put "tool_calls" before it.'
+                )
+        return names
 
 
 def longest_layout(size: int) -> int:
@@ -97,23 +121,10 @@ def object_arguments(call: dict[str, Any], publisher: str) -> dict[str, Any]:
     return arguments
 
 
-def response_schema(request: Request) -> dict[str, Any]:
-    """Return the `{name, description, schema}` of the request's `response_format`, or `{}` if it has no schema."""
-    format = request.switches.get("response_format")
-    about = format.get("json_schema", format) if isinstance(format, dict) else None
-    return about if isinstance(about, dict) and isinstance(about.get("schema"), dict) else {}
-
-
 def texts_of(message: Message) -> list[str]:
     """Return the texts of a message's content. Content that is a plain string gives a list of one."""
     content = message.get("content")
     return [content] if isinstance(content, str) else [part["text"] for part in content or ()]
-
-
-def check_roles(request: Request, publisher: str, roles: tuple[str, ...]) -> None:
-    for message in request.messages:
-        if message["role"] not in roles:
-            raise UserError(f"{publisher} has no role {quoted(message['role'])}. Use one of: {', '.join(roles)}.")
 
 
 def answered_calls(messages: list[Message]) -> dict[int, tuple[int, int]]:
@@ -139,15 +150,6 @@ def answered_calls(messages: list[Message]) -> dict[int, tuple[int, int]]:
     return answered
 
 
-def called_names(messages: list[Message]) -> dict[int, str]:
-    """Map the index of each tool result to the name of the function that it answers, for formats that repeat it."""
-    names = {
-        index: calls_of(messages[caller])[number]["function"]["name"]
-        for index, (caller, number) in answered_calls(messages).items()
-    }
-    for index, message in enumerate(messages):
-        if message["role"] == "tool" and not names.setdefault(index, message.get("name")):
-            raise UserError(
-                f'Message {index + 1} is a tool\'s result, but answers no call. Put "tool_calls" before it.'
-            )
-    return names
+def as_json(value: object, indent: int | None = None) -> str:
+    """Write a value as JSON the way that chat formats do, with no escapes for characters beyond ASCII."""
+    return json.dumps(value, ensure_ascii=False, indent=indent)

@@ -4,8 +4,7 @@ from typing import Any
 
 from ..errors import UserError, nearest, quoted
 from .base import LeftOut
-from .plain_data import parsed
-from .shapes.base import an_object
+from .plain_data import an_object, parsed
 
 _FREE_KEYS = frozenset(
     """

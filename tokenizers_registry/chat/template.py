@@ -24,14 +24,17 @@ _workers = WorkerForEachCaller(lambda: Worker(_STOPPED, memory=MEMORY, environme
 
 
 class Template(ChatFormat):
-    def __init__(self, source: str | dict[str, str], special_tokens: dict[str, str], sanitizes: bool = False) -> None:
+    def __init__(
+        self, source: str | dict[str, str], special_tokens: dict[str, str], sanitizes: bool = False, opening: str = ""
+    ) -> None:
         """Take one template as `source`, or several by name. The one named `tool_use` serves requests with tools.
 
         `sanitizes` says that the config asks transformers to treat special tokens in a message as ordinary text.
+        `opening` is put in front of a prompt that does not start with it, as llama.cpp does with the BOS.
         """
         self.sources = {"default": source} if isinstance(source, str) else source
         self.special_tokens = special_tokens
-        self._sanitizes = sanitizes
+        self._sanitizes, self._opening = sanitizes, opening
 
     @classmethod
     def beside(cls, file: TokenizerFile) -> "Template | None":
@@ -117,7 +120,9 @@ class Template(ChatFormat):
             for name in ("bos_token", "eos_token")
             if name in source and name not in arguments
         ]
-        return Prompt(str(text), generated=generated[0] if is_marked else None, notices=notices)
+        missing = "" if text.startswith(self._opening) else self._opening
+        turns = [(start + len(missing), end + len(missing)) for start, end in generated[0]] if is_marked else None
+        return Prompt(missing + text, generated=turns, notices=notices)
 
 
 def spelling_of(token: Any) -> str | None:

@@ -1,7 +1,6 @@
 """Build a tokenizer from a GGUF file's metadata, with llama.cpp's defaults for whatever the file leaves out."""
 
 import re
-from typing import NamedTuple
 
 from ..chat import Template
 from ..engines import llama_cpp
@@ -12,7 +11,6 @@ from ..sources.tokenizer_file import TokenizerFile
 from .base import Contents
 from .declarations import Declarations
 from .gguf_metadata import PREFIX, Metadata
-from .gguf_template import TemplateAfterBos
 
 _DEFAULT_IDS = {
     "gpt2": {"bos": 11, "eos": 11},
@@ -34,12 +32,6 @@ _KNOWN_KEYS = re.compile(
 _NO_ID = 2**32 - 1
 
 
-class _Kind(NamedTuple):
-    model: Model
-    adds_bos: bool = False
-    adds_eos: bool = False
-
-
 class GgufTokenizer:
     def __init__(self, file: TokenizerFile, pre: str | None) -> None:
         """Read a file's header. If `pre` is given, it replaces the file's `tokenizer.ggml.pre`."""
@@ -55,11 +47,11 @@ class GgufTokenizer:
         self._notices: list[str] = []
 
     def contents(self) -> Contents:
-        model, adds_bos, adds_eos = self._read_kind()
+        model = self._model()
         # llama.cpp always adds BERT's [CLS] and [SEP], and Gemma 4's BOS, whatever the file says.
         is_bert = self._kind == "bert"
-        adds_bos = is_bert or self._pre == "gemma4" or self._metadata.flag("add_bos_token", adds_bos)
-        adds_eos = is_bert or self._metadata.flag("add_eos_token", adds_eos)
+        adds_bos = is_bert or self._pre == "gemma4" or self._metadata.flag("add_bos_token", model.adds_bos)
+        adds_eos = is_bert or self._metadata.flag("add_eos_token", self._kind == "t5")
         before = (self._needed_id("bos"),) if adds_bos else ()
         after = (self._needed_id("seperator" if is_bert else "eos"),) if adds_eos else ()
         engine = LlamaCppEngine(model, before, after, *self._stripping())
@@ -96,29 +88,28 @@ class GgufTokenizer:
                 "Give the tokenizer that it was converted from."
             )
 
-    def _read_kind(self) -> _Kind:
+    def _model(self) -> Model:
         metadata, entries = self._metadata, self._entries
         match self._kind:
             case "llama":
-                return _Kind(llama_cpp.ScoreModel(entries, metadata.flag("add_space_prefix", True)), adds_bos=True)
+                return llama_cpp.ScoreModel(entries, metadata.flag("add_space_prefix", True))
             case "bert":
                 lowercase = metadata.flag("normalizer.lowercase", True)
                 strip_accents = metadata.flag("normalizer.strip_accents", lowercase)
-                return _Kind(llama_cpp.WordPieceModel(entries, self._needed_id("unknown"), lowercase, strip_accents))
+                return llama_cpp.WordPieceModel(entries, self._needed_id("unknown"), lowercase, strip_accents)
             case "t5":
-                model = llama_cpp.UnigramModel(
+                return llama_cpp.UnigramModel(
                     entries,
                     self._needed_id("unknown"),
                     character_map=bytes(metadata.numbers("precompiled_charsmap", b"")),
                     adds_space=metadata.flag("add_space_prefix", False),
                     joins_spaces=metadata.flag("remove_extra_whitespaces", False),
                 )
-                return _Kind(model, adds_eos=True)
         rules = PRE_TOKENIZERS[self._checked_pre()]
         if self._kind == "whitespace":
             lowercase = metadata.flag("normalizer.lowercase", self._pre != "whitespace")
-            return _Kind(llama_cpp.SpacelessModel(entries, metadata.merges(), rules, lowercase), rules.adds_bos)
-        return _Kind(llama_cpp.MergeModel(entries, metadata.merges(), rules), adds_bos=rules.adds_bos)
+            return llama_cpp.SpacelessModel(entries, metadata.merges(), rules, lowercase)
+        return llama_cpp.MergeModel(entries, metadata.merges(), rules)
 
     def _checked_pre(self) -> str:
         if not self._pre:
@@ -161,7 +152,7 @@ class GgufTokenizer:
         sources = {name: source for name, key in keys.items() if (source := self._metadata.text(key))}
         ids = {key: self._id(name) for name, key in _TEMPLATE_NAMES.items()}
         tokens = {key: self._entries.spellings[id] for key, id in ids.items() if id is not None}
-        return (TemplateAfterBos if adds_bos else Template)(sources, tokens) if sources else None
+        return Template(sources, tokens, opening=tokens["bos_token"] if adds_bos else "") if sources else None
 
     def _note_oddities(self) -> None:
         for key in self._metadata.tokenizer_keys:

@@ -1,11 +1,10 @@
 """DeepSeek-V4's layout. Its files have no template, so this follows the one that llama.cpp keeps for it."""
 
-import json
 from typing import Any
 
 from ...engines import Engine
 from ..base import Prompt
-from ..request import Message, Request, calls_of, check_roles, function_of, object_arguments, texts_of
+from ..request import Message, Request, as_json, calls_of, function_of, object_arguments, texts_of
 
 _TAG = "｜DSML｜"
 _MOST_EFFORT = (
@@ -47,7 +46,7 @@ _BEFORE_FORMAT = "## Response Format:\n\nYou MUST strictly adhere to the followi
 
 
 def deepseek4(engine: Engine, request: Request) -> Prompt:
-    check_roles(request, "DeepSeek-V4", ("system", "developer", "user", "assistant", "tool"))
+    request.check_roles("DeepSeek-V4", ("system", "developer", "user", "assistant", "tool"))
     switches = request.switches
     thinks = bool(switches.get("thinking", switches.get("enable_thinking")))
     effort = _MOST_EFFORT if thinks and switches.get("reasoning_effort") == "max" else ""
@@ -74,10 +73,10 @@ def _system(request: Request) -> str:
     sections = ["\n\n".join("".join(texts_of(message)) for message in system)]
     if request.tools:
         sections.append(
-            _BEFORE_TOOLS + "".join(f"{_json(function_of(tool))}\n" for tool in request.tools) + _AFTER_TOOLS
+            _BEFORE_TOOLS + "".join(f"{as_json(function_of(tool))}\n" for tool in request.tools) + _AFTER_TOOLS
         )
     if "response_format" in request.switches:
-        sections.append(_BEFORE_FORMAT + _json(request.switches["response_format"]))
+        sections.append(_BEFORE_FORMAT + as_json(request.switches["response_format"]))
     return "\n\n".join(filter(None, sections))
 
 
@@ -89,12 +88,8 @@ def _calls(message: Message) -> str:
 def _call(call: dict[str, Any]) -> str:
     def parameter(name: str, value: object) -> str:
         is_text = isinstance(value, str)
-        opening = f'<{_TAG}parameter name="{name}" string="{_json(is_text)}">'
-        return f"{opening}{value if is_text else _json(value)}</{_TAG}parameter>"
+        opening = f'<{_TAG}parameter name="{name}" string="{as_json(is_text)}">'
+        return f"{opening}{value if is_text else as_json(value)}</{_TAG}parameter>"
 
     parameters = "\n".join(parameter(name, value) for name, value in object_arguments(call, "DeepSeek-V4").items())
     return f'<{_TAG}invoke name="{call["function"]["name"]}">\n{parameters}\n</{_TAG}invoke>\n'
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)

@@ -9,7 +9,7 @@ from typing import Any
 from ...engines import Engine
 from ..base import Prompt
 from ..plain_data import parsed
-from ..request import Request, called_names, calls_of, function_of, response_schema, texts_of
+from ..request import Request, calls_of, function_of, texts_of
 from .estimates import Writer
 
 _ESTIMATE = (
@@ -23,8 +23,8 @@ def estimate(engine: Engine, request: Request) -> Prompt:
     for function in map(function_of, request.tools):
         schemas = [*_of_schema(function.get("parameters")), *_of_schema(function.get("response"))]
         writer.write_line([function["name"], function.get("description"), *schemas])
-    writer.write_line([*_of_schema(response_schema(request).get("schema"))])
-    names = called_names(request.messages)
+    writer.write_line([*_of_schema(request.response_schema().get("schema"))])
+    names = request.called_names()
     for index, message in enumerate(request.messages):
         writer.write("", then=f"{message['role']}\n")
         texts = [message.get("reasoning_content"), *texts_of(message)]

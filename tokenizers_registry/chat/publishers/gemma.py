@@ -9,17 +9,7 @@ from ...engines import Engine
 from ...errors import UserError
 from ...text.pieces import WORD_MARKER
 from ..base import Prompt
-from ..request import (
-    INSTRUCTING_ROLES,
-    Message,
-    Request,
-    called_names,
-    calls_of,
-    check_roles,
-    function_of,
-    object_arguments,
-    texts_of,
-)
+from ..request import INSTRUCTING_ROLES, Message, Request, calls_of, function_of, object_arguments, texts_of
 from .gemma_notation import declaration, notation
 
 _THOUGHT = re.compile(r"<\|channel>.*?(<channel\|>|\Z)|<channel\|>", re.DOTALL)
@@ -27,7 +17,7 @@ _THOUGHT = re.compile(r"<\|channel>.*?(<channel\|>|\Z)|<channel\|>", re.DOTALL)
 
 def gemma3(engine: Engine, request: Request, has_system: bool = True) -> Prompt:
     """Render Gemma 2's or 3's prompt. A system message opens the user's first turn, and tools have no layout."""
-    check_roles(request, "This Gemma", ("system",) * has_system + ("user", "assistant"))
+    request.check_roles("This Gemma", ("system",) * has_system + ("user", "assistant"))
     first = request.messages[0]
     opening = texts_of(first)[0] + "\n\n" if first["role"] == "system" else ""
     text = ""
@@ -40,9 +30,9 @@ def gemma3(engine: Engine, request: Request, has_system: bool = True) -> Prompt:
 
 def gemma4(engine: Engine, request: Request, empty_thought: bool = True) -> Prompt:
     """Render Gemma 4's prompt. With `empty_thought`, it ends in an empty thought when thinking is off."""
-    check_roles(request, "Gemma 4", (*INSTRUCTING_ROLES, "user", "assistant", "tool"))
+    request.check_roles("Gemma 4", (*INSTRUCTING_ROLES, "user", "assistant", "tool"))
     thinks = bool(request.switches.get("enable_thinking"))
-    steps = _with_results(request.messages)
+    steps = _with_results(request)
     first = request.messages[0]
     text = ""
     if thinks or request.tools or first["role"] in INSTRUCTING_ROLES:
@@ -92,11 +82,11 @@ def _instructions(message: Message) -> str:
     return "".join(text.strip() + separator for text in texts_of(message))
 
 
-def _with_results(messages: list[Message]) -> list[tuple[Message, str]]:
+def _with_results(request: Request) -> list[tuple[Message, str]]:
     """Pair each message with the rendered results of its calls, because Gemma writes them inside the model's turn."""
     steps: list[tuple[Message, list[str]]] = []
-    names = called_names(messages)
-    for index, message in enumerate(messages):
+    names = request.called_names()
+    for index, message in enumerate(request.messages):
         if index not in names:
             steps.append((message, []))
         elif steps and calls_of(steps[-1][0]):

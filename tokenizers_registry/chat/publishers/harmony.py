@@ -16,17 +16,7 @@ from ...errors import UserError, as_user_error, quoted
 from ...sources.tokenizer_file import TokenizerFile
 from ..base import Prompt
 from ..forms import arguments_as_text
-from ..request import (
-    INSTRUCTING_ROLES,
-    Message,
-    Request,
-    called_names,
-    calls_of,
-    check_roles,
-    function_of,
-    response_schema,
-    texts_of,
-)
+from ..request import INSTRUCTING_ROLES, Message, Request, calls_of, function_of, texts_of
 
 _VOCABULARY_FOLDER = "TIKTOKEN_ENCODINGS_BASE"
 """Without this variable, the library downloads a vocabulary of its own."""
@@ -53,7 +43,7 @@ class Harmony:
                     os.environ[_VOCABULARY_FOLDER] = before
 
     def __call__(self, engine: Engine, request: Request) -> Prompt:
-        check_roles(request, "gpt-oss", (*INSTRUCTING_ROLES, "user", "assistant", "tool"))
+        request.check_roles("gpt-oss", (*INSTRUCTING_ROLES, "user", "assistant", "tool"))
         conversation = harmony.Conversation.from_messages([_system(request), *_conversation(request)])
         encoding = self._encoding
         with as_user_error("openai-harmony refuses this request: {reason}. Change the request to suit."):
@@ -63,7 +53,7 @@ class Harmony:
                 ids = encoding.render_conversation_for_training(conversation, config)
             else:
                 ids = encoding.render_conversation_for_completion(conversation, harmony.Role.ASSISTANT, config)
-        if about := response_schema(request):
+        if about := request.response_schema():
             ids = _with_response_format(engine, ids, about)
         return Prompt.of_ids(engine, ids, request.text_only)
 
@@ -91,9 +81,9 @@ def _system(request: Request) -> Any:
 
 def _conversation(request: Request) -> Iterator[Any]:
     """Yield the request as harmony's messages. A system message becomes a developer message, which holds the tools."""
-    messages, names = request.messages, called_names(request.messages)
+    messages, names = request.messages, request.called_names()
     last_dropped = _last_without_reasoning(request)
-    if (request.tools or response_schema(request)) and messages[0]["role"] not in INSTRUCTING_ROLES:
+    if (request.tools or request.response_schema()) and messages[0]["role"] not in INSTRUCTING_ROLES:
         yield _developer("", request.tools)
     for index, message in enumerate(messages):
         role, texts = message["role"], texts_of(message)

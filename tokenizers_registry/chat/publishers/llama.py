@@ -6,7 +6,7 @@ from typing import Any
 from ...engines import Engine
 from ...errors import as_user_error
 from ..base import Prompt
-from ..request import Message, Request, calls_of, check_roles, object_arguments, texts_of
+from ..request import Message, Request, calls_of, object_arguments, texts_of
 
 _ROLES = ("system", "user", "assistant", "tool")
 _REFUSAL = "Meta's chat code refuses this request: {reason}. Change the tool calls."
@@ -15,7 +15,7 @@ _REFUSAL = "Meta's chat code refuses this request: {reason}. Change the tool cal
 def llama3(engine: Engine, request: Request) -> Prompt:
     from llama_models.datatypes import RawMessage, RawTextItem
 
-    check_roles(request, "Llama", _ROLES)
+    request.check_roles("Llama", _ROLES)
     dialog = [
         RawMessage(
             role=message["role"],
@@ -41,7 +41,7 @@ def llama4(engine: Engine, request: Request) -> Prompt:
     def header(role: str) -> list[int]:
         return encode(f"<|header_start|>{'ipython' if role == 'tool' else role}<|header_end|>\n\n")
 
-    check_roles(request, "Llama", _ROLES)
+    request.check_roles("Llama", _ROLES)
     ids = encode("<|begin_of_text|>")
     for message in request.messages:
         calls = _calls(message)

@@ -3,7 +3,6 @@
 Those repositories are gated, so the layouts are rebuilt here. Llama 4's is the one that transformers ships.
 """
 
-import json
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any
@@ -11,7 +10,7 @@ from typing import Any
 from ...engines import Engine
 from ...errors import UserError
 from ..base import Prompt
-from ..request import Message, ObjectText, Request, calls_of, check_roles, object_arguments, texts_of
+from ..request import Message, ObjectText, Request, as_json, calls_of, object_arguments, texts_of
 
 _ROLES = ("system", "user", "assistant", "tool", "ipython")
 _HOW_TO_CALL = (
@@ -77,10 +76,10 @@ def _prompt(
     request: Request, system: str | None, header: Callable[[str], str], body: Callable[[Message], str], end: str
 ) -> Prompt:
     """Write the layout that all these templates share. `system` opens the system message, and None omits that."""
-    check_roles(request, "Llama", _ROLES)
+    request.check_roles("Llama", _ROLES)
     messages, text = list(request.messages), "<|begin_of_text|>"
     instructions = _text(messages.pop(0)).strip() if messages[0]["role"] == "system" else ""
-    tools = _HOW_TO_CALL + "".join(f"{_json(tool, indent=4)}\n\n" for tool in request.tools)
+    tools = _HOW_TO_CALL + "".join(f"{as_json(tool, indent=4)}\n\n" for tool in request.tools)
     in_user = bool(request.switches.get("tools_in_user_message", True))
     if system is not None:
         listed = _TOOLS_IN_SYSTEM + tools if _has_tools(request) and not in_user else ""
@@ -93,7 +92,7 @@ def _prompt(
         if message["role"] in ("tool", "ipython"):
             # The templates write a result as JSON even if it is text, so text gets quotation marks.
             is_object = isinstance(message["content"], ObjectText)
-            text += header("ipython") + (message["content"] if is_object else _json(_text(message))) + end
+            text += header("ipython") + (message["content"] if is_object else as_json(_text(message))) + end
         else:
             text += header(message["role"]) + body(message)
     return Prompt(text if request.finished else text + header("assistant"))
@@ -107,9 +106,5 @@ def _text(message: Message) -> str:
     return "".join(texts_of(message))
 
 
-def _json(value: object, indent: int | None = None) -> str:
-    return json.dumps(value, ensure_ascii=False, indent=indent)
-
-
 def _call(call: dict[str, Any]) -> str:
-    return f'{{"name": "{call["function"]["name"]}", "parameters": {_json(object_arguments(call, "Llama"))}}}'
+    return f'{{"name": "{call["function"]["name"]}", "parameters": {as_json(object_arguments(call, "Llama"))}}}'

@@ -9,7 +9,7 @@ from ...engines import Engine
 from ...errors import UserError, as_user_error
 from ...sources.tokenizer_file import TokenizerFile
 from ..base import Prompt
-from ..request import Request, check_roles, function_of
+from ..request import Request, function_of
 
 _SWITCHES = ("continue_final_message", "reasoning_effort")
 
@@ -35,7 +35,7 @@ class Mistral:
     def __call__(self, engine: Engine, request: Request) -> Prompt:
         from mistral_common.protocol.instruct.request import ChatCompletionRequest
 
-        check_roles(request, "Mistral", ("system", "user", "assistant", "tool"))
+        request.check_roles("Mistral", ("system", "user", "assistant", "tool"))
         switches = {key: request.switches[key] for key in _SWITCHES if key in request.switches}
         is_open = not (request.finished or request.continues)
         if is_open and request.messages[-1]["role"] == "assistant":

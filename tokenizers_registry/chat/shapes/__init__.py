@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from ..plain_data import Body, objects_in, present
 from . import anthropic, chat_completions, gemini, responses
-from .base import Body, Converted, Shape, objects_in, present
+from .base import Converted, Shape
 
 SHAPES: tuple[Shape, ...] = (gemini, responses, anthropic, chat_completions)
 """A body is read by the first shape that recognises it."""

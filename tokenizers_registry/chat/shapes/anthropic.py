@@ -3,22 +3,8 @@
 from collections.abc import Iterator
 
 from ...errors import quoted
-from .base import (
-    Body,
-    Conversion,
-    Converted,
-    a_list,
-    an_object,
-    as_content,
-    not_text,
-    objects_in,
-    response_format,
-    says,
-    text_in,
-    tool_call,
-    tool_result,
-    without,
-)
+from ..plain_data import Body, a_list, an_object, not_text, objects_in, text_in, without
+from .base import Conversion, Converted, as_content, response_format, says, tool_call, tool_result
 
 NAME, LIST = "Anthropic Messages", "messages"
 _OWN_BLOCKS = ("tool_use", "tool_result", "redacted_thinking", "server_tool_use", "search_result")

@@ -1,14 +1,11 @@
 """The interface of a shape's module, and the functions with which it builds a Chat Completions body."""
 
-from collections.abc import Collection
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
-from ...errors import UserError, quoted
 from ...notices import first_few
 from ..base import LeftOut
+from ..plain_data import Body, present
 from ..request import Message, Origin
-
-Body = dict[str, Any]
 
 
 class Converted(NamedTuple):
@@ -50,42 +47,6 @@ class Conversion:
             notices.append(LeftOut(f"Not counted, since only the provider can lay them out: {named}.", named))
         body = {"messages": self.messages, **({"tools": self.tools} if self.tools else {}), **present(others)}
         return Converted(body, Origin(self._shape, self._key, self._origins))
-
-
-def present(keys: Body) -> Body:
-    """Drop the keys whose value is None. Client libraries and tables write `null` for a key that is absent."""
-    return {key: value for key, value in keys.items() if value is not None}
-
-
-def without(keys: Body, names: Collection[str]) -> Body:
-    return {key: value for key, value in keys.items() if key not in names}
-
-
-def objects_in(value: object) -> list[Body]:
-    """Return the dicts in a list, or none if the value is not a list. It never raises, so it suits `recognises`."""
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-
-
-def an_object(value: object, owner: str) -> Body:
-    if not isinstance(value, dict):
-        raise UserError(f"{owner} must be an object, not {quoted(value)}.")
-    return present(value)
-
-
-def a_list(value: object, owner: str) -> list[Any]:
-    if not isinstance(value, list):
-        raise UserError(f"{owner} must be a list, not {quoted(value)}.")
-    return value
-
-
-def text_in(part: Body, key: str, owner: str) -> str:
-    if not isinstance(text := part.get(key), str):
-        raise UserError(f'{owner} has a part with no "{key}": {quoted(part)}. Only text can be laid out.')
-    return text
-
-
-def not_text(owner: str, kind: object) -> UserError:
-    return UserError(f"{owner} has a part of the type {quoted(kind)}, and only text can be laid out. Remove that part.")
 
 
 def as_content(texts: list[str]) -> str | list[Body]:

@@ -1,7 +1,8 @@
 """Read a request to OpenAI's Chat Completions. Only its older `functions` and `function_call` need converting."""
 
+from ..plain_data import Body, objects_in, without
 from ..request import Message, Origin
-from .base import Body, Converted, objects_in, without
+from .base import Converted
 
 LIST = "messages"
 

@@ -5,21 +5,8 @@ import re
 from typing import Any
 
 from ...errors import UserError, quoted
-from .base import (
-    Body,
-    Conversion,
-    Converted,
-    an_object,
-    as_content,
-    not_text,
-    objects_in,
-    response_format,
-    says,
-    text_in,
-    tool_call,
-    tool_result,
-    without,
-)
+from ..plain_data import Body, an_object, not_text, objects_in, text_in, without
+from .base import Conversion, Converted, as_content, response_format, says, tool_call, tool_result
 
 LIST = "contents"
 _ROLES = {"model": "assistant", "function": "user", "tool": "user"}

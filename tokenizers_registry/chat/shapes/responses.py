@@ -1,22 +1,9 @@
 """Read a request to OpenAI's Responses API, as `openai.types.responses.ResponseCreateParams` describes it."""
 
 from ...errors import quoted
+from ..plain_data import Body, a_list, an_object, not_text, text_in, without
 from ..request import Message, calls_of, texts_of
-from .base import (
-    Body,
-    Conversion,
-    Converted,
-    a_list,
-    an_object,
-    as_content,
-    not_text,
-    response_format,
-    says,
-    text_in,
-    tool_call,
-    tool_result,
-    without,
-)
+from .base import Conversion, Converted, as_content, response_format, says, tool_call, tool_result
 
 LIST = "input"
 _OWN_ITEMS = ("message", "reasoning", "function_call", "function_call_output", "custom_tool_call")

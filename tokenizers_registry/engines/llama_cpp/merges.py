@@ -27,7 +27,7 @@ _LACKING = "\0"
 class MergeModel(Model):
     def __init__(self, entries: Entries, merges: list[tuple[str, str]], rules: PreTokenizer) -> None:
         super().__init__(entries)
-        self._rules = rules
+        self._rules, self.adds_bos = rules, rules.adds_bos
         self._is_taken_whole = re.compile(rules.whole_words or "(?!)").fullmatch
         self._merges = list(dict.fromkeys(merges))  # If a merge is listed twice, the first one counts.
         # llama.cpp merges first and looks ids up afterwards, so symbols that are not entries need temporary ids.

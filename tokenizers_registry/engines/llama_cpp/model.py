@@ -47,6 +47,8 @@ class Model(ABC):
 
     facts: Facts
     unknown_id: int | None = None
+    adds_bos = False
+    """Whether a BOS token is added when the file does not say."""
     adds_space = False
     """Whether encoding puts a space before the text, which decoding then removes."""
     splits_words = True

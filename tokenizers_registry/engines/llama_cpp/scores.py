@@ -17,6 +17,7 @@ from .model import Model, Tokens, byte_spelling, sizes_of
 
 
 class ScoreModel(Model):
+    adds_bos = True
     splits_words = False
 
     def __init__(self, entries: Entries, adds_space: bool) -> None:
