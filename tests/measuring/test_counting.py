@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from tests import needs
 from tests.registry.publishers import EACH, NAMES, publisher
 from tests.registry.texts import HARD, texts
-from tokenizers_registry.engines.base import SEPARATOR, Engine
+from tokenizers_registry.engines.base import Engine
+from tokenizers_registry.engines.ranks import SEPARATOR
 from tokenizers_registry.text import Joined
 from tokenizers_registry.text.tables import Table
 from tokenloupe import leaderboard, measure, shipped

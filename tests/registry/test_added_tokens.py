@@ -6,8 +6,8 @@ from tokenizers.models import WordLevel
 
 from tests.needs import EXAMPLES
 from tests.registry import invariants
-from tokenizers_registry.engines.base import SEPARATOR
 from tokenizers_registry.engines.hugging_face import HuggingFaceEngine
+from tokenizers_registry.engines.ranks import SEPARATOR
 
 
 def byte_level(*added):

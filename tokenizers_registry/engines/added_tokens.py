@@ -26,11 +26,12 @@ class AddedToken(NamedTuple):
     normalized: bool = False
 
 
-class _Stretch(NamedTuple):
+class Stretch(NamedTuple):
+    """`text[start:end]` is the added token `id`, or ordinary text."""
+
     start: int
     end: int
-    id: int | None
-    """The added token's id, or None for the text between added tokens."""
+    id: int | None = None
 
 
 class _Matcher:
@@ -38,7 +39,7 @@ class _Matcher:
         self._tokens = {token.content: token for token in tokens}
         self.pattern = re.compile("|".join(map(re.escape, sorted(self._tokens, key=len, reverse=True))) or "(?!)")
 
-    def stretches(self, text: str) -> Iterator[_Stretch]:
+    def stretches(self, text: str) -> Iterator[Stretch]:
         """Split a text into added tokens and the text between them. A token covers any white space that it strips."""
         done = 0
         for match in self.pattern.finditer(text):
@@ -50,11 +51,11 @@ class _Matcher:
             while token.rstrip and text[end : end + 1].isspace():
                 end += 1
             if start > done:
-                yield _Stretch(done, start, None)
-            yield _Stretch(start, end, token.id)
+                yield Stretch(done, start, None)
+            yield Stretch(start, end, token.id)
             done = end
         if done < len(text) or not text:
-            yield _Stretch(done, len(text), None)
+            yield Stretch(done, len(text), None)
 
 
 class AddedTokensEngine(Engine):
@@ -74,7 +75,7 @@ class AddedTokensEngine(Engine):
         tokens = list(self.tokens.values())
         return {False: _Matcher(tokens), True: _Matcher([token for token in tokens if not token.special])}
 
-    def _stretches(self, text: str, plain: bool) -> Iterator[tuple[_Stretch, str, Engine]]:
+    def _stretches(self, text: str, plain: bool) -> Iterator[tuple[Stretch, str, Engine]]:
         for stretch in self._matchers[plain].stretches(text):
             yield stretch, text[stretch.start : stretch.end], self._later if stretch.start else self.first
 

@@ -18,8 +18,6 @@ from ..text.words import gather
 from . import places
 
 MAX_ID = 5_000_000
-SEPARATOR = "\ufdd0"
-"""Joins many texts, so that a library encodes them in one call. It is a noncharacter, which texts almost never hold."""
 
 
 class EngineError(UserError):

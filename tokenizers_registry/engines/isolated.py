@@ -6,17 +6,34 @@ from typing import Any
 
 from ..explain.steps import Replay, Word
 from ..system import Worker, WorkerForEachCaller
-from ..text.offsets import Spans
-from ..text.tables import Integers
-from .base import Batch, Engine, Slot
+from .base import Engine, Slot
 
 SECONDS = 5
 MEMORY = 3 * 2**30
 CHARACTERS_PER_SECOND = 100_000
 
 
+def _in_worker(method: str) -> Any:
+    """Make a method that calls the worker's engine, with a deadline that grows with the size of the input."""
+
+    def call(self: "IsolatedEngine", given: str | list[Any], *arguments: Any, **options: Any) -> Any:
+        size = len(given) if isinstance(given, str) else sum(map(len, given))
+        task = methodcaller(method, given, *arguments, **options)
+        return self._workers.current.call_prepared(self._build, task, seconds=SECONDS + size / CHARACTERS_PER_SECOND)
+
+    return call
+
+
 class IsolatedEngine(Engine):
     """Encodes and decodes in a worker process, and answers questions about the tables from a copy in this process."""
+
+    encode = _in_worker("encode")
+    encode_many = _in_worker("encode_many")
+    encode_lists = _in_worker("encode_lists")
+    locate = _in_worker("locate")
+    split = _in_worker("split")
+    unknown_spans = _in_worker("unknown_spans")
+    decode_many = _in_worker("decode_many")
 
     def __init__(self, engine: Engine, name: str, build: Callable[[], Engine]) -> None:
         """Wrap `engine`. The worker calls `build` to make its own copy."""
@@ -42,30 +59,5 @@ class IsolatedEngine(Engine):
     def replay(self, word: Word) -> Replay | None:
         return self._local.replay(word)
 
-    def encode(self, text: str, plain: bool) -> Integers:
-        return self._call("encode", len(text), text, plain)  # type: ignore[no-any-return]
-
-    def locate(self, text: str, plain: bool) -> Spans:
-        return self._call("locate", len(text), text, plain)  # type: ignore[no-any-return]
-
-    def split(self, text: str, plain: bool) -> tuple[str, list[Word]]:
-        return self._call("split", len(text), text, plain)  # type: ignore[no-any-return]
-
-    def encode_many(self, texts: list[str]) -> Batch:
-        return self._call("encode_many", sum(map(len, texts)), texts)  # type: ignore[no-any-return]
-
-    def encode_lists(self, texts: list[str], plain: bool) -> list[list[int]]:
-        return list(self._call("encode_lists", sum(map(len, texts)), texts, plain))
-
-    def unknown_spans(self, texts: list[str]) -> tuple[Integers, Integers, Integers]:
-        return self._call("unknown_spans", sum(map(len, texts)), texts)  # type: ignore[no-any-return]
-
     def decode(self, ids: list[int]) -> str:
-        return self.decode_many([ids])[0]
-
-    def decode_many(self, id_lists: list[list[int]]) -> list[str]:
-        return list(self._call("decode_many", sum(map(len, id_lists)), id_lists))
-
-    def _call(self, method: str, size: int, *arguments: Any) -> Any:
-        seconds = SECONDS + size / CHARACTERS_PER_SECOND
-        return self._workers.current.call_prepared(self._build, methodcaller(method, *arguments), seconds=seconds)
+        return str(self.decode_many([ids])[0])

@@ -17,10 +17,12 @@ from ..text.pieces import readable
 from ..text.tables import IS_SPACE, Integers
 from ..text.words import distinct_words, gather
 from . import patterns
-from .base import SEPARATOR, Batch, Engine, Facts, Locality, library_call
+from .base import Batch, Engine, Facts, Locality, library_call
 from .places import ends_word
 from .sharing import loaded_with_same_tables
 
+SEPARATOR = "\ufdd0"
+"""Joins many texts, so that a library encodes them in one call. It is a noncharacter, which texts almost never hold."""
 _SHORT = 2000
 """Below this many characters, finding a text's own entries is quicker than handing all to tiktoken."""
 _LONG = 30_000

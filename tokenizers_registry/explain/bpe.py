@@ -1,7 +1,7 @@
 """Byte-pair encoding: merge the neighbours with the lowest rank, leftmost first, until no pair has a rank."""
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import pairwise
 from typing import TypeVar
 
@@ -51,3 +51,20 @@ def replay(
 def found_whole(word: str, id: int) -> Replay:
     note = f"The whole word is in the vocabulary (id {id}), so nothing is merged."
     return Replay([id], [Step([word], note)], is_found_whole=True)
+
+
+def every_merge(spellings: Iterable[str], parts: Container[str]) -> list[tuple[str, str]]:
+    """List the merges for an engine that joins any two neighbours that spell an entry. `spellings` come best first.
+
+    Within the text of a token that is about to form, no merge has crossed the edges. So only one of its splits can
+    ever arise, and listing the others does no harm.
+
+    >>> every_merge(["ab", "bc", "abc"], {"a", "b", "c", "ab", "bc"})
+    [('a', 'b'), ('b', 'c'), ('a', 'bc'), ('ab', 'c')]
+    """
+    return [
+        (spelling[:at], spelling[at:])
+        for spelling in spellings
+        for at in range(1, len(spelling))
+        if spelling[:at] in parts and spelling[at:] in parts
+    ]

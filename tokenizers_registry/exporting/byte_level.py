@@ -4,8 +4,9 @@ import re
 
 from ..engines.llama_cpp.splitting import PreTokenizer
 from ..engines.ranks import RankEngine
+from ..explain.bpe import every_merge
 from ..text.pieces import to_alphabet
-from .stages import BYTE_LEVEL, Json, added_token, bpe_file, byte_level_splitter, every_merge
+from .stages import BYTE_LEVEL, Json, added_token, bpe_file, byte_level_splitter
 
 
 def from_ranks(engine: RankEngine) -> Json:

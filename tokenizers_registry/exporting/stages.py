@@ -1,6 +1,6 @@
 """Build the parts of a `tokenizer.json` as plain data."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..engines import patterns
@@ -16,23 +16,6 @@ def bpe_file(spellings: Sequence[str], merges: Iterable[tuple[str, str]], **mode
     vocab = {spelling: id for id, spelling in enumerate(spellings) if spelling}
     tables = {"type": "BPE", **model, "vocab": vocab, "merges": list(merges)}
     return {"version": "1.0", "truncation": None, "padding": None, "added_tokens": [], **stages, "model": tables}
-
-
-def every_merge(spellings: Iterable[str], parts: Container[str]) -> list[tuple[str, str]]:
-    """List the merges for an engine that joins any two neighbours that spell an entry. `spellings` come best first.
-
-    Within the text of a token that is about to form, no merge has crossed the edges. So only one of its splits can
-    ever arise, and listing the others does no harm.
-
-    >>> every_merge(["ab", "bc", "abc"], {"a", "b", "c", "ab", "bc"})
-    [('a', 'b'), ('b', 'c'), ('a', 'bc'), ('ab', 'c')]
-    """
-    return [
-        (spelling[:at], spelling[at:])
-        for spelling in spellings
-        for at in range(1, len(spelling))
-        if spelling[:at] in parts and spelling[at:] in parts
-    ]
 
 
 def added_token(content: str, id: int, special: bool = True, normalized: bool = False) -> Json:

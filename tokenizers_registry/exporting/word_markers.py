@@ -8,8 +8,9 @@ from typing import Any
 
 from ..engines.added_tokens import AddedTokensEngine
 from ..engines.sentence_piece import CONTROL, NORMAL, UNKNOWN, USER_DEFINED, SentencePieceEngine
+from ..explain.bpe import every_merge
 from ..text.pieces import WORD_MARKER
-from .stages import Json, added_token, bpe_file, every_merge
+from .stages import Json, added_token, bpe_file
 
 
 def from_sentence_piece(engine: SentencePieceEngine) -> Json:

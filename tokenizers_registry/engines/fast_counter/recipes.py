@@ -21,6 +21,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...explain.bpe import every_merge
 from ...sources import catalog
 from ...text.joined import RECORD_SEPARATOR
 from ...text.pieces import WORD_MARKER, to_alphabet
@@ -191,13 +192,7 @@ def _of_sentence_piece(engine: SentencePieceEngine) -> Recipe | None:
 
 def _bpe(vocabulary: dict[str, int], in_order: list[str], **settings: bool) -> str:
     """Write a `tokenizer.json` BPE model that forms the entries `in_order`, each from any two entries that spell it."""
-    known = set(in_order)
-    merges = [
-        f"{entry[:at]} {entry[at:]}"
-        for entry in in_order
-        for at in range(1, len(entry))
-        if entry[:at] in known and entry[at:] in known
-    ]
+    merges = list(map(" ".join, every_merge(in_order, set(in_order))))
     return json.dumps({"type": "BPE", "vocab": vocabulary, "merges": merges, **settings}, ensure_ascii=False)
 
 

@@ -11,14 +11,14 @@ from ...explain.steps import Replay, Word
 from ...text.offsets import Spans, bounds, integers
 from ...text.tables import Integers
 from ...text.words import distinct_words
-from ..base import MAX_ID, SEPARATOR, Batch, Engine, LoadError, Locality, Slot, library_call, library_load
+from ..base import MAX_ID, Batch, Engine, LoadError, Locality, Slot, library_call, library_load
 from ..sharing import loaded_with_same_tables
 from .locator import Locator
 from .pipeline import BULK, Pipeline, encodings
 from .replayer import Replayer
 from .splitter import Splitter
 
-_TEXTS_PER_GROUP = 100
+_TEXTS_PER_GROUP = 10_000
 
 
 class HuggingFaceEngine(Engine):
@@ -97,25 +97,9 @@ class HuggingFaceEngine(Engine):
         return integers(self.encode_lists([text], plain)[0])
 
     def encode_many(self, texts: list[str]) -> Batch:
-        is_bulk = sum(map(len, texts)) >= BULK
-        # Texts can be joined only if words are independent. Otherwise a stage may treat a text's start specially.
-        if is_bulk and self.words_are_independent and (batch := self._encode_separated(texts)):
-            return batch
-        return Batch.of(self.encode_lists(texts))
-
-    def _encode_separated(self, texts: list[str]) -> Batch | None:
-        """Encode texts in joined groups, because the library takes as long to set up a text as to encode a word.
-
-        Return None if the separator cannot be told from the texts' own tokens.
-        """
-        if any(SEPARATOR in token.content for token in self.pipeline.added.values()):
-            return None
-        tokenizer = self.pipeline.separating_runner
+        # The texts go in groups, because the library's result for even one word takes hundreds of bytes.
         groups = (texts[at : at + _TEXTS_PER_GROUP] for at in range(0, len(texts), _TEXTS_PER_GROUP))
-        encoded = encodings(tokenizer, [SEPARATOR.join(group) + SEPARATOR for group in groups], offsets=False)
-        ids = Batch.of([encoding.ids for encoding in encoded]).ids
-        batch = Batch.split_at(ids[:-1], tokenizer.token_to_id(SEPARATOR))
-        return batch if len(batch.edges) == len(texts) + 1 else None
+        return Batch.of([ids for group in groups for ids in self.encode_lists(group)])
 
     def encode_lists(self, texts: list[str], plain: bool = True) -> list[list[int]]:
         return [encoding.ids for encoding in encodings(self.pipeline.runner(plain), texts, offsets=False)]

@@ -11,7 +11,7 @@ import tokenizers
 
 from ...text.pieces import BYTE_PIECE, WORD_MARKER, from_alphabet, to_alphabet
 from .. import patterns
-from ..base import SEPARATOR, Facts, library_call
+from ..base import Facts, library_call
 
 Stage = dict[str, Any]
 
@@ -100,13 +100,6 @@ class Pipeline:
     @cached_property
     def _plain_tokenizer(self) -> Any:
         return self.with_model(self.model, plain=True)
-
-    @cached_property
-    def separating_runner(self) -> Any:
-        """A tokenizer for plain texts joined by `SEPARATOR`, an added token, which keeps each text apart."""
-        runner = self.with_model(self.model, plain=True)
-        runner.add_tokens([tokenizers.AddedToken(SEPARATOR, normalized=False)])
-        return runner
 
     @cached_property
     def tables(self) -> Stage:

@@ -5,11 +5,9 @@ followed here, and `tokenizers` and `sentencepiece` do the merging and scoring.
 """
 
 from .engine import LlamaCppEngine
-from .entries import Entries, EntryType
-from .merges import MergeModel
-from .model import Model
+from .merges import MergeModel, SpacelessModel
+from .model import Entries, EntryType, Model
 from .pre_tokenizers import PRE_TOKENIZERS
 from .scores import ScoreModel
-from .spaceless import SpacelessModel
 from .unigram import UnigramModel
 from .wordpiece import WordPieceModel

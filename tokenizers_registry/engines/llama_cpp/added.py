@@ -5,15 +5,8 @@ from collections.abc import Iterator, Mapping, Set
 from functools import cached_property
 from itertools import groupby
 from string import whitespace
-from typing import NamedTuple
 
-
-class Stretch(NamedTuple):
-    """`text[start:end]` is the added token `id`, or ordinary text."""
-
-    start: int
-    end: int
-    id: int | None = None
+from ..added_tokens import Stretch
 
 
 class AddedTokens:

@@ -11,11 +11,11 @@ from ...text.offsets import Spans, bounds, from_bytes, integers
 from ...text.pieces import WORD_MARKER
 from ...text.tables import Integers
 from ...text.words import gather
+from ..added_tokens import Stretch
 from ..base import Batch, Engine, Locality, Slot
 from ..places import ends_word, touches_token
-from .added import AddedTokens, Stretch
-from .entries import EntryType
-from .model import DROPPED, Model, Tokens, sizes_of
+from .added import AddedTokens
+from .model import DROPPED, EntryType, Model, Tokens, sizes_of
 from .wordpiece import WordPieceModel
 
 _SPECIAL = (EntryType.CONTROL, EntryType.UNKNOWN)

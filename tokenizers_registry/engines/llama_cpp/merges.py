@@ -1,4 +1,4 @@
-"""BPE by a list of merges: `tokenizer.ggml.model` is `gpt2` or `gemma4`."""
+"""BPE by a list of merges: `tokenizer.ggml.model` is `gpt2`, `gemma4` or `whitespace`."""
 
 import re
 from functools import cached_property
@@ -6,6 +6,7 @@ from itertools import chain, filterfalse, starmap
 from operator import add
 
 import numpy as np
+import regex
 import tokenizers
 
 from ...explain import bpe
@@ -15,13 +16,15 @@ from ...text.pieces import WORD_MARKER, from_alphabet, readable, to_alphabet
 from ...text.tables import Integers
 from ...text.words import gather
 from ..base import Facts, library_call, library_load
-from .entries import Entries
-from .model import DROPPED, Model, Tokens, byte_spelling, sizes_of
+from .characters import CharacterMap, is_known
+from .model import DROPPED, Entries, Model, Tokens, byte_spelling, sizes_of
 from .pre_tokenizers import splits_before_spaces
 from .splitting import PreTokenizer
 
 _LACKING = "\0"
 """Stands in for a character that is in no entry or merge. It is a null, because no entry can hold one."""
+_SPACE = regex.compile(r"(\p{White_Space}+)")
+_LOWER_CASE = CharacterMap(lambda character: character.lower()[0] if is_known(character) else character)
 
 
 class MergeModel(Model):
@@ -117,3 +120,26 @@ class MergeModel(Model):
         if missing := [show(symbol) for symbol in symbols if symbol not in known]:
             steps.append(Step.of_missing(engine, ids, missing))
         return Replay(ids, steps)
+
+
+class SpacelessModel(MergeModel):
+    """BPE of the characters between white space, which is dropped. Its GGUF name is `whitespace`."""
+
+    def __init__(self, entries: Entries, merges: list[tuple[str, str]], rules: PreTokenizer, lowercase: bool) -> None:
+        super().__init__(entries, merges, rules)
+        self._lowercase = lowercase
+        self.keeps_bytes = self.splits_before_spaces = False
+        self.facts = self.facts._replace(normalizer="lower case" if lowercase else "")
+
+    def normalize(self, text: str) -> str:
+        return text.translate(_LOWER_CASE) if self._lowercase else text
+
+    def words(self, normalized: str) -> list[str]:
+        parts = filter(None, _SPACE.split(normalized))
+        return [word for part in parts for word in ([part] if _SPACE.match(part) else self._rules.split(part))]
+
+    def encode(self, words: list[str]) -> Tokens:
+        ids, sizes = super().encode(words)
+        is_space = np.array([bool(_SPACE.match(word)) for word in words], bool)
+        owners = np.searchsorted(bounds(sizes_of(words)), bounds(sizes)[:-1], "right") - 1
+        return Tokens(np.where(is_space[owners], DROPPED, ids), sizes)

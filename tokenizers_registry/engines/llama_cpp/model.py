@@ -1,7 +1,10 @@
-"""The interface that each of llama.cpp's kinds of tokenizer provides."""
+"""A GGUF file's vocabulary, and the interface of each of llama.cpp's kinds of tokenizer that is built from it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +16,39 @@ from ...text.pieces import BYTE_PIECE, WORD_MARKER
 from ...text.tables import Integers
 from ...text.words import gather
 from ..base import Facts
-from .entries import Entries
 
 DROPPED = -1
 """Takes the place of an id for bytes that get no token."""
+
+
+class EntryType(IntEnum):
+    """The values of `tokenizer.ggml.token_type`."""
+
+    NORMAL = 1
+    UNKNOWN = 2
+    CONTROL = 3
+    USER_DEFINED = 4
+    UNUSED = 5
+    BYTE = 6
+
+
+@dataclass(frozen=True)
+class Entries:
+    """A vocabulary as three columns, which are indexed by id."""
+
+    spellings: list[str]
+    types: Integers
+    scores: list[float]
+
+    def __len__(self) -> int:
+        return len(self.spellings)
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return dict(zip(self.spellings, range(len(self)), strict=True))
+
+    def of_type(self, *types: EntryType) -> list[int]:
+        return list(np.flatnonzero(np.isin(self.types, types)).tolist())
 
 
 class Tokens(NamedTuple):

@@ -12,8 +12,7 @@ from ...explain.steps import Explainable, Replay, Step, Word
 from ...text.offsets import integers
 from ...text.pieces import WORD_MARKER
 from ..base import EngineError, Facts, library_call, library_load
-from .entries import Entries, EntryType
-from .model import Model, Tokens, byte_spelling, sizes_of
+from .model import Entries, EntryType, Model, Tokens, byte_spelling, sizes_of
 
 
 class ScoreModel(Model):

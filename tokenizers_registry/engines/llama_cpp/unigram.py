@@ -12,8 +12,7 @@ from ...text.alignment import Origins
 from ...text.offsets import integers
 from ...text.pieces import WORD_MARKER
 from ..base import Facts, library_call, library_load
-from .entries import Entries, EntryType
-from .model import Model, Tokens, sizes_of
+from .model import Entries, EntryType, Model, Tokens, sizes_of
 from .scores import bare_proto, processor_of
 
 _RUN = re.compile("[^ ]+")

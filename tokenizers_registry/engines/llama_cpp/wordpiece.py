@@ -14,8 +14,7 @@ from ...text.offsets import code_points
 from ...text.pieces import WORD_MARKER
 from ..base import Facts
 from .characters import CharacterMap, is_known
-from .entries import Entries
-from .model import Model, Tokens
+from .model import Entries, Model, Tokens
 
 _WORD = re.compile(" [^ ]+")
 _SPACE, _DROPPED, _MARK = map(regex.compile, [r"\s", r"[\p{Cc}\p{Cf}\p{Co}\ufffd]", r"\p{M}"])
