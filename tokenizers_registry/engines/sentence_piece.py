@@ -10,7 +10,7 @@ import numpy as np
 import sentencepiece
 
 from ..explain import bpe, unigram
-from ..explain.steps import Replay, Step, Word
+from ..explain.steps import Replay, Step, Word, joined_ids
 from ..text.offsets import Spans, bounds, from_bytes, integers
 from ..text.pieces import WORD_MARKER
 from ..text.tables import Integers
@@ -198,21 +198,15 @@ class SentencePieceEngine(Engine):
             return -scores[left + right] if left + right in scores else None
 
         pieces, steps = bpe.replay(list(word.text), rank, str, "characters")
-        ids = self._ids_of(pieces)
+        ids = joined_ids(map(self._ids_of, pieces), self.unknown_id)
         if missing := [piece for piece in pieces if piece not in scores]:
             steps.append(Step.of_missing(self, ids, missing))
         return Replay(ids, steps)
 
-    def _ids_of(self, pieces: list[str]) -> list[int]:
-        ids: list[int] = []
-        for piece in pieces:
-            if piece in self._scores:
-                ids.append(self._processor.piece_to_id(piece.replace(" ", WORD_MARKER)))
-            elif self.facts.byte_fallback:
-                ids += [self._processor.piece_to_id(f"<0x{byte:02X}>") for byte in piece.encode()]
-            elif ids[-1:] != [self.unknown_id]:
-                ids.append(self._processor.unk_id())
-        return ids
+    def _ids_of(self, piece: str) -> list[int]:
+        if piece in self._scores:
+            return [self._processor.piece_to_id(piece.replace(" ", WORD_MARKER))]
+        return [self._processor.piece_to_id(f"<0x{byte:02X}>") for byte in piece.encode() if self.has_byte_fallback]
 
 
 def _shown(spelling: str) -> str:

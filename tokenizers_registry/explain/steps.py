@@ -1,6 +1,6 @@
 """The types of an explanation, and the check that it arrives at the engine's own tokens."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from ..text.pieces import readable
@@ -54,6 +54,17 @@ class Replay(NamedTuple):
     ids: list[int]
     steps: list[Step]
     is_found_whole: bool = False
+
+
+def joined_ids(id_lists: Iterable[list[int]], unknown_id: int | None) -> list[int]:
+    """Join the ids of a word's pieces. A run of pieces that have no ids becomes one unknown token."""
+    ids: list[int] = []
+    for own in id_lists:
+        if own and own != [unknown_id]:
+            ids += own
+        elif unknown_id is not None and ids[-1:] != [unknown_id]:
+            ids.append(unknown_id)
+    return ids
 
 
 def look_up(word: Word, id: int | None, engine: Explainable) -> Replay:

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Callable, Mapping
 
-from .steps import Explainable, Replay, Step, Word
+from .steps import Explainable, Replay, Step, Word, joined_ids
 
 Segmentation = tuple[float, list[str]]
 _UNKNOWN_PENALTY = 10
@@ -32,8 +32,11 @@ def best_segmentations(word: str, scores: Mapping[str, float], unknown_score: fl
 
 
 def replay(
-    word: Word, scores: Mapping[str, float], ids_of: Callable[[list[str]], list[int]], engine: Explainable
+    word: Word, scores: Mapping[str, float], piece_ids: Callable[[str], list[int]], engine: Explainable
 ) -> Replay:
+    def ids_of(pieces: list[str]) -> list[int]:
+        return joined_ids(map(piece_ids, pieces), engine.unknown_id)
+
     unknown_score = min(scores.values()) - _UNKNOWN_PENALTY if set(word.text) - scores.keys() else 0
     found = best_segmentations(word.text, scores, unknown_score, 4)
     tied = [candidate for candidate in found if candidate[0] >= found[0][0] - _TIE]

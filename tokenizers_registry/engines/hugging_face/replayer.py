@@ -128,18 +128,9 @@ class Replayer:
     def _scores(self) -> dict[str, float]:
         return {piece: score for piece, (_, score) in self._entries.items()}
 
-    def _unigram_ids(self, pieces: list[str]) -> list[int]:
-        ids: list[int] = []
-        for piece in pieces:
-            if piece in self._entries:
-                found = [self._entries[piece][0]]
-            else:
-                found = [self._entries[spelling][0] for spelling in self._fallback(piece)]
-            if found and found != [self._engine.unknown_id]:
-                ids += found
-            elif self._engine.unknown_id is not None and ids[-1:] != [self._engine.unknown_id]:
-                ids.append(self._engine.unknown_id)
-        return ids
+    def _unigram_ids(self, piece: str) -> list[int]:
+        spellings = [piece] if piece in self._entries else self._fallback(piece)
+        return [self._entries[spelling][0] for spelling in spellings]
 
 
 def _by_word(encoding: Any, values: Any) -> Any:

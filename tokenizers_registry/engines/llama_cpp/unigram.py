@@ -87,11 +87,5 @@ class UnigramModel(Model):
     def replay(self, word: Word, engine: Explainable) -> Replay:
         return unigram.replay(word, self._shown_scores, self._ids_of, engine)
 
-    def _ids_of(self, pieces: list[str]) -> list[int]:
-        ids: list[int] = []
-        for piece in pieces:
-            if piece in self._shown_scores:
-                ids.append(self.entries.ids[piece.replace(" ", WORD_MARKER)])
-            elif ids[-1:] != [self._ids[0]]:
-                ids.append(int(self._ids[0]))
-        return ids
+    def _ids_of(self, piece: str) -> list[int]:
+        return [self.entries.ids[piece.replace(" ", WORD_MARKER)]] if piece in self._shown_scores else []
