@@ -148,5 +148,5 @@ def test_reports_read_in_a_notebook(tmp_path):
     extended = tokenloupe.extend("mistral-v3", records=greek, add=10, output=tmp_path / "a&lt;b")
     drawn = Drawn(extended)
     assert "a&lt;b" in drawn.text
-    assert f"{extended['before']:,}{extended['after']:,}" in drawn.text
+    assert f"{extended['after']:,} instead of {extended['before']:,}" in drawn.text
     assert "img" not in drawn.tags

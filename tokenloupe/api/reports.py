@@ -64,6 +64,7 @@ class TrainingResult(dict[str, Any]):
         return _page(
             f"{wording.headline(report, self['path'], self['vocab_size'])} {wording.ranking(report)}",
             True,
+            _note(f"Wrote {self['path']}."),
             _table(sizes_header, sizes, numeric=range(3), caption=sizes_title),
             _table(leaders_header, leaders, numeric=[0, 2], caption=leaders_title),
             *map(_note, filter(None, [wording.most_used(report), *wording.side_effects(report)])),
