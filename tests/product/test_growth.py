@@ -4,6 +4,7 @@ import json
 import sys
 from contextlib import closing
 from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 import tokenizers
@@ -11,7 +12,7 @@ import tokenizers
 from tests import needs
 from tests.chat.samples import TOOL, calls, peak_memory, says
 from tokenizers_registry import UserError
-from tokenizers_registry.chat import Prompt, read_request, texts_of
+from tokenizers_registry.chat import Prompt, read_request, regions, texts_of
 from tokenizers_registry.chat.laying_out import _best_attempt
 from tokenizers_registry.sources import Source
 from tokenizers_registry.system import Worker, on_behalf_of
@@ -98,3 +99,9 @@ def test_a_strangers_tokenizer_may_not_have_a_huge_entry(tmp_path):
 def test_diff_takes_a_huge_document_in_overlapping_stretches(size, lengths):
     corpus = SimpleNamespace(documents=lambda: ["a" * size])
     assert list(map(len, _stretches(corpus))) == lengths
+
+
+def test_a_messages_parts_are_not_listed_again_for_each_part():
+    with mock.patch.object(regions, "texts_of", wraps=texts_of) as listed:
+        needs.tokenizer("llama-3").tokenize_chat([says("user", ["a"] * 100)])
+    assert listed.call_count == 1

@@ -51,13 +51,14 @@ class Finder:
     @cached_property
     def _texts(self) -> list[Region]:
         regions, text, hits = [], self._trace.text, self._trace.hits
+        texts_by_message = list(map(texts_of, self._messages))
         for before, hit in zip([None, *hits], hits, strict=False):
             field = self._marked.fields[hit.field]
             if hit.opens or field.kind in ("name", "tool call"):
                 continue
             start = before.position if before and before.field == hit.field else hit.position
             message, end = self._messages[field.message], hit.position
-            if field.kind == "content" and len(texts := texts_of(message)) == 1:
+            if field.kind == "content" and len(texts := texts_by_message[field.message]) == 1:
                 start, end = _with_white_space(text, start, end, texts[0])
             regions.append(Region(start, end, _KINDS.get(message["role"], "user"), field.message))
         return regions
