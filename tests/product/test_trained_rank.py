@@ -11,8 +11,8 @@ from tokenizers_registry.sources import Source, resolve
 from tokenloupe.corpora import open_corpus
 from tokenloupe.measuring import count_each
 from tokenloupe.parallel import LocalPool
+from tokenloupe.training.folder import as_word_level
 from tokenloupe.training.ranking import ranked
-from tokenloupe.training.word_level import as_word_level
 
 
 def test_one_that_fails_to_load_does_not_stop_the_ranking(tmp_path):
@@ -30,8 +30,12 @@ def test_one_that_fails_to_load_does_not_stop_the_ranking(tmp_path):
     lines = (SAMPLE / "en.txt").read_text(encoding="utf-8").splitlines()
     tokens = sum(len(publisher("mistral-v3").encode(line, True)) for line in lines)
     first, second = ranked([(each.tokenizer, each.tally.result("", "")) for each in counts], corpus.info)
-    assert (first.name, first.rank, first.bytes_per_token) == ("mistral-v3", 1, len("".join(lines).encode()) / tokens)
-    assert (second.name, second.rank, second.reason[:5]) == ("words", None, "loses")
+    assert (first["name"], first["rank"], first["bytes_per_token"]) == (
+        "mistral-v3",
+        1,
+        len("".join(lines).encode()) / tokens,
+    )
+    assert (second["name"], second["rank"], second["reason"][:5]) == ("words", None, "loses")
 
 
 def test_transformers_gives_a_word_dictionarys_ids(tmp_path):

@@ -19,7 +19,6 @@ from tokenizers_registry.system import Worker
 from tokenizers_registry.text import to_alphabet
 from tokenloupe import training
 from tokenloupe.corpora import open_corpus
-from tokenloupe.measuring import Run
 from tokenloupe.training import holdout
 from tokenloupe.training.byte_level import merges_of
 from tokenloupe.training.fitting import fit
@@ -108,7 +107,7 @@ def test_the_merges_give_the_ids_of_the_trainers_ranks(corpus, text):
 def reported_shares(folder):
     request = training.TrainingRequest("bpe", 400, pattern=named_pattern("o200k"))
     with mock.patch.object(Scratch, "progress") as progress:
-        fit(Scratch(folder, Run()), request, [open_corpus("sample/en")], "file")
+        fit(Scratch(folder), request, [open_corpus("sample/en")], "file")
     return [call.args[0] for call in progress.call_args_list]
 
 

@@ -11,16 +11,7 @@ from tokenizers_registry.sources import Source, catalog
 from .. import training
 from ..corpora import Corpus
 from ..read_options import ReadOptions, with_read_options
-from ..training import (
-    Output,
-    TrainingRequest,
-    check_output,
-    check_request,
-    find_pattern,
-    held_out_of,
-    rank_in_catalog,
-    wording,
-)
+from ..training import Output, TrainingRequest, held_out_of, wording
 from .arguments import Name, Names, Records, TokenCount, listed, token_count
 from .caller import Caller
 from .command import command
@@ -46,7 +37,7 @@ class Built:
         with held_out_of(self.corpora, caller.progress) as corpus:
             if corpus:
                 extended = Source("extended", self.path.absolute())
-                self.report |= rank_in_catalog(extended, self.report, corpus, find, caller.progress)
+                self.report |= training.rank_in_catalog(extended, self.report, corpus, find, caller.progress)
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `--json` prints and the Python API returns."""
@@ -105,7 +96,7 @@ def train(
     request = TrainingRequest(algorithm, token_count(vocab_size), special=listed(special))
     request = _checked(caller, request, pattern, output, force)
     with caller.corpora(corpora, records, ReadOptions(**reading)) as opened:
-        return _build(caller, request, opened, output, force)
+        return _build(caller, request, opened, output, force=force)
 
 
 @command(for_python=Built.to_dict)
@@ -146,7 +137,7 @@ def extend(
     request = TrainingRequest("bpe", token_count(add), caller.sources([tokenizer])[0], special=listed(special))
     request = _checked(caller, request, pattern, output, force)
     with caller.corpora(corpora, records, ReadOptions(**reading)) as opened:
-        built = _build(caller, request, opened, output, force, workers)
+        built = _build(caller, request, opened, output, force=force, workers=workers)
         if rank:
             built.add_rank(caller)
     return built
@@ -157,29 +148,15 @@ def _checked(
 ) -> TrainingRequest:
     """Return the request with its pattern. A bad request or output is refused here, before a corpus is downloaded."""
     # The tokenizer that lends a pattern is looked up directly, because `--set` is meant for the base alone.
-    request = replace(request, pattern=find_pattern(pattern, caller.find))
-    check_request(request)
-    check_output(Output.of(output, request, force), request, [])
+    request = replace(request, pattern=training.find_pattern(pattern, caller.find))
+    training.check_request(request)
+    training.check_output(Output.of(output, request, force), request, [])
     return request
 
 
-def _build(
-    caller: Caller,
-    request: TrainingRequest,
-    corpora: list[Corpus],
-    output: Name,
-    force: bool,
-    workers: int | None = None,
-) -> Built:
-    trained = training.train(
-        request,
-        corpora,
-        output,
-        force=force,
-        workers=workers,
-        background=caller.in_background,
-        progress=caller.progress,
-    )
+def _build(caller: Caller, request: TrainingRequest, corpora: list[Corpus], output: Name, **options: Any) -> Built:
+    options |= {"background": caller.in_background, "progress": caller.progress}
+    trained = training.train(request, corpora, output, **options)
     for corpus, (documents, skipped) in zip(corpora, trained.read, strict=True):
         caller.show_totals(corpus, documents, skipped)
     caller.notify(*trained.notices)

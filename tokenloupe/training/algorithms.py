@@ -10,7 +10,7 @@ from tokenizers_registry.formats import DEFAULT_SPECIAL_IDS
 from tokenizers_registry.text import WORD_MARKER
 
 from .byte_level import GAVE_UP, byte_level_bpe
-from .documents import Documents
+from .holdout import Documents
 from .request import TrainingRequest
 
 _BERT_TOKENS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]

@@ -1,6 +1,7 @@
 """The base is the tokenizer that is extended. It is rewritten as a `tokenizer.json`, whatever its format."""
 
 import json
+from functools import cache
 
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.errors import quoted
@@ -13,6 +14,7 @@ from tokenizers_registry.exporting import (
     tokenizer_json_of,
 )
 from tokenizers_registry.notices import Argument, UseTokenizer
+from tokenizers_registry.sources import Source
 from tokenizers_registry.text import WORD_MARKER, to_alphabet
 
 from .patterns import Pattern
@@ -31,8 +33,8 @@ _MARKED_WORD = r"▁?[\p{L}\p{M}\x{200c}\x{200d}]+|▁?[^▁\s\p{L}\p{M}\p{N}]+"
 
 
 class Base:
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        self.tokenizer = tokenizer
+    def __init__(self, source: Source) -> None:
+        self.tokenizer = tokenizer = Tokenizer(source)
         try:
             self.file = tokenizer_json_of(tokenizer)
             self.rewritten = plain_runner(tokenizer, self.file)
@@ -91,3 +93,7 @@ class Base:
         # A notice may be stored, so it does not quote the corpus.
         such_as = f", such as {quoted(differing[-1])}" if differing[-1] in ODD_TEXTS else ""
         return [f"{cause} for {len(differing):,} of the {len(texts):,} texts that were tried{such_as}. {fix}"]
+
+
+base_of = cache(Base)
+"""Loads a base only once in the worker process, which ends with its run."""

@@ -11,8 +11,8 @@ from tokenizers_registry.exporting import BYTE_LEVEL, Json, bpe_file, is_known_p
 from tokenizers_registry.text import from_alphabet, to_alphabet
 
 from ..parallel import Progress
-from .applying import add_special_tokens
-from .documents import READ_SHARE, Documents
+from .folder import add_special_tokens
+from .holdout import READ_SHARE, Documents
 from .request import TrainingRequest
 from .words import SEPARATOR, word_splitter
 

@@ -16,6 +16,18 @@ class Learnt(NamedTuple):
     parts: Sequence[int]
 
 
+def base_ids(learnt: Sequence[Learnt]) -> dict[int, list[int]]:
+    """Return, for each learnt token, the ids that the base tokenizer gives for the same bytes.
+
+    >>> base_ids([Learnt(2, (0, 1)), Learnt(3, (2, 0))])
+    {2: [0, 1], 3: [0, 1, 0]}
+    """
+    found: dict[int, list[int]] = {}
+    for id, parts in learnt:
+        found[id] = [base_id for part in parts for base_id in found.get(part, [part])]
+    return found
+
+
 def savings(learnt: Sequence[Learnt], frequencies: Sequence[int]) -> list[int]:
     """Return how many tokens each learnt token saved in a text. `frequencies` counts the text's final ids.
 

@@ -10,8 +10,8 @@ from tokenizers_registry.notices import Argument, Notice, in_words
 from ..corpora import Corpus, corpus_entries, is_downloaded, open_corpus
 from .base import Base
 from .holdout import sample_of
-from .patterns import named_pattern
-from .result import Effect
+from .patterns import Pattern, named_pattern
+from .result import Effect, Trained
 from .wording import percent
 from .words import count_words
 
@@ -20,22 +20,31 @@ _OTHER_TEXT = {"English": ("flores/eng_Latn", "sample/en"), "code": ("code/pytho
 _NEAR_THE_FLOOR, _MUCH_LOWER = 1.5, 0.8
 
 
-def other_corpora() -> dict[str, Corpus]:
+def add_effects(trained: Trained, base: Base, extended: Tokenizer, pattern: Pattern | None, sample: list[str]) -> None:
+    """Check the rewritten base on the held-out `sample`, and add the effects on other text to `trained`."""
+    assert trained.extension
+    trained.notices += base.differences(sample)
     entries = corpus_entries()
-    return {
+    others = {
         title: open_corpus(next(name for name in names if is_downloaded(entries[name.lower()])))
         for title, names in _OTHER_TEXT.items()
     }
+    trained.extension.others = [_effect_on(title, corpus, base.tokenizer, extended) for title, corpus in others.items()]
+    if pattern and (splitter := base.splitter(pattern)) != base.splitter(None):
+        trained.notices.append(_pattern_change(base, splitter, sample, others))
+    elif limit := _pattern_limit(base, extended, sample, others):
+        trained.notices.append(limit)
+        trained.extension.better_pattern = _better_pattern(base)
 
 
-def effect_on(title: str, corpus: Corpus, base: Tokenizer, extended: Tokenizer) -> Effect:
+def _effect_on(title: str, corpus: Corpus, base: Tokenizer, extended: Tokenizer) -> Effect:
     documents = list(corpus.documents())
     before, after = (tokenizer.engine.encode_many(documents).lists() for tokenizer in (base, extended))
     changed = sum(one != other for one, other in zip(before, after, strict=True)) / len(documents)
     return Effect(title, corpus.name, sum(map(len, before)), sum(map(len, after)), changed)
 
 
-def better_pattern(base: Base) -> str:
+def _better_pattern(base: Base) -> str:
     """Name a pattern that keeps combining marks in their words, and treats digits as the base does."""
     return "digits" if _splits_digits(base, base.splitter(None)) else "o200k"
 
@@ -44,9 +53,9 @@ def _splits_digits(base: Base, splitter: Json) -> bool:
     return count_words(base.splitting(splitter), ["1234"]).total() == len("1234")
 
 
-def pattern_limit(base: Base, extended: Tokenizer, sample: list[str], others: dict[str, Corpus]) -> Notice | None:
+def _pattern_limit(base: Base, extended: Tokenizer, sample: list[str], others: dict[str, Corpus]) -> Notice | None:
     """Return a notice if the token count is near its floor, the number of words, and another pattern lowers that."""
-    if not (base.takes_a_pattern and (pattern := named_pattern(better_pattern(base)))):
+    if not (base.takes_a_pattern and (pattern := named_pattern(_better_pattern(base)))):
         return None
     better = pattern.splitter()
     own_words, fewer_words = (
@@ -63,7 +72,7 @@ def pattern_limit(base: Base, extended: Tokenizer, sample: list[str], others: di
     )
 
 
-def pattern_change(base: Base, splitter: Json, sample: list[str], others: dict[str, Corpus]) -> Notice:
+def _pattern_change(base: Base, splitter: Json, sample: list[str], others: dict[str, Corpus]) -> Notice:
     """Return the notice for an extension whose pre-tokenizer differs from its base's."""
     joins_digits = _splits_digits(base, base.splitter(None)) and not _splits_digits(base, splitter)
     return Notice(

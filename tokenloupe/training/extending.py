@@ -1,10 +1,10 @@
-"""Extend a tokenizer: count the corpus's words, continue the base's merges on them, and measure the effects."""
+"""Extend a tokenizer: count the corpus's words, and continue the base's merges on them."""
 
 import json
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
-from functools import lru_cache
+from dataclasses import replace
 
 from tokenizers_registry import UserError
 from tokenizers_registry.exporting import Json, config_of, is_byte_level
@@ -12,15 +12,13 @@ from tokenizers_registry.sources import Source
 from tokenizers_registry.text import WORD_MARKER, from_alphabet, readable
 
 from ..corpora import Corpus
-from ..measuring import Run, tasks
 from ..parallel import LocalPool, run_jobs, total_size
 from ..parallel.pools import usable_cores
-from . import effects, folder
-from .applying import add_learnt_tokens, add_special_tokens, base_ids, check_special_tokens
-from .base import Base
-from .curve import Learnt
+from . import folder
+from .base import base_of
+from .curve import base_ids
 from .holdout import training_documents
-from .learning import learn
+from .learning import add_learnt_tokens, learn
 from .output import write_temporary
 from .request import TrainingRequest
 from .result import Extension, Trained
@@ -32,35 +30,28 @@ _WORTH_MORE_WORKERS = 2**23
 
 def extend(
     work: Workplace, request: TrainingRequest, corpora: Sequence[Corpus], workers: int | None, background: bool
-) -> tuple[Trained, list[Learnt]]:
-    """Write the extended tokenizer's files to the scratch folder. Return the result and the learnt tokens."""
+) -> Trained:
+    """Write the extended tokenizer's files to the scratch folder."""
     assert request.base
-    splitting = work.call(0, f"loading {request.base.name}", _splitting, request)
+    splitting = work.call(0, f"loading {request.base.name}", _splitting, request.base, request)
     read: list[tuple[int, Counter[str]]] = []
     words = WordCounts(corpora, training_documents(corpora, work.scratch.held_out, read), splitting)
     with closing(LocalPool(usable_cores() if workers is None else workers, background)) as many:
         pool = many if total_size(corpora) > _WORTH_MORE_WORKERS else work.pool
         run_jobs([words], pool, lambda share, _: work.progress(0.1 + 0.4 * share, "counting words"))
-    trained, learnt = work.call(0.5, "learning merges", _make_files, request, words.counts)
-    trained.read = read
-    return trained, learnt
+    trained = work.call(0.5, "learning merges", _make_files, work.scratch, request.base, request, words.counts)
+    return replace(trained, read=read)
 
 
-@lru_cache(1)
-def _base(run: Run, source: Source | None) -> Base:
-    assert source
-    return Base(tasks.load(run, source))
-
-
-def _splitting(scratch: Scratch, request: TrainingRequest) -> Splitting:
-    base = _base(scratch.run, request.base)
-    check_special_tokens(base.file, request.special)
+def _splitting(source: Source, request: TrainingRequest) -> Splitting:
+    base = base_of(source)
+    folder.check_special_tokens(base.file, request.special)
     splitting = base.splitting(base.splitter(request.pattern))
     return splitting._replace(added_tokens=[*splitting.added_tokens, *request.special])
 
 
-def _make_files(scratch: Scratch, request: TrainingRequest, words: Counter[str]) -> tuple[Trained, list[Learnt]]:
-    base = _base(scratch.run, request.base)
+def _make_files(scratch: Scratch, source: Source, request: TrainingRequest, words: Counter[str]) -> Trained:
+    base = base_of(source)
     name, model, own_model = base.tokenizer.name, base.rewritten.model, base.file["model"]
     tokens = learn(model, own_model["vocab"], words, request.size)
     if not tokens:
@@ -75,7 +66,7 @@ def _make_files(scratch: Scratch, request: TrainingRequest, words: Counter[str])
         "model": own_model | {"vocab": dict(own_model["vocab"]), "merges": list(own_model["merges"])},
     }
     learnt = add_learnt_tokens(file, tokens)
-    add_special_tokens(file, request.special)
+    folder.add_special_tokens(file, request.special)
     ids, origins = file["model"]["vocab"], base_ids(learnt)
 
     def piece(spelling: str) -> str:
@@ -102,23 +93,4 @@ def _make_files(scratch: Scratch, request: TrainingRequest, words: Counter[str])
             f"{name} has no chat template file, so the folder has none. "
             "For a chat model, extend the model's own folder or Hub id."
         )
-    return Trained(len(ids), extension=Extension(name, len(tokens)), notices=notices), learnt
-
-
-def with_effects(
-    scratch: Scratch, request: TrainingRequest, source: Source, trained: Trained, sample: list[str]
-) -> Trained:
-    """Check the rewritten base on the held-out `sample`, and add the effects on other text. It runs in the worker."""
-    assert trained.extension
-    base, extended = _base(scratch.run, request.base), tasks.load(scratch.run, source)
-    trained.notices += base.differences(sample)
-    others = effects.other_corpora()
-    trained.extension.others = [
-        effects.effect_on(title, corpus, base.tokenizer, extended) for title, corpus in others.items()
-    ]
-    if request.pattern and (splitter := base.splitter(request.pattern)) != base.splitter(None):
-        trained.notices.append(effects.pattern_change(base, splitter, sample, others))
-    elif limit := effects.pattern_limit(base, extended, sample, others):
-        trained.notices.append(limit)
-        trained.extension.better_pattern = effects.better_pattern(base)
-    return trained
+    return Trained(len(ids), learnt, extension=Extension(name, len(tokens)), notices=notices)

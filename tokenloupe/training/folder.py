@@ -8,7 +8,9 @@ from pathlib import Path
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.errors import as_user_error, quoted
 from tokenizers_registry.exporting import Json, added_token
+from tokenizers_registry.sources import Source
 
+from .base import ODD_TEXTS
 from .output import CONFIG, MODEL_CONFIG, NEW_TOKENS, TEMPLATE, TOKENIZER
 
 _RUNS_THE_FILE = "PreTrainedTokenizerFast"
@@ -17,8 +19,10 @@ _ROLES = {
     "wordpiece": {f"{role}_token": f"[{role.upper()}]" for role in ("pad", "unk", "cls", "sep", "mask")},
     "unigram": {"unk_token": "<unk>"},
 }
-Expected = list[tuple[str, list[int], list[int]]]
-"""Texts, each with its ids without and with the special tokens that are added around an input."""
+_WHITE_SPACE = r"[\s\x1c-\x1f]+"
+"""Python's white space, at which the dictionary splits. The library's `\\s` lacks the four separators."""
+_COMPARED = 100
+"""The number of held-out documents on which transformers' ids are compared with ours."""
 
 
 def files(tokenizer_json: str, config: Json, new_tokens: Sequence[Json] = ()) -> dict[str, str]:
@@ -32,10 +36,59 @@ def files(tokenizer_json: str, config: Json, new_tokens: Sequence[Json] = ()) ->
     return found
 
 
-def new_config(algorithm: str, special: Sequence[str]) -> Json:
-    """Return the config of a tokenizer that was trained from scratch. Its first special token is the EOS token."""
+def folder_files(content: str, algorithm: str, special: Sequence[str]) -> dict[str, str]:
+    """Return the files of a tokenizer that was trained from scratch. Its first special token is the EOS token."""
+    if algorithm == "words":
+        content = as_word_level(content)
+        roles = [token["content"] for token in json.loads(content)["added_tokens"]]
+        return files(content, dict(zip(("bos_token", "eos_token", "unk_token"), roles, strict=True)))
     ending = {"eos_token": special[0]} if special else {}
-    return with_special(_ROLES.get(algorithm, {}) | ending, special[1:], {})
+    return files(content, with_special(_ROLES.get(algorithm, {}) | ending, special[1:], {}))
+
+
+def as_word_level(dictionary: str) -> str:
+    """Convert a word dictionary to a `tokenizer.json` with the same ids.
+
+    `<bos>`, `<eos>` and `<unk>` get more brackets if a word holds them.
+    """
+    from tokenizers import Regex, Tokenizer, models, pre_tokenizers, processors
+
+    fields = json.loads(dictionary)
+    special_ids, words = fields["special_ids"], fields["tokens"]
+    vocabulary = {word: id for id, word in enumerate(words, max(special_ids.values()) + 1)}
+    names = {}
+    for role, id in special_ids.items():
+        name = f"<{role}>"
+        while any(name in word for word in words):
+            name = f"<{name}>"
+        names[role], vocabulary[name] = name, id
+
+    tokenizer = Tokenizer(models.WordLevel(vocabulary, unk_token=names["unk"]))
+    tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex(_WHITE_SPACE), "removed")
+    tokenizer.add_special_tokens(list(names.values()))
+    bos, eos = names["bos"], names["eos"]
+    tokenizer.post_processor = processors.TemplateProcessing(
+        single=f"{bos} $A {eos}",
+        pair=f"{bos} $A {eos} {bos}:1 $B:1 {eos}:1",
+        special_tokens=[(bos, vocabulary[bos]), (eos, vocabulary[eos])],
+    )
+    return str(tokenizer.to_str(pretty=True))
+
+
+def check_special_tokens(file: Json, special: Sequence[str]) -> None:
+    ids = file["model"]["vocab"]
+    if taken := next((token for token in special if token in ids), None):
+        raise UserError(
+            f"{quoted(taken)} is in the vocabulary already, as id {ids[taken]}. Leave it out, or spell it differently."
+        )
+
+
+def add_special_tokens(file: Json, special: Sequence[str]) -> None:
+    check_special_tokens(file, special)
+    ids = file["model"]["vocab"]
+    for token in special:
+        ids[token] = len(ids)
+        file["added_tokens"].append(added_token(token, ids[token]))
 
 
 def with_special(config: Json, special: Sequence[str], ids: Mapping[str, int]) -> Json:
@@ -52,27 +105,28 @@ def with_special(config: Json, special: Sequence[str], ids: Mapping[str, int]) -
     return config
 
 
-def expected_ids(tokenizer: Tokenizer, texts: Sequence[str]) -> Expected:
-    return [(text, tokenizer.encode(text), tokenizer.encode(text, add_special=True)) for text in texts]
-
-
 def import_transformers() -> None:
     """Import transformers ahead of time. That takes seconds, so a worker does it while the training runs."""
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     from transformers import AutoTokenizer  # noqa: F401
 
 
-def load_back(folder: Path, size: int, expected: Expected) -> None:
+def load_back(folder: Path, size: int, sample: list[str]) -> None:
+    """Check that transformers gives our ids, both without and with the special tokens around an input."""
     from transformers import AutoTokenizer
 
+    ours = Tokenizer(Source("trained", folder))
+    texts = [*sample[:_COMPARED], *ODD_TEXTS, " a".join(map(ours.piece, sorted(ours.engine.special_ids)))]
+    expected = [(ours.encode(text), ours.encode(text, add_special=True)) for text in texts]
+    del ours  # Free its memory before transformers loads another copy.
     fix = "Nothing was written. Try a newer transformers, or another base."
     if (folder / MODEL_CONFIG).exists():
         fix = f"Nothing was written. The output's {MODEL_CONFIG} may be the cause, so name a new folder."
     with as_user_error(f"transformers cannot load the result ({{reason}}). {fix}"):
         loaded = AutoTokenizer.from_pretrained(folder, local_files_only=True, trust_remote_code=False)
-        found = [(loaded.encode(text, add_special_tokens=False), loaded.encode(text)) for text, _, _ in expected]
+        found = [(loaded.encode(text, add_special_tokens=False), loaded.encode(text)) for text in texts]
     if len(loaded) != size:
         raise UserError(f"transformers loads the result with {len(loaded):,} ids, not {size:,}. {fix}")
-    for (text, *ours), theirs in zip(expected, found, strict=True):
-        if tuple(ours) != theirs:
+    for text, ids, their_ids in zip(texts, expected, found, strict=True):
+        if ids != their_ids:
             raise UserError(f"transformers loads the result with other ids for {quoted(text)}. {fix}")

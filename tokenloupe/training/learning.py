@@ -8,11 +8,12 @@ That is why no text gets longer, and why each new token is what its own text enc
 import json
 import re
 from collections import Counter
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
 from tokenizers_registry.errors import as_user_error
+from tokenizers_registry.exporting import Json
 
 from ..parallel import batched
 from .curve import Learnt, savings
@@ -128,3 +129,13 @@ def _without_known(tokens: list[NewToken], vocabulary: Container[str]) -> list[N
 
 def _bytes_of(character: str) -> tuple[str, ...]:
     return tuple(f"<0x{byte:02X}>" for byte in character.encode())
+
+
+def add_learnt_tokens(file: Json, tokens: Sequence[NewToken]) -> list[Learnt]:
+    """Append the tokens to a `tokenizer.json` whose model lists every id."""
+    ids, merges = file["model"]["vocab"], file["model"]["merges"]
+    for token in tokens:
+        ids[token.spelling] = len(ids)
+        if token.is_merge:
+            merges.append(token.parts)
+    return [Learnt(ids[token.spelling], [ids[part] for part in token.parts]) for token in tokens]

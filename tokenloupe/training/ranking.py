@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, MutableMapping
 from contextlib import closing
-from typing import Any, NamedTuple
+from typing import Any
 
 from tokenizers_registry import UserError
 from tokenizers_registry.sources import Source, catalog
@@ -19,17 +19,6 @@ WORKERS = 2
 """Few workers are used, because each may hold a tokenizer of several hundred megabytes."""
 Counts = MutableMapping[tuple[str, str], tuple[TokenizerInfo, Result]]
 """Results on one corpus, by a source's name and key."""
-
-
-class RankedRow(NamedTuple):
-    name: str
-    vocab_size: int
-    bytes_per_token: float | None
-    rank: int | None
-    reason: str
-    """Why the tokenizer has no rank."""
-    changed: float
-    """The share of the documents that the tokenizer changes by more than normalizing them."""
 
 
 def rank_in_catalog(
@@ -74,14 +63,18 @@ def rank_in_catalog(
                 known[counted.source.name, counted.source.key] = counted.tokenizer, counted.tally.result("", "")
     rows = ranked([known[source.name, source.key] for source in sources if source.name not in failures], corpus.info)
     return {
-        "places": [row._asdict() | {"is_trained": row.name == trained.name} for row in rows],
+        "places": [row | {"is_trained": row["name"] == trained.name} for row in rows],
         "not_downloaded": [entry.name for entry in entries if entry.name not in names],
         "failures": failures,
     }
 
 
-def ranked(counts: Iterable[tuple[TokenizerInfo, Result]], corpus: CorpusInfo) -> list[RankedRow]:
-    """Return a row for each tokenizer, best first, ranked by the rules of the leaderboard."""
+def ranked(counts: Iterable[tuple[TokenizerInfo, Result]], corpus: CorpusInfo) -> list[dict[str, Any]]:
+    """Return a row for each tokenizer, best first, ranked by the rules of the leaderboard.
+
+    `reason` says why a tokenizer has no rank. `changed` is the share of the documents that it changes by more than
+    normalizing them.
+    """
     assert corpus.key
     with scratch_folder() as folder:
         results = Results(folder, stats_folder=folder)
@@ -90,13 +83,13 @@ def ranked(counts: Iterable[tuple[TokenizerInfo, Result]], corpus: CorpusInfo) -
             results.store.save_result(tokenizer.key, corpus.key, result)
         standings = ranking.rank([corpus], measures.named("bytes/token"), results).standings
     return [
-        RankedRow(
-            standing.tokenizer.name,
-            standing.tokenizer.vocab_size,
-            standing.values[0],
-            standing.rank,
-            standing.reason,
-            standing.damaged,
-        )
+        {
+            "name": standing.tokenizer.name,
+            "vocab_size": standing.tokenizer.vocab_size,
+            "bytes_per_token": standing.values[0],
+            "rank": standing.rank,
+            "reason": standing.reason,
+            "changed": standing.damaged,
+        }
         for standing in standings
     ]

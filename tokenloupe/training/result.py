@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from ..measuring.results import Result
+from .curve import Learnt
 
 Segments = list[tuple[str, int]]
 """A text split into segments, each with its number of tokens."""
@@ -43,6 +44,8 @@ class Extension:
 @dataclass
 class Trained:
     vocab_size: int
+    learnt: list[Learnt]
+    """For a BPE: the new tokens, in the order in which they were learnt."""
     held_out: Result | None = None
     """The new tokenizer's counts on the held-out documents."""
     curve: list[tuple[int, int]] = field(default_factory=list)

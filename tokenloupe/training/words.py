@@ -15,7 +15,7 @@ from tokenizers_registry.text import distinct_words
 
 from ..corpora import Corpus
 from ..parallel import Pending, Shard, ShardJob, batched
-from .documents import between
+from .holdout import between
 
 SEPARATOR = "\ufdd0"
 """Separates words that were split beforehand. It is a Unicode noncharacter, so texts almost never contain it."""

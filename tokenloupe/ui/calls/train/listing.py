@@ -8,9 +8,8 @@ from typing import Any
 from tokenizers_registry import UserError
 
 from ....training import stored_report, wording
-from ....training.fitting import folder_files
+from ....training.folder import as_word_level, folder_files
 from ....training.output import FOLDER_FILES
-from ....training.word_level import as_word_level
 from ...server.context import TRAINED, RequestContext
 from ...server.declaring import call
 from ..library import list_tokenizers
