@@ -9,7 +9,7 @@ from tests.registry.publishers import publisher
 from tests.terminal import run
 from tokenizers_registry import UserError, load
 from tokenloupe.corpora import open_corpus
-from tokenloupe.vocabulary import Query, Vocabulary, find, regex_search, summary, suspects
+from tokenloupe.vocabulary import Query, Vocabulary, find, regex_search, summary
 
 
 def vocabulary(name):
@@ -155,13 +155,13 @@ def test_entries_that_their_own_text_never_encodes_to(tmp_path):
     # "ab" is merged first, so "a" + "bc" never forms.
     (tmp_path / "toy.model").write_text("minbpe v1\n\n0\n97 98\n98 99\n97 257\n")
     toy = Vocabulary.of(load(tmp_path / "toy.model"))
-    assert toy.ids[suspects.unreachable(toy)].tolist() == [258]
+    assert toy.ids[toy.unreachable].tolist() == [258]
 
 
 def test_entries_that_a_corpus_never_uses():
     corpus, llama = open_corpus("sample/de"), vocabulary("llama-3")
     used = {id for document in corpus.documents() for id in publisher("llama-3").encode(document, True)}
-    assert set(llama.ids[suspects.unused(needs.tokenizer("llama-3"), corpus)].tolist()) == set(range(128_000)) - used
+    assert set(llama.ids[summary.unused(needs.tokenizer("llama-3"), corpus)].tolist()) == set(range(128_000)) - used
 
 
 def test_the_command_says_how_it_read_a_search_and_shows_no_empty_column():

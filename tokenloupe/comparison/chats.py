@@ -10,8 +10,7 @@ from tokenizers_registry.errors import shortened
 from tokenizers_registry.sources import ModelFiles
 from tokenizers_registry.system import WorkerStoppedError
 
-from .outcome import Difference, NotCompared, Outcome
-from .pair import Pair, Side
+from .pair import Difference, NotCompared, Outcome, Pair, Side
 from .sample_chats import Chat, all_chats
 
 _COMMENT = re.compile(r"\{#(?:(?!\{#).)*?#\}", re.DOTALL)

@@ -5,8 +5,7 @@ from itertools import compress
 from tokenizers_registry.errors import shortened
 from tokenizers_registry.text import is_fragment
 
-from .outcome import Difference, NotCompared, Outcome
-from .pair import Pair
+from .pair import Difference, NotCompared, Outcome, Pair
 
 _PLAIN = ["Hello there", "the tide"]
 _RUN = 200

@@ -1,10 +1,11 @@
-"""Hold the two tokenizers that are compared, and find the texts for which their ids differ."""
+"""The two tokenizers that are compared, the texts for which their ids differ, and the outcomes of a comparison."""
 
 import os
 import re
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,22 @@ from tokenizers_registry import Tokenizer
 from tokenizers_registry.engines import Batch
 from tokenizers_registry.formats import Declarations
 from tokenizers_registry.text import Mask, bounds
+
+
+class Difference(NamedTuple):
+    """A short description of each tokenizer's value, and the input that shows the difference if one is needed."""
+
+    first: str
+    second: str
+    given: str = ""
+
+
+class NotCompared(NamedTuple):
+    reason: str
+
+
+Outcome = Difference | NotCompared | None
+"""None means that the two agree."""
 
 
 def special_tokens(tokenizer: Tokenizer) -> dict[str, int]:

@@ -14,12 +14,12 @@ from . import settings, tables, texts
 from .behaviour import Behaviour, Example
 from .chats import compare_chats
 from .decoding import compare_decoding
-from .outcome import Difference, NotCompared, Outcome
-from .pair import Pair
+from .pair import Difference, NotCompared, Outcome, Pair
 from .stages import STAGES
 
 _BATCH_CHARACTERS = 1_000_000
 _OVERLAP = 10_000
+_ENTRIES_SHOWN = 5
 _NAMES = (*STAGES, "entries", *settings.NAMES, "decoding", "chat template")
 
 
@@ -112,16 +112,18 @@ def compare(
         if isinstance(outcome, NotCompared):
             skipped.setdefault(outcome.reason, []).append(name)
     unmatched, examples = tables.unmatched_entries(pair), list(behaviour.examples())
-    in_entries = ["ids"] if unmatched.other_id else []
-    in_entries += ["entries"] if unmatched.only_first or unmatched.only_second else []
+    in_entries = ["ids"] if unmatched["other_id"] else []
+    in_entries += ["entries"] if unmatched["only_first"] or unmatched["only_second"] else []
     differences = list(dict.fromkeys([*(example["stage"] for example in examples), *in_entries, *differing]))
     report = Report(
         # A text that was not traced may differ at any stage.
         same=allow.issuperset(differences) and (not behaviour.unsorted or allow.issuperset(STAGES)),
         verdict="",
         tokenizers=[side.name for side in pair.sides],
-        entries=unmatched.counts(),
-        entry_examples=unmatched.examples(pair),
+        entries={kind: len(ids) for kind, ids in unmatched.items()},
+        entry_examples={
+            kind: [tables.example(pair, *both) for both in ids[:_ENTRIES_SHOWN]] for kind, ids in unmatched.items()
+        },
         settings=[
             Setting(name=name, first=one, second=other, given=given) for name, (one, other, given) in differing.items()
         ],

@@ -6,8 +6,7 @@ from tokenizers_registry.engines import Slot
 from tokenizers_registry.formats import CONFIG_SETTINGS, STORED_LIMITS
 from tokenizers_registry.notices import first_few
 
-from .outcome import Difference, NotCompared, Outcome, differing
-from .pair import Pair, Side, shown_token
+from .pair import Difference, NotCompared, Outcome, Pair, Side, shown_token
 
 _ROLES = {
     "bos": "BOS token",
@@ -31,7 +30,7 @@ def compared(pair: Pair) -> Iterator[tuple[str, Outcome]]:
     first, second = pair.sides
     is_same = first.special.keys() == second.special.keys()
     yield "special tokens", None if is_same else Difference(_only_special(first, second), _only_special(second, first))
-    yield from zip(("added BOS", "added EOS"), map(differing, _added(first), _added(second)), strict=True)
+    yield from zip(("added BOS", "added EOS"), map(_differing, _added(first), _added(second)), strict=True)
     if any(side.tokenizer.format in _WITH_PAIR_LAYOUT for side in pair.sides):
         yield "pair layout", _pair_layouts(pair)
     for role, name in _ROLES.items():
@@ -41,9 +40,13 @@ def compared(pair: Pair) -> Iterator[tuple[str, Outcome]]:
     for name in (*STORED_LIMITS, *CONFIG_SETTINGS):
         one, other = (side.declared.settings.get(name) for side in pair.sides)
         if one and other:
-            yield name, differing(one, other)
+            yield name, _differing(one, other)
         elif (one or other or "none") != "none":
             yield name, NotCompared(f"stated only by {(first if one else second).name}, as {one or other}")
+
+
+def _differing(first: str, second: str) -> Outcome:
+    return None if first == second else Difference(first, second)
 
 
 def _unstated(pair: Pair, silent: list[Side]) -> NotCompared:
@@ -95,7 +98,7 @@ def _roles(pair: Pair, role: str) -> Outcome:
     silent = [side for side in pair.sides if role not in side.declared.roles]
     if len(silent) == 2 or (silent and pair.first.declared.roles_file != pair.second.declared.roles_file):
         return _unstated(pair, silent)
-    return differing(
+    return _differing(
         *("none" if side in silent else shown_token(side.tokenizer, side.declared.roles[role]) for side in pair.sides)
     )
 

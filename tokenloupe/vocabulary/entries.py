@@ -15,6 +15,8 @@ from . import scripts
 
 _built: "WeakKeyDictionary[Tokenizer, Vocabulary]" = WeakKeyDictionary()
 _by_engine: "WeakValueDictionary[int, Vocabulary]" = WeakValueDictionary()
+# A piece from inside a word needs something before it. These are unlikely to join with what follows.
+_OPENINGS = ("", "0", "q", "Q", "ж", "ω", "中", "\n", "§")
 
 
 def as_text(piece: bytes) -> str:
@@ -85,6 +87,20 @@ class Vocabulary:
     def raw_bytes(self) -> Joined:
         """Each entry's bytes, written with one character for each byte."""
         return Joined([text.encode(errors="surrogateescape").decode("latin-1") for text in self.texts.texts])
+
+    @cached_property
+    def unreachable(self) -> Mask:
+        """The text entries that their own text never encodes to, alone or at the end of a word."""
+        suspect = np.asarray(self.kinds == Kind.TEXT)
+        for opening, strip in [("", True), *((opening, False) for opening in _OPENINGS)]:
+            rows = np.flatnonzero(suspect)
+            if not len(rows):
+                break
+            texts = [(self.meanings[row] or b"").decode() for row in rows.tolist()]
+            batch = self.engine.encode_many([text.removeprefix(" ") if strip else opening + text for text in texts])
+            owners = np.repeat(rows, np.diff(batch.edges))
+            suspect[owners[batch.ids == self.ids[owners]]] = False
+        return suspect
 
     @cached_property
     def _row_of(self) -> dict[bytes, int]:

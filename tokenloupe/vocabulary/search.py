@@ -44,7 +44,8 @@ def find(vocabulary: Vocabulary, query: Query, among: Mask | None = None) -> Fou
         raise UserError(f"Search by text, id, bytes or regex, not by {quoted(query.by)}.")
     if len(query.search) > _LONGEST_SEARCH:
         raise UserError(f"A search may be {_LONGEST_SEARCH} characters long at most. Shorten it.")
-    kept, note = _SEARCHES[query.by](vocabulary, query.search) if query.search else (~_no_rows(vocabulary), "")
+    everything = np.ones(len(vocabulary.ids), bool), ""
+    kept, note = _SEARCHES[query.by](vocabulary, query.search) if query.search else everything
     if query.script:
         kept &= vocabulary.scripts == _index("script", query.script, scripts.NAMES)
     if query.kind:
@@ -54,10 +55,6 @@ def find(vocabulary: Vocabulary, query: Query, among: Mask | None = None) -> Fou
     if query.max_length is not None:
         kept &= vocabulary.lengths <= query.max_length
     return Found(vocabulary.ids[kept if among is None else kept & among], note)
-
-
-def _no_rows(vocabulary: Vocabulary) -> Mask:
-    return np.zeros(len(vocabulary.ids), bool)
 
 
 def _index(what: str, name: str, names: list[str]) -> int:
@@ -120,7 +117,7 @@ def _by_id(vocabulary: Vocabulary, search: str) -> tuple[Mask, str]:
 
     if "[" not in search:  # In a pasted list, every comma separates two ids.
         search = _GROUPED_NUMBER.sub(ungrouped, search)
-    kept = _no_rows(vocabulary)
+    kept = np.zeros(len(vocabulary.ids), bool)
     for word in regex.findall(r"[^\s,;\[\]]+", regex.sub(r"\s*[-–]\s*", "-", search)):
         if not (match := regex.fullmatch(r"([0-9]{1,18})(?:-([0-9]{1,18}))?", word.replace("_", ""))):
             raise UserError(f"{quoted(word)} is not an id. Give whole numbers or ranges, such as 7, 100-120.")

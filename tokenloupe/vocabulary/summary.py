@@ -1,11 +1,16 @@
-"""Summarise a vocabulary: its scripts, its entries' lengths and its numbers."""
+"""Summarise a vocabulary: its scripts, its entries' lengths, its numbers, and the entries that a corpus never uses."""
 
 from collections import Counter
+from contextlib import closing
 
 import numpy as np
 
-from tokenizers_registry.text import Integers
+from tokenizers_registry import Tokenizer
+from tokenizers_registry.text import Integers, Mask
 
+from ..corpora import Corpus
+from ..measuring import count_one
+from ..parallel import LocalPool, Progress
 from . import scripts
 from .entries import Vocabulary
 
@@ -42,3 +47,11 @@ def number_counts(vocabulary: Vocabulary) -> dict[int, int]:
     with_digit = vocabulary.texts.containing(*"0123456789") & vocabulary.is_ordinary
     texts = {(vocabulary.engine.meaning(id) or b"").lstrip(b" ") for id in vocabulary.ids[with_digit].tolist()}
     return dict(sorted(Counter(len(text) for text in texts if text.isdigit()).items()))
+
+
+def unused(tokenizer: Tokenizer, corpus: Corpus, progress: Progress = lambda share, name: None) -> Mask:
+    """Return a mask of the ordinary entries that no document of the corpus encodes to."""
+    vocabulary = Vocabulary.of(tokenizer)
+    with closing(LocalPool(1, background=True)) as pool:
+        tally = count_one(tokenizer.source, corpus, pool, lambda share, _: progress(share, corpus.name))
+    return vocabulary.is_ordinary & ~np.isin(vocabulary.ids, np.flatnonzero(tally.frequencies))

@@ -9,7 +9,7 @@ from tokenizers_registry.text import Mask
 from ...api.diff import diff as diff_command
 from ...api.marks import Risky, TokenizerName
 from ...comparison import Report, wording
-from ...vocabulary import Query, Vocabulary, find, summary, suspects
+from ...vocabulary import Query, Vocabulary, find, summary
 from ..server.context import RequestContext
 from ..server.declaring import call
 from ..server.jobs import Job
@@ -111,7 +111,7 @@ def _among(context: RequestContext, tokenizer: Tokenizer, subset: Subset, other:
         return vocabulary.is_ordinary if subset == "ordinary" else ~vocabulary.is_ordinary
     if subset == "unreachable":
         with tokenizer.failures_explained():
-            return suspects.unreachable(vocabulary)
+            return vocabulary.unreachable
     if subset == "unused":
         if (unused := context.workspace.unused.get(_count_key(context, tokenizer, other))) is None:
             raise UserError("That count is no longer kept. Count the unused entries again.")
@@ -134,7 +134,7 @@ def start_counting_unused(context: RequestContext, tokenizer: TokenizerName, cor
     def work(job: Job) -> dict[str, Any]:
         loaded = context.tokenizer(tokenizer)
         key = _count_key(context, loaded, corpus)
-        unused = suspects.unused(loaded, context.corpus(corpus), job.progress)
+        unused = summary.unused(loaded, context.corpus(corpus), job.progress)
         context.workspace.unused = {key: unused}
         ordinary = int(Vocabulary.of(loaded).is_ordinary.sum())
         return {"tokenizer": loaded.asked_for, "corpus": corpus, "unused": int(unused.sum()), "ordinary": ordinary}
