@@ -129,7 +129,7 @@ export class TrainedList {
         "div.about",
         {},
         h("button.quiet", { onclick: choose, title: "Show its report" }, name),
-        trained.rank ? h("span.rank", {}, `Rank ${trained.rank}`) : h("span.rank.none", {}, lacking),
+        trained.rank ? h("span.badge.rank", {}, `Rank ${trained.rank}`) : h("span.badge", {}, lacking),
         h("span.hint", {}, `${algorithm}, ${integer(vocab_size)} ids${source}`),
       ),
       h(

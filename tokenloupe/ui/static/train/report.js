@@ -3,14 +3,15 @@
 import { fill, h, say } from "../lib/dom.js";
 import { counted, integer, percent } from "../lib/format.js";
 import { playgroundLink } from "../lib/links.js";
+import { chip } from "../lib/marks.js";
 import { plot } from "../lib/plot.js";
 import { settings } from "../lib/server.js";
-import { showTokens } from "./tokens.js";
 import { someOf } from "./trained.js";
 
 /** @typedef {import("./trained.js").Trained} Trained */
 /** @typedef {import("./trained.js").Place} Place */
 
+const COLOURS = 4;
 const LEADERS = 5;
 const NEIGHBOURS = 2;
 
@@ -21,7 +22,7 @@ const NEIGHBOURS = 2;
  */
 export function showReport(ui, trained, { usePattern, rankWithAll }) {
   const { name, held_out, curve = [], notices = [], readings = [], not_downloaded = [], failures = {} } = trained;
-  const { extension, example } = trained;
+  const { extension, example, most_used = [] } = trained;
   const other = extension?.base ?? settings.firstTokenizers[0];
   const sentence = example?.after.map(([text]) => text).join("") || null;
   ui.headline.textContent = trained.headline;
@@ -33,8 +34,19 @@ export function showReport(ui, trained, { usePattern, rankWithAll }) {
     notices.map((notice) => h("p", {}, notice)),
     better ? h("p", {}, h("button", { onclick: usePattern }, `Set it up with ${better}`)) : null,
   ).hidden = !notices.length;
-  showTokens(ui, trained);
   say(ui.readings, readings.join(" "));
+
+  ui.exampleCard.hidden = !example;
+  fill(
+    ui.example,
+    extension && example?.before && segmented(extension.base, example.before),
+    example && segmented(name, example.after),
+  );
+  ui.tokensCard.hidden = !most_used.length;
+  fill(
+    ui.newTokens,
+    most_used.map(([piece, uses]) => h("li", {}, chip(piece), h("small", {}, integer(uses)))),
+  );
 
   ui.rankingCard.hidden = !trained.places;
   drawPlaces(ui.places, trained, false);
@@ -53,6 +65,27 @@ export function showReport(ui, trained, { usePattern, rankWithAll }) {
   ui.curveCard.hidden = curve.length < 2;
   if (held_out && curve.length > 1)
     plot(ui.curve, (/** @type {any} */ colours) => figure(curve, held_out.bytes, extension?.before, colours));
+}
+
+/**
+ * @param {string} name
+ * @param {import("./trained.js").Segments} segments
+ */
+function segmented(name, segments) {
+  const total = segments.reduce((sum, [, tokens]) => sum + tokens, 0);
+  const coloured = segments.map(([text, tokens], place) => {
+    const colour = place % COLOURS;
+    const style = tokens > 0 && `--colour: var(--c${colour}); --edge: var(--e${colour})`;
+    return h(
+      text.startsWith(" ") && text.length < 30 ? "span.word" : "span",
+      { style, "data-tokens": tokens > 1 && tokens, title: counted(tokens, "token") },
+      text,
+    );
+  });
+  return [
+    h("p", {}, h("b", {}, counted(total, "token")), h("span.hint", {}, name)),
+    h("p.sentence", { dir: "auto" }, coloured),
+  ];
 }
 
 /**

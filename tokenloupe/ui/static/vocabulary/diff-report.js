@@ -67,7 +67,7 @@ function exampleRows({ examples }, specs) {
     const heading = h(
       "th",
       { colspan: 3, scope: "rowgroup" },
-      h("span.stage", {}, STAGES[stage]),
+      h("span.badge.stage", {}, STAGES[stage]),
       ` ${cause} `,
       h("span.hint", {}, counted(count, "text")),
     );

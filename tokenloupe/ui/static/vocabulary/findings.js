@@ -25,7 +25,7 @@ const TITLES = {
 
 /** @param {Finding} finding */
 export function findingView({ kind, severity, message }) {
-  const summary = h("summary", {}, h("span.severity", {}, severity), TITLES[kind] ?? kind);
+  const summary = h("summary", {}, h("span.badge", {}, severity), TITLES[kind] ?? kind);
   const explanation = h("p", {}, message, " ", h("code.hint", {}, kind));
   return h("details.finding", { "data-severity": severity, open: severity === "error" }, summary, explanation);
 }

@@ -24,7 +24,7 @@ function rankingView({ tokenizer, findings, suspects, more, bytes }) {
   const left = [more > 0 && `${integer(more)} more`, bytes > 0 && counted(bytes, "single byte")].filter(Boolean);
   const order = "These are suspected of being under-trained: the lower the score, the more so.";
   return [
-    rows.length > 0 && h("ol.suspects.scrolls", { "aria-label": "Under-trained tokens" }, rows),
+    rows.length > 0 && h("ol.row.suspects.scrolls", { "aria-label": "Under-trained tokens" }, rows),
     h("p.hint", {}, order, left.length > 0 && ` Not shown: ${left.join(", and ")}.`),
     findings.map(findingView),
   ];
