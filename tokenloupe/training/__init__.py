@@ -1,7 +1,7 @@
 """Train a tokenizer on a corpus or extend a model's tokenizer, and evaluate it on held-out documents."""
 
 from . import wording
-from .checks import check_request
+from .algorithms import check_request
 from .holdout import held_out_of
 from .output import Output, check_output
 from .patterns import find_pattern

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from tokenizers_registry import UserError
-from tokenizers_registry.errors import as_user_error
+from tokenizers_registry.errors import as_user_error, nearest, quoted
 from tokenizers_registry.formats import DEFAULT_SPECIAL_IDS
+from tokenizers_registry.notices import Argument
 from tokenizers_registry.text import WORD_MARKER
 
 from .byte_level import GAVE_UP, byte_level_bpe
 from .holdout import Documents
-from .request import TrainingRequest
+from .request import MAX_VOCAB_SIZE, TrainingRequest
 
 _BERT_TOKENS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
 
@@ -95,3 +96,27 @@ ALGORITHMS = {
     "unigram": Algorithm("Unigram", unigram, 2),
     "words": Algorithm("Word dictionary", word_dictionary, len(DEFAULT_SPECIAL_IDS) + 1),
 }
+
+
+def check_request(request: TrainingRequest, limit: int = MAX_VOCAB_SIZE) -> None:
+    """Refuse a request that its algorithm cannot meet, before the corpus is read."""
+    name, size = request.algorithm, request.size
+    if name not in ALGORITHMS:
+        known = ", ".join(ALGORITHMS)
+        raise UserError(f"There is no algorithm {quoted(name)}.{nearest(name, ALGORITHMS)} Choose from {known}.")
+    title, _, smallest = ALGORITHMS[name]
+    smallest += len(request.special)
+    if request.base and not 1 <= size <= limit:
+        raise UserError(f"{size:,} tokens cannot be added. Choose a number from 1 to {limit:,}.")
+    if not request.base and not smallest <= size <= limit:
+        problem = "above the limit" if size > limit else "too small for the alphabet"
+        raise UserError(f"The size {size:,} is {problem}. {title} takes a size from {smallest:,} to {limit:,}.")
+    if request.pattern and name != "bpe":
+        raise UserError(f"{title} has its own way of splitting.", Argument("Do without {}, or use bpe.", "pattern"))
+    if request.special and name == "words":
+        raise UserError(f"{title} has its own three special tokens.", Argument("Do without {}.", "special"))
+    for place, token in enumerate(request.special):
+        if len(token.strip()) < 2 or token.encode(errors="replace").decode() != token:
+            raise UserError(f"{quoted(token)} cannot be a special token. Give a spelling such as <|endoftext|>.")
+        if token in request.special[:place]:
+            raise UserError(f"The special token {quoted(token)} is given twice. Give each once.")

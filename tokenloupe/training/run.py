@@ -12,7 +12,7 @@ from tokenizers_registry.system import scratch_folder
 from ..corpora import Corpus, unchanged
 from ..parallel import LocalPool, Progress, finished
 from . import extending, folder
-from .checks import check_request
+from .algorithms import check_request
 from .fitting import RANKS_FILE, fit
 from .holdout import open_held_out, sample_of
 from .output import MODEL_CONFIG, TOKENIZER, Output, check_output, deliver, write_temporary

@@ -7,11 +7,11 @@ from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.system import megabytes
 
 from ...api.marks import TokenizerName
-from ...checking.finding import Finding
 from ...checking.model import Embeddings, ModelReport, check_model, find_untrained, is_one_byte
 from ..server.context import RequestContext
 from ..server.declaring import call
 from ..server.jobs import Job
+from ..views.checks import worded_finding
 from ..wording import for_the_page
 
 _MOST_SUSPECTS = 300
@@ -26,7 +26,7 @@ def tokenizer_findings(context: RequestContext, tokenizer: TokenizerName) -> dic
         report = check_model(loaded)
         if not loaded.declarations().problem:  # Do not cache a failure to reach the Hub.
             _reports[loaded] = report
-    return {"findings": list(map(_worded, report.findings)), "unchecked": report.unchecked}
+    return {"findings": list(map(worded_finding, report.findings)), "unchecked": report.unchecked}
 
 
 @call("loading")
@@ -55,7 +55,7 @@ def start_ranking_untrained(context: RequestContext, tokenizer: TokenizerName) -
         longer = [suspect for suspect in report.untrained if not is_one_byte(suspect)]
         return {
             "tokenizer": loaded.asked_for,
-            "findings": list(map(_worded, report.findings)),
+            "findings": list(map(worded_finding, report.findings)),
             "suspects": longer[:_MOST_SUSPECTS],
             "more": len(longer[_MOST_SUSPECTS:]),
             "bytes": len(report.untrained) - len(longer),
@@ -68,7 +68,3 @@ def _with_weights(context: RequestContext, tokenizer: str) -> Tokenizer:
     if context.limits.public:
         raise UserError("A public server reads no model's weights. Run tokenloupe on your own machine for that.")
     return context.tokenizer(tokenizer)
-
-
-def _worded(finding: Finding) -> dict[str, Any]:
-    return {**finding.to_dict(), "message": for_the_page(finding.message)}

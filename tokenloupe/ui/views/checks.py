@@ -6,6 +6,7 @@ from typing import Any
 from tokenizers_registry import UserError
 
 from ... import checking
+from ...checking.finding import Finding
 from ...corpora import Completion, Document, check_copyable, copy_name
 from ..wording import for_the_page
 
@@ -28,22 +29,18 @@ def report(found: checking.CheckReport) -> dict[str, Any]:
         "records": checked.records,
         "kept": checked.kept,
         "read": [[name, for_the_page(summary)] for name, summary in checked.summaries.items()],
-        "findings": [
-            {
-                "kind": finding.kind,
-                "severity": finding.severity,
-                "count": finding.occurrences,
-                "message": for_the_page(finding.message),
-                "has_records": finding.kind in checking.records.KINDS,
-            }
-            for finding in found.findings
-        ],
+        "findings": list(map(worded_finding, found.findings)),
         "unchecked": list(map(for_the_page, found.own.unchecked)),
         "notices": list(map(for_the_page, [*found.unchecked_records, *found.notices])),
         "lengths": [lengths(found)],
         "clean_name": clean_name,
         "not_writable": not_writable,
     }
+
+
+def worded_finding(finding: Finding) -> dict[str, Any]:
+    has_records = finding.kind in checking.records.KINDS
+    return finding.to_dict() | {"message": for_the_page(finding.message), "has_records": has_records}
 
 
 def lengths(found: checking.CheckReport) -> dict[str, Any]:
