@@ -75,7 +75,10 @@ def count(
     over = [count for count in answered if budget is not None and count.tokens > budget]
     for count in over:
         warn(f"Over the budget of {budget:,}: {count.tokens:,} tokens under {count.name}.")
-    raise typer.Exit(BAD_INPUT if len(answered) < len(result.counts) else VERDICT if over else 0)
+    if len(answered) < len(result.counts):
+        raise typer.Exit(BAD_INPUT)
+    if over:
+        raise typer.Exit(VERDICT)
 
 
 def _print_totals(counts: list["Count"], with_names: bool) -> None:
