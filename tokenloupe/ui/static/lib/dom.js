@@ -28,6 +28,9 @@ export function say(element, message) {
   element.hidden = !message;
 }
 
+/** The content of a `dl`, from a list of [name, value]. */
+export const definitions = (facts) => facts.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]);
+
 export function externalLink(address, text) {
   return address?.startsWith("https://") ? h("a", { href: address, target: "_blank", rel: "noopener" }, text) : text;
 }

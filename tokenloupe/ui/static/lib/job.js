@@ -1,9 +1,9 @@
 import { fill, h, say } from "./dom.js";
 import { failure } from "./fixes.js";
 import { whenChanged } from "./made-from.js";
-import { lastRun, rememberRun } from "./run-memory.js";
 import { call } from "./server.js";
 import { clearStatus, showFailure } from "./status.js";
+import { lastRun } from "./storage.js";
 
 const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 
@@ -33,7 +33,7 @@ export class JobView {
     this.note = h("p.notice", { role: "status", hidden: true });
     host.style.display = "contents"; // So that it takes no room while it shows nothing.
     fill(host, this.row, this.problem, this.note);
-    const last = kind && lastRun(kind);
+    const last = kind && lastRun(kind).get();
     if (last) queueMicrotask(() => (last.hasEnded ? this.#showEnded(last) : this.#resume(last)));
     if (onOutdated) whenChanged(null, () => this.#check());
   }
@@ -70,7 +70,7 @@ export class JobView {
 
   async #showEnded({ job }) {
     const state = await call("job_state", { job }).catch(() => null);
-    if (!state?.result || state.problem || lastRun(this.kind)?.job !== job || !this.row.hidden) return;
+    if (!state?.result || state.problem || lastRun(this.kind).get()?.job !== job || !this.row.hidden) return;
     this.#shown = job;
     this.onEnd(state.result, false);
   }
@@ -112,7 +112,7 @@ export class JobView {
   }
 
   #remember(run) {
-    if (this.kind) rememberRun(this.kind, run);
+    if (this.kind) lastRun(this.kind).set(run);
   }
 
   #show({ share, label, elapsed }) {

@@ -1,7 +1,6 @@
 // A form's settings outlast a reload. What a link holds needs none of this: see link-settings.js.
 
-import { lastRun } from "./run-memory.js";
-import { address } from "./server.js";
+import { lastRun, storedValue } from "./storage.js";
 
 /** @typedef {{get: () => any, set: (value: any) => void}} Accessor Its value is anything that JSON can hold. */
 /** @typedef {HTMLInputElement | Accessor | {values: string[]} | {value: string}} Field */
@@ -19,7 +18,7 @@ import { address } from "./server.js";
  */
 export class KeptForm {
   isRestored = false;
-  #key;
+  #stored;
   #fields;
   #untouched;
 
@@ -28,9 +27,9 @@ export class KeptForm {
    * @param {Record<string, Field>} fields Each an input, select, textarea, picker, `CorpusInput` or accessor.
    */
   constructor(kind, fields) {
-    this.#key = `tokenloupeForm ${address("")} ${kind}`;
+    this.#stored = storedValue("sessionStorage", "tokenloupeForm", kind);
     this.#fields = Object.entries(fields).map(([name, field]) => ({ name, field: accessorOf(field) }));
-    const kept = this.#stored() ?? lastRun(kind)?.form;
+    const kept = this.#stored.get() ?? lastRun(kind).get()?.form;
     for (const { name, field } of this.#fields) if (kept && name in kept) field.set(kept[name]);
     this.isRestored = Boolean(kept);
     this.#untouched = JSON.stringify(this.#values);
@@ -47,25 +46,10 @@ export class KeptForm {
     return Object.fromEntries(this.#fields.map(({ name, field }) => [name, field.get()]));
   }
 
-  /** @returns {Values | null} */
-  #stored() {
-    try {
-      return JSON.parse(sessionStorage.getItem(this.#key) ?? "null");
-    } catch {
-      return null; // This frame has no storage.
-    }
-  }
-
   #store() {
-    const whole = JSON.stringify(this.#values);
-    if (whole === this.#untouched && !this.isRestored && !this.#stored()) return;
-    for (const json of [whole, JSON.stringify(this.settings)]) {
-      try {
-        return sessionStorage.setItem(this.#key, json);
-      } catch {
-        continue; // The text is too long for the storage, or there is none.
-      }
-    }
+    const values = this.#values;
+    if (JSON.stringify(values) === this.#untouched && !this.isRestored && !this.#stored.get()) return;
+    if (!this.#stored.set(values)) this.#stored.set(this.settings); // The text may be too long for the storage.
   }
 }
 

@@ -159,7 +159,7 @@ export class MultiPicker {
     };
     const options = async () => (await picking.options()).filter(({ value }) => !this.#values.includes(value));
     this.picker = new Picker(place, { ...picking, options, onPick });
-    host.classList.add("multi-picker");
+    host.classList.add("row", "multi-picker");
     fill(host, this.chips, place);
     picking.options.listing?.watch(async () => {
       const all = await picking.options();

@@ -3,8 +3,8 @@
 import { fill, h } from "./dom.js";
 import { select } from "./option-fields.js";
 
-/** @type {(label: string, field: HTMLElement) => HTMLElement} */
-const labelled = (label, field) => h("label", {}, h("span", {}, label), field);
+/** @type {(label: string, field: HTMLElement, name?: string) => HTMLElement} */
+const labelled = (label, field, name) => h("label", { "data-reading": name }, h("span", {}, label), field);
 
 export class ReadingFields {
   element = h("div.panel.option-fields.reading");
@@ -31,12 +31,7 @@ export class ReadingFields {
     };
     const another = h("button.quiet", { type: "button", title: "Read another column too" }, "+ Another");
     const others = Object.entries(this.#others).map(([name, field]) =>
-      h(
-        "label",
-        { "data-reading": name },
-        h("span", {}, name === "skip_bad" ? "Bad records" : name[0].toUpperCase() + name.slice(1)),
-        field,
-      ),
+      labelled(name === "skip_bad" ? "Bad records" : name[0].toUpperCase() + name.slice(1), field, name),
     );
     const addColumn = () => {
       const field = h("input", { type: "text", title: "A name, a number, or a path such as body.text" });

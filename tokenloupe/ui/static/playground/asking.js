@@ -5,7 +5,7 @@ import { Result, unpacked } from "./result.js";
 
 /** @typedef {import("./shown-input.js").Input} Input */
 
-/** @typedef {Result & {text: string} & Record<string, any>} Tokenized A result, with the fields of its header. */
+/** @typedef {Result & {text: string, ids: Uint32Array} & Record<string, any>} Tokenized A result, with the fields of its header. */
 
 const graphemes = new Intl.Segmenter();
 

@@ -6,20 +6,11 @@
 import { integer, percent } from "../lib/format.js";
 import { Flag, firstWhere } from "./result.js";
 
-/**
- * The columns of a Result that are compared.
- * @typedef {object} Segments
- * @property {string} text
- * @property {number} size
- * @property {ArrayLike<number>} cuts
- * @property {ArrayLike<number>} counts
- * @property {ArrayLike<number>} flags
- * @property {(segment: number) => {join: () => string}} idsOf
- */
+/** @typedef {import("./asking.js").Tokenized} Tokenized */
 
 /**
  * Where a segment's first character that is not white space is, or else its end.
- * @param {Segments} result
+ * @param {Tokenized} result
  * @param {number} segment
  */
 function wordStart({ text, cuts }, segment) {
@@ -29,7 +20,7 @@ function wordStart({ text, cuts }, segment) {
 }
 
 /**
- * @param {Segments} result
+ * @param {Tokenized} result
  * @param {number} segment
  */
 const isDroppedSpace = (result, segment) =>
@@ -37,16 +28,16 @@ const isDroppedSpace = (result, segment) =>
 
 /**
  * The segment of `other` that covers the same stretch, or -1.
- * @param {Segments} result
+ * @param {Tokenized} result
  * @param {number} segment
- * @param {Segments} other
+ * @param {Tokenized} other
  */
 function counterpart(result, segment, other) {
-  const startOf = (/** @type {Segments} */ each, /** @type {number} */ at) =>
+  const startOf = (/** @type {Tokenized} */ each, /** @type {number} */ at) =>
     wordStart(each, at) < each.cuts[at + 1] ? wordStart(each, at) : each.cuts[at];
   const end = result.cuts[segment + 1];
   // Several segments end at one place if some are empty, as added tokens are. Those pair up in order.
-  const firstEmpty = (/** @type {Segments} */ each) =>
+  const firstEmpty = (/** @type {Tokenized} */ each) =>
     firstWhere(each.size, (/** @type {number} */ at) => each.cuts[at] >= end);
   const theirs = result.cuts[segment] < end ? firstEmpty(other) - 1 : firstEmpty(other) + segment - firstEmpty(result);
   return other.cuts[theirs + 1] === end && startOf(other, theirs) === startOf(result, segment) ? theirs : -1;
@@ -55,9 +46,9 @@ function counterpart(result, segment, other) {
 /**
  * Whether `other` gives a segment's stretch other edges or another number of tokens or, `byIds`, other ids.
  * A token that stands for no text counts only `byIds`.
- * @param {Segments} result
+ * @param {Tokenized} result
  * @param {number} segment
- * @param {Segments} other
+ * @param {Tokenized} other
  * @param {boolean} byIds
  */
 export function differs(result, segment, other, byIds) {
@@ -70,7 +61,7 @@ export function differs(result, segment, other, byIds) {
 
 /**
  * Of the places between two segments where any result ends one, how many do all of them share?
- * @param {Segments[]} results
+ * @param {Tokenized[]} results
  */
 export function sharedBoundaries(results) {
   const { text } = results[0];
@@ -91,7 +82,7 @@ export function sharedBoundaries(results) {
 
 /**
  * The finding in words. Full agreement is never stated without saying whether the ids agree too.
- * @param {(Segments & {ids: Uint32Array})[]} results
+ * @param {Tokenized[]} results
  * @param {boolean} byIds
  */
 export function agreement(results, byIds) {

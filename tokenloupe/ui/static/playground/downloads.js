@@ -1,6 +1,6 @@
 // The bar chart ranks only the tokenizers that are downloaded. This says so, and fetches the rest.
 
-import { fill, h, say } from "../lib/dom.js";
+import { definitions, fill, h, say } from "../lib/dom.js";
 import { counted, integer } from "../lib/format.js";
 import { JobView } from "../lib/job.js";
 import { tokenizers } from "../lib/library.js";
@@ -20,7 +20,7 @@ export function offerDownloads(host) {
     kind: "downloading",
     async onEnd(done, isNew) {
       if (!isNew) return;
-      const reasons = Object.entries(done?.failures ?? {}).map(([name, why]) => [h("dt", {}, name), h("dd", {}, why)]);
+      const reasons = definitions(Object.entries(done?.failures ?? {}));
       const summary = h("summary", {}, `${counted(reasons.length, "tokenizer")} could not be downloaded`);
       fill(failures, summary, h("dl.facts", {}, reasons)).hidden = !reasons.length;
       await tokenizers.reload().catch(() => {}); // A cancelled run keeps what it has fetched.

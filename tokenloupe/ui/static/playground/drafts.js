@@ -75,13 +75,8 @@ export class Drafts {
     const [replaced] = this.#versions.splice(this.#at, 1);
     if (this.#versions.length + 2 > MOST_VERSIONS) {
       // An example or a file can be opened again, so what was typed goes last.
-      this.#versions.splice(
-        Math.max(
-          this.#versions.findIndex((version) => !version.isEdited),
-          0,
-        ),
-        1,
-      );
+      const unedited = this.#versions.findIndex((version) => !version.isEdited);
+      this.#versions.splice(Math.max(unedited, 0), 1);
     }
     this.#versions.push(replaced, newVersion(draft));
     this.#at = this.#versions.length - 1;

@@ -2,7 +2,7 @@
 // is visible. Both turn \r\n into \n, so the true text is kept here.
 
 import { edited, Edits, normalized } from "./line-ends.js";
-import { LongEditor } from "./long-editor.js";
+import { longEditor } from "./long-editor.js";
 
 const LONG = 20_000;
 const STAND_IN = "(The text is in the editor below.)";
@@ -85,10 +85,10 @@ export class Editor {
   }
 
   async #fillLongEditor(caret, focus) {
-    this.#long ??= LongEditor.create(this.host, (shown, at) => this.#isLong && this.#edit(shown, at));
+    this.#long ??= longEditor(this.host, (shown, at) => this.#isLong && this.#edit(shown, at));
     try {
-      const editor = await this.#long;
-      if (this.#isLong) editor.show(this.#shown, caret, focus);
+      const show = await this.#long;
+      if (this.#isLong) show(this.#shown, caret, focus);
     } catch (error) {
       console.warn(error);
       this.#longest = Infinity; // The textarea is slow with long text, but it works.

@@ -2,8 +2,8 @@
 
 import { fill, h, say } from "../lib/dom.js";
 import { settings } from "../lib/server.js";
+import { looksLikeRequest } from "./chat/editor.js";
 import { CHAT_EXAMPLES } from "./chat/examples.js";
-import { looksLikeRequest } from "./chat/pasted-request.js";
 
 /** @typedef {{name: string, text: string, caption?: string}} Example */
 

@@ -1,6 +1,6 @@
 // What the inspector shows: first why the word was cut as it was, then the steps before that, and the raw facts.
 
-import { h } from "../lib/dom.js";
+import { definitions, h } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { chip, marked } from "../lib/marks.js";
 
@@ -105,26 +105,17 @@ function walk(steps) {
 /** @param {Replay} replay */
 function pipeline({ input: [before, segment, after], normalized, words }) {
   const stretch = (/** @type {unknown} */ text) => h("span.mono.markers.stretch", { dir: "auto" }, text);
-  const chips = (/** @type {[string, boolean][]} */ all) =>
-    h(
-      "div.pieces",
-      { dir: "auto" },
-      all.map(([text, isOwn]) => chip(text, isOwn ? "text" : "faded")),
-    );
+  const piece = (/** @type {string} */ text, /** @type {boolean} */ isOwn) => chip(text, isOwn ? "text" : "faded");
+  const wordChips = words.map(({ text, own }) => piece(text, own.includes(true)));
+  const tokenChips = words.map(({ pieces, own }) => pieces.map((text, at) => piece(text, own[at])));
   const isUnchanged = normalized === before + segment + after;
   const stages = {
     Input: stretch([marked(before), h("mark", {}, marked(segment)), marked(after)]),
     Normalized: isUnchanged ? h("span.hint", {}, "unchanged") : stretch(marked(normalized)),
-    Words: chips(words.map((word) => [word.text, word.own.includes(true)])),
-    Tokens: chips(
-      words.flatMap((word) => word.pieces.map((piece, at) => /** @type {[string, boolean]} */ ([piece, word.own[at]]))),
-    ),
+    Words: h("div.pieces", { dir: "auto" }, wordChips),
+    Tokens: h("div.pieces", { dir: "auto" }, tokenChips),
   };
-  return h(
-    "dl.facts.pipeline",
-    {},
-    Object.entries(stages).map(([name, stage]) => [h("dt", {}, name), h("dd", {}, stage)]),
-  );
+  return h("dl.facts.panel.pipeline", {}, definitions(Object.entries(stages)));
 }
 
 /**

@@ -13,9 +13,7 @@ import { drawExamples, showCaption } from "./examples.js";
 import { isTokenizerFile, listenForFiles } from "./file-drop.js";
 import { InputArea } from "./input-area.js";
 import { Inspector } from "./inspector.js";
-import { drawLegend } from "./legend.js";
 import { MOST_PANES, Panes } from "./panes.js";
-import { restoreInput } from "./restore-input.js";
 import { toFragment } from "./shown-input.js";
 import { Survey } from "./survey.js";
 
@@ -31,7 +29,7 @@ export function start(root) {
   });
   const survey = new Survey(ui, panes, open);
   const area = new InputArea(ui, { onChange: inputChanged, encode: (input) => panes.all[0].resultFor(input) });
-  const legendSoon = debounced(() => drawLegend(ui.legend, ui.panes), 50);
+  const legendSoon = debounced(drawLegend, 50);
   let remembered = "";
 
   function open(spec) {
@@ -56,6 +54,12 @@ export function start(root) {
     legendSoon();
     survey.draw();
     rememberChange();
+  }
+
+  function drawLegend() {
+    const flows = [...ui.panes.querySelectorAll(".flow.main")];
+    const isDrawn = (entry) => flows.some((flow) => flow.querySelector(entry.dataset.explains));
+    fill(ui.legend, [...ui.legendEntries.content.cloneNode(true).children].filter(isDrawn));
   }
 
   const described = () => JSON.stringify([query(), area.place]);
@@ -107,7 +111,7 @@ export function start(root) {
     const specs = given.getAll("t").filter(Boolean);
     panes.arrange(specs.length ? specs : settings.firstTokenizers, given.get("views")?.split(",") ?? []);
     for (const pane of panes.all) pane.isOpenedByLink = !state && Object.keys(fragment).length > 0;
-    const problem = restoreInput(area, early.text ? { fragment: { text: early.text } } : { state, fragment });
+    const problem = area.restore(early.text ? { fragment: { text: early.text } } : { state, fragment });
     if (problem) say(ui.problem, problem);
     remembered = described();
   }

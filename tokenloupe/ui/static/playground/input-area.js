@@ -8,7 +8,8 @@ import { FIRST_CHAT } from "./chat/examples.js";
 import { storeDrafts, storedDrafts } from "./draft-storage.js";
 import { Drafts } from "./drafts.js";
 import { Editor } from "./editor.js";
-import { lengthOf, OPTIONS, shownInput, withLength } from "./shown-input.js";
+import { FIRST_TEXT } from "./examples.js";
+import { fromFragment, lengthOf, OPTIONS, shownInput, withLength } from "./shown-input.js";
 
 /** @typedef {import("./drafts.js").Draft} Draft */
 /** @typedef {import("./shown-input.js").Input} Input */
@@ -48,7 +49,7 @@ export class InputArea {
         onEdit: (/** @type {string} */ ids) => this.#typed({ ids }),
         onReplace: (/** @type {string} */ ids) => this.#pasted({ ids }),
       }),
-      chat: new ChatEditor(ui.chatMode, {
+      chat: new ChatEditor(ui, {
         onEdit: (chat) => this.#typed({ chat }),
         onReplace: (chat) => this.replace({ chat }),
       }),
@@ -77,20 +78,32 @@ export class InputArea {
     return shownInput(this.draft);
   }
 
-  /** Names what is on screen, for `returnTo`. */
+  /** Names what is on screen, for `restore`. */
   get place() {
     return { version: this.#drafts?.id ?? "", mode: this.draft.mode };
   }
 
   /**
-   * Shows an earlier input, and says whether it is still known.
-   * @param {InputArea["place"]} place
+   * Shows the input that a link, a reload or the Back button leads to. The draft that a history entry names comes
+   * first, then a link's input, then what the browser tab holds already.
+   * @param {{state?: InputArea["place"], fragment: import("./shown-input.js").Fragment}} link
+   * @returns {string | void} What is wrong with the link, if anything.
    */
-  returnTo({ version, mode }) {
-    if (!this.#drafts?.returnTo(version)) return false;
-    if (mode !== this.draft.mode) this.#drafts.edit({ mode });
-    this.#moved();
-    return true;
+  restore({ state, fragment }) {
+    const place = state ?? (Object.keys(fragment).length ? null : this.place);
+    if (place && this.#drafts?.returnTo(place.version)) {
+      if (place.mode !== this.draft.mode) this.#drafts.edit({ mode: place.mode });
+      return this.#moved();
+    }
+    let linked, problem;
+    try {
+      linked = fromFragment(fragment);
+    } catch {
+      linked = fromFragment({ text: fragment.text });
+      problem = "The link's model input is damaged, so it was left out. Copy the whole link again.";
+    }
+    this.replace(this.#drafts ? linked : { text: FIRST_TEXT, ...linked });
+    return problem;
   }
 
   /**

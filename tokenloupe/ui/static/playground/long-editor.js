@@ -2,31 +2,22 @@
 
 import { borrowEditor } from "../lib/gradio.js";
 
-export class LongEditor {
-  static async create(host, onEdit) {
-    return new LongEditor(await borrowEditor(), host, onEdit);
-  }
+/** Puts an editor in `host`, and gives the function that shows a text in it. */
+export async function longEditor(host, onEdit) {
+  const { View, extensions: borrowed } = await borrowEditor();
+  const extensions = [
+    borrowed,
+    View.contentAttributes.of({ "aria-label": `Long ${host.querySelector("textarea").ariaLabel.toLowerCase()}` }),
+    View.updateListener.of(({ docChanged, state }) => docChanged && onEdit(state.doc.toString(), state.selection.main.head)),
+  ];
+  const view = new View({ parent: host });
+  view.dom.addEventListener("keydown", (event) => event.key === "Tab" && event.stopPropagation(), true);
 
-  constructor({ View, extensions }, host, onEdit) {
-    this.extensions = [
-      extensions,
-      View.contentAttributes.of({ "aria-label": `Long ${host.querySelector("textarea").ariaLabel.toLowerCase()}` }),
-      View.updateListener.of(
-        ({ docChanged, state }) => docChanged && onEdit(state.doc.toString(), state.selection.main.head),
-      ),
-    ];
-    this.view = new View({ parent: host });
-    this.view.dom.addEventListener("keydown", (event) => event.key === "Tab" && event.stopPropagation(), true);
-  }
-
-  /** With a new state: replacing the text of the old one would draw every line once. */
-  show(doc, caret, focus) {
-    const { view, extensions } = this;
-    view.setState(
-      view.state.constructor.create({ doc, extensions, selection: { anchor: Math.min(caret, doc.length) } }),
-    );
+  return (doc, caret, focus) => {
+    // With a new state: replacing the text of the old one would draw every line once.
+    view.setState(view.state.constructor.create({ doc, extensions, selection: { anchor: Math.min(caret, doc.length) } }));
     if (caret) view.dispatch({ scrollIntoView: true });
     else view.scrollDOM.scrollTop = 0;
     if (focus) view.focus();
-  }
+  };
 }

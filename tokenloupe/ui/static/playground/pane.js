@@ -12,7 +12,6 @@ import { offering } from "../lib/fixes.js";
 import { clearStatus, showFailure, showLoading } from "../lib/status.js";
 import { tokenized } from "./asking.js";
 import { PartsBar } from "./chat/parts-bar.js";
-import { cutBadge, cutOffset } from "./cut.js";
 import { differs } from "./differences.js";
 import { blockEdges, idSegment, pieceSegment, textSegment } from "./drawing.js";
 import { Flow } from "./flow.js";
@@ -37,7 +36,7 @@ export class Pane {
   });
   #settleVerdict = debounced(() => this.result?.isUnchecked && !this.#request.isBusy && this.refresh(), 700);
   #lit = [];
-  #parts = new PartsBar((offset) => this.#showPart(offset), () => this.group.area());
+  #parts;
 
   /** `group` is the Panes that it is one of. */
   constructor(template, group, spec) {
@@ -51,7 +50,7 @@ export class Pane {
       options: tokenizerOptions,
       onPick: (value) => group.replace(this, value),
     });
-    ui.figures.after(this.#parts.element);
+    this.#parts = new PartsBar(ui, (offset) => this.#showPart(offset), group.area);
     this.flows = [new Flow(ui.main, 380, () => group.scrolled(this)), new Flow(ui.strip, 66, () => {})];
     this.flows.forEach((flow) => this.#listen(flow));
     this.pressView = choice(ui.views, (view) => this.#setView(view));
@@ -142,7 +141,7 @@ export class Pane {
     clearStatus(ui.status);
     say(ui.notice, result.notices.map((notice) => notice.replace(`${result.name}: `, "")).join("\n"));
     ui.body.hidden = false;
-    fill(ui.figures, result.isOpening ? openingFigures() : figures(result, () => this.#showPart(cutOffset(result))));
+    fill(ui.figures, result.isOpening ? openingFigures() : figures(result, () => this.#showPart(result.cutOffset())));
     const isLinked = this.isOpenedByLink && result.input === this.group.input;
     if (isLinked) this.isOpenedByLink = false;
     const chosen = this.#parts.show(this.spec, result, isLinked);
@@ -154,7 +153,7 @@ export class Pane {
     fill(ui.diff, result.diff && diffView(result.diff));
     this.draw(place);
     if (isLinked && result.isCut) {
-      this.#showPart(cutOffset(result));
+      this.#showPart(result.cutOffset());
       if (this === this.group.all[0]) ui.main.scrollIntoView({ block: "nearest" });
     } else if (chosen !== undefined) this.#showPart(chosen);
   }
@@ -163,11 +162,8 @@ export class Pane {
     const { result, group, ui } = this;
     if (!result) return;
     const view = this.#view === "pieces" && !result.hasPieces ? "text" : this.#view;
-    const draw = {
-      text: (segment) => this.#compared(textSegment(result, segment, group.showsWhiteSpace), segment),
-      pieces: (segment) => this.#compared(pieceSegment(result, segment), segment),
-      ids: (segment) => this.#compared(idSegment(result, segment), segment),
-    }[view];
+    const drawSegment = { text: textSegment, pieces: pieceSegment, ids: idSegment }[view];
+    const draw = (segment) => this.#compared(drawSegment(result, segment, group.showsWhiteSpace), segment);
     ui.main.dataset.view = view;
     ui.main.classList.toggle("markers", group.showsWhiteSpace);
     ui.strip.hidden = view === "ids";
@@ -288,7 +284,7 @@ function openingFigures() {
 }
 
 function figures(result, showCut) {
-  const { count, characters, bytes, isEstimate } = result;
+  const { count, characters, bytes, isEstimate, uncut } = result;
   const verdict = result.isUnchecked
     ? ["unchecked", "checking…"]
     : result.lossless
@@ -296,6 +292,7 @@ function figures(result, showCut) {
       : result.isNormalized
         ? ["unchecked", "normalized to NFC"]
         : ["warned", "✕ lossy"];
+  const cutLabel = uncut ? `cut to fit, from ${integer(uncut.count)}` : "cut to fit";
   const details = [counted(characters, "character"), counted(bytes, "byte")];
   if (count && !result.isCut) details.push(`${(characters / count).toFixed(2)} characters a token`);
   return [
@@ -306,7 +303,7 @@ function figures(result, showCut) {
       h("strong", { "data-count": count }, integer(count)),
       count === 1 ? " token" : " tokens",
     ),
-    result.isCut && cutBadge(result, showCut),
+    result.isCut && h("button.verdict.warned", { title: "Show where it is cut", onclick: showCut }, cutLabel),
     !result.isCut && !result.fromIds &&
       h(`span.verdict.${verdict[0]}`, { title: "Does decoding the ids give the text back exactly?" }, verdict[1]),
     h("span.hint", {}, details.join(" · ")),

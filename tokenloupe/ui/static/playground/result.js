@@ -56,6 +56,13 @@ export class Result {
     return this.ids.subarray(this.firsts[segment], this.firsts[segment + 1]);
   }
 
+  /** The offset at which what the maximum length keeps meets what it cuts. */
+  cutOffset() {
+    const isCut = (flags) => flags & Flag.CUT;
+    const first = this.flags.findIndex(isCut);
+    return this.cuts[this.cuts[first] > 0 ? first : this.flags.findLastIndex(isCut)];
+  }
+
   /** The segment that holds the character at this offset. */
   segmentAt(offset) {
     return firstWhere(this.size - 1, (segment) => this.cuts[segment + 1] > offset);

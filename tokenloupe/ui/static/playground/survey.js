@@ -1,12 +1,15 @@
 // The bar chart of the input's count under every tokenizer at hand. It waits until typing pauses.
 
 import { drawBars } from "../lib/bars.js";
-import { fill, h } from "../lib/dom.js";
+import { definitions, fill } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { call } from "../lib/server.js";
 import { Loader } from "../lib/status.js";
-import { pauseBefore } from "./survey-pace.js";
 import { surveyRows } from "./survey-rows.js";
+
+const SHORT_PAUSE = 250;
+const LONG_PAUSE = 1200;
+const LONG_TEXT = 20_000;
 
 export class Survey {
   #input = null;
@@ -49,9 +52,14 @@ export class Survey {
     this.#counts = Object.fromEntries(kept);
   }
 
+  /**
+   * A chart that is still loading its tokenizers, or has a long text to count, keeps a core busy for seconds and cannot
+   * be interrupted. So it waits until typing has clearly stopped. Otherwise it follows at once.
+   */
   #soon() {
+    const isSlow = this.#isBehind || this.#input?.text.length > LONG_TEXT;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#run(), pauseBefore(this.#input?.text ?? "", this.#isBehind));
+    this.#timer = setTimeout(() => this.#run(), isSlow ? LONG_PAUSE : SHORT_PAUSE);
   }
 
   #run() {
@@ -69,7 +77,7 @@ export class Survey {
     this.#isBehind = waiting.length > 0;
     const whole = this.#input.max_length ? " Counts are before truncation." : "";
     fill(ui.surveyStatus, waiting.length ? `${waiting.length} to go…` : `Fewest first. Click one to open it.${whole}`);
-    const reasons = Object.entries(this.#problems).map(([name, why]) => [h("dt", {}, name), h("dd", {}, why)]);
+    const reasons = definitions(Object.entries(this.#problems));
     ui.surveyLeftOut.hidden = !reasons.length;
     fill(ui.surveyLeftOut.firstElementChild, `${counted(reasons.length, "tokenizer")} could not count this`);
     fill(ui.surveyReasons, reasons);

@@ -1,6 +1,6 @@
 // What a visitor must know before they start: a public server's limits, and the way out of a login.
 
-import { h } from "../lib/dom.js";
+import { definitions, h } from "../lib/dom.js";
 import { counted, integer } from "../lib/format.js";
 import { address, settings } from "../lib/server.js";
 
@@ -29,11 +29,7 @@ export function publicTerms() {
     "details.terms",
     {},
     h("summary", {}, "A public server. ", h("span.hint", {}, brief)),
-    h(
-      "dl.facts",
-      {},
-      Object.entries(facts).map(([name, fact]) => [h("dt", {}, name), h("dd", {}, fact)]),
-    ),
+    h("dl.facts", {}, definitions(Object.entries(facts))),
     h(
       "a",
       { href: address("manual/deployment.md#limits"), target: "_blank" },

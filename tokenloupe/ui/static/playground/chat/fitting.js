@@ -10,19 +10,21 @@ import { contextSize } from "./context-size.js";
 
 export class Fitting {
   button = h("button.fit", { title: "Drop the oldest turns. Undo brings them back." }, "Make it fit");
-  #status = h("p", { hidden: true });
-  #done = h("p.notice.row.fitted", { role: "status", hidden: true });
-  element = h("div.fitting", {}, this.#status, this.#done);
+  #done;
   #area;
   #loader;
   #shown = "";
   /** The draft that the last fit made, for as long as the note on it holds. */
   #made = { tokenizer: "", version: "", text: "" };
 
-  /** @param {() => InputArea} area */
-  constructor(area) {
+  /**
+   * @param {Record<string, any>} ui The pane's.
+   * @param {() => InputArea} area
+   */
+  constructor(ui, area) {
+    this.#done = ui.fitted;
     this.#area = area;
-    this.#loader = new Loader(this.#status, {
+    this.#loader = new Loader(ui.fitStatus, {
       label: () => "Dropping the oldest turns…",
       ask: (/** @type {string} */ tokenizer, /** @type {Tokenized["input"]} */ input) =>
         call("fit_request", { tokenizer, input, limit: contextSize(input.context) }),
@@ -31,7 +33,8 @@ export class Fitting {
         if (chat.text !== input.text) return;
         area().replace({ chat: { ...chat, text } });
         this.#made = { tokenizer, version: area().place.version, text };
-        fill(this.#done, h("span.grow", {}, summary), h("button", { onclick: () => this.#undo() }, "Undo"));
+        const undo = h("button", { onclick: () => this.#isPresent && area().undo() }, "Undo");
+        fill(this.#done, h("span.grow", {}, summary), undo);
       },
     });
   }
@@ -51,9 +54,5 @@ export class Fitting {
 
   get #isPresent() {
     return this.#area().place.version === this.#made.version;
-  }
-
-  #undo() {
-    if (this.#isPresent) this.#area().undo();
   }
 }

@@ -14,18 +14,20 @@ const LONGEST_CHIP = 60;
 const MOST_ROWS = 500;
 
 export class MessageList {
-  element = h("div.stack.messages");
   whyNot = `Only JSON with a list of up to ${MOST_ROWS} "messages", each with a role, can be edited as messages.`;
   #text = "";
+  #host;
   #listeners;
 
   /**
+   * @param {HTMLElement} host
    * @param {object} listeners
    * @param {(text: string) => void} listeners.onEdit Hears of typing.
    * @param {(text: string) => void} listeners.onReplace Hears of a change that needs an Undo, and calls `show`.
    * @param {() => void} listeners.onJson The user wants what only the JSON view can edit.
    */
-  constructor(listeners) {
+  constructor(host, listeners) {
+    this.#host = host;
     this.#listeners = listeners;
   }
 
@@ -39,7 +41,7 @@ export class MessageList {
     const { messages, path, others } = request;
     const add = h("button", { onclick: () => this.#add() }, "Add a message");
     fill(
-      this.element,
+      this.#host,
       h(
         "div.stack.rows.scrolls",
         {},
@@ -55,7 +57,7 @@ export class MessageList {
     const role = ["user", "tool"].includes(messages.at(-1)?.role) ? "assistant" : "user";
     this.#set([...path, messages.length], { role, content: "" });
     this.show(this.#text);
-    this.element.querySelector(".message:last-child textarea")?.focus();
+    /** @type {HTMLElement | null} */ (this.#host.querySelector(".message:last-child textarea"))?.focus();
   }
 
   /**

@@ -13,18 +13,20 @@ import { Fitting } from "./fitting.js";
 /** @typedef {{count: number, parts: Part[] | null, trained: {tokens: number, spans: Span[]} | null}} Counted */
 /** @typedef {import("../asking.js").Tokenized} Tokenized Its `uncut` is the whole request, where that was cut. */
 
-/** @type {Record<string, string>} */
-const NAMES = {
-  system: "system",
-  tools: "tools",
-  user: "user",
-  assistant: "assistant",
-  tool_call: "tool calls",
-  tool_result: "tool results",
-  template: "template",
+/** @type {Record<string, {name: string, colour: string}>} */
+const KINDS = {
+  system: { name: "system", colour: "#8a63d2" },
+  tools: { name: "tools", colour: "#e0a020" },
+  user: { name: "user", colour: "#3b7ddd" },
+  assistant: { name: "assistant", colour: "#2fa37c" },
+  tool_call: { name: "tool calls", colour: "#d9622b" },
+  tool_result: { name: "tool results", colour: "#d37fb2" },
+  template: { name: "template", colour: "#9aa7b8" },
 };
 const MOST_SLICES = 120;
 const TRAINED = "trained";
+
+const coloured = (/** @type {string} */ kind) => `--kind: ${KINDS[kind]?.colour ?? "none"};`;
 
 /**
  * @param {Part[]} parts
@@ -37,7 +39,7 @@ function grouped(parts, byMessage) {
   for (const { kind, message, tokens, span } of parts) {
     const number = byMessage && message !== null ? message + 1 : 0;
     const key = `${kind} ${number}`;
-    const name = number ? `message ${number}, ${kind.replace("_", " ")}` : NAMES[kind];
+    const name = number ? `message ${number}, ${kind.replace("_", " ")}` : KINDS[kind].name;
     const group = groups.get(key) ?? { key, kind, name, tokens: 0, spans: [] };
     group.tokens += tokens;
     group.spans.push(span);
@@ -47,9 +49,7 @@ function grouped(parts, byMessage) {
 }
 
 export class PartsBar {
-  details = new RequestDetails();
-  #gauge = h("div.gauge");
-  #bar = h("div.stack");
+  #ui;
   #fitting;
   /** @type {Group[]} */
   #groups = [];
@@ -58,20 +58,15 @@ export class PartsBar {
   #onChoose;
 
   /**
+   * @param {Record<string, any>} ui The pane's.
    * @param {(offset?: number) => void} onChoose Is given where the chosen part starts, if any is chosen.
    * @param {() => import("../input-area.js").InputArea} area
    */
-  constructor(onChoose, area) {
+  constructor(ui, onChoose, area) {
+    this.#ui = ui;
     this.#onChoose = onChoose;
-    this.#fitting = new Fitting(area);
-    this.element = h(
-      "div.stack.parts",
-      { hidden: true },
-      this.#gauge,
-      this.#fitting.element,
-      this.#bar,
-      this.details.element,
-    );
+    this.#fitting = new Fitting(ui, area);
+    this.details = new RequestDetails(ui);
   }
 
   /** The spans to light, or undefined if no part is chosen. */
@@ -100,11 +95,11 @@ export class PartsBar {
    */
   show(tokenizer, result, isNew) {
     const { parts, trained, count } = /** @type {Counted} */ (result?.uncut ?? result ?? {});
-    this.element.hidden = !parts;
+    this.#ui.parts.hidden = !parts;
     this.#groups = [];
     this.details.show(tokenizer, result);
     this.#fitting.show(tokenizer, result);
-    if (!result || !parts || !trained) return void [this.#gauge, this.#bar].map((each) => fill(each));
+    if (!result || !parts || !trained) return void [this.#ui.gauge, this.#ui.partsBar].map((each) => fill(each));
     const { input, uncut } = result;
     const isSwitched = isNew || this.#showedTrained !== Boolean(input.trained);
     if (isSwitched) this.#chosen = input.trained ? TRAINED : "";
@@ -116,16 +111,20 @@ export class PartsBar {
       trained.tokens || input.trained ? [{ key: TRAINED, kind: TRAINED, name: "trained on", ...trained }] : [];
     this.#groups = [...kinds, ...written, ...slices];
     const size = contextSize(input.context);
-    fill(this.#gauge, size && gauge(slices, count, size, result, this.#fitting.button)).hidden = !size;
+    fill(this.#ui.gauge, size && gauge(slices, count, size, result, this.#fitting.button)).hidden = !size;
     fill(
-      this.#bar,
+      this.#ui.partsBar,
       h(
         "div.slices",
         { role: "group", "aria-label": "Where the tokens go" },
         slices.map((group) => {
           const label = `${group.name}: ${counted(group.tokens, "token")}`;
-          const attributes = { style: `flex-grow: ${group.tokens}`, title: label, "aria-label": label };
-          return this.#button(group, attributes, group.kind === "tools" && this.details.tools.shares);
+          const attributes = {
+            style: `${coloured(group.kind)} flex-grow: ${group.tokens}`,
+            title: label,
+            "aria-label": label,
+          };
+          return this.#button(group, attributes, group.kind === "tools" && this.details.toolShares);
         }),
       ),
       h(
@@ -153,11 +152,12 @@ export class PartsBar {
       this.#press();
       this.#onChoose(this.#spans?.[0]?.[0]);
     };
-    return h("button", { value: key, "data-kind": kind, onclick, ...attributes }, children);
+    return h("button", { value: key, "data-kind": kind, style: coloured(kind), onclick, ...attributes }, children);
   }
 
   #press() {
-    for (const button of this.#bar.querySelectorAll("button")) button.ariaPressed = button.value === this.#chosen;
+    const buttons = this.#ui.partsBar.querySelectorAll("button");
+    for (const button of buttons) button.ariaPressed = button.value === this.#chosen;
   }
 }
 
@@ -200,7 +200,7 @@ function gauge(slices, count, size, { isEstimate, isTooLow }, fitButton) {
     h(
       "div.track",
       {},
-      slices.map(({ kind, tokens }) => h("span", { "data-kind": kind, style: widthOf(tokens) })),
+      slices.map(({ kind, tokens }) => h("span", { "data-kind": kind, style: coloured(kind) + widthOf(tokens) })),
       over > 0 && h("span.over", { style: widthOf(over) }),
     ),
   ];
