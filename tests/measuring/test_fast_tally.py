@@ -10,7 +10,6 @@ from tests.registry.texts import HARD, texts
 from tokenizers_registry.engines import DisagreementError, FastCounter
 from tokenloupe import measure
 from tokenloupe.measuring import Documents, run, tasks
-from tokenloupe.measuring.fast_tally import fast_tally
 from tokenloupe.parallel import pools
 
 from . import plain_loop
@@ -26,7 +25,7 @@ def test_the_tally_is_the_engines_and_the_publishers(name):
     counter = FastCounter.of(engine)
 
     def check(documents):
-        quick, slow = fast_tally(Documents(documents), engine, counter), Documents(documents).tally(engine)
+        quick, slow = Documents(documents).fast_tally(engine, counter), Documents(documents).tally(engine)
         assert quick.result("", "") == slow.result("", "")
         assert quick.frequencies.tolist() == slow.frequencies.tolist()
         return quick

@@ -2,7 +2,6 @@
 
 from . import tasks
 from .counting import Documents
-from .run import measure
+from .run import again_if_wrong, measure, pool_for
 from .tasks import Run
 from .unstored import count_each, count_one
-from .workers import again_if_wrong, pool_for

@@ -17,7 +17,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tokenizers_registry.engines import Batch, Engine
+from tokenizers_registry.engines import Batch, Engine, FastCounter
 from tokenizers_registry.text import IS_SPACE, Integers, Joined, Mask, Words, bounds, distinct_words, integers
 
 from . import losses
@@ -78,6 +78,27 @@ class Documents:
         else:
             tally.counts["oov_chars"], tally.oov = losses.out_of_vocabulary(engine, units.distinct, weights, batch)
             tally.counts["lossless_documents"], tally.changes = self._round_trip(engine, units, batch)
+        return tally
+
+    def fast_tally(self, engine: Engine, counter: FastCounter) -> Tally:
+        """Count the documents that the fast counter accepts with it, and the rest with the engine.
+
+        An accepted document has no unknown token and decodes to its normalized form, so it need not be decoded.
+        """
+        frequencies, left, normalized = counter.count(self.joined)
+        lossless = len(self.texts) - len(left) - len(normalized)
+        tally = Tally(Counter(self.counts), frequencies)
+        tally.counts.update(tokens=int(frequencies.sum()), lossless_documents=lossless)
+        if normalized:
+            units = Documents(normalized).units_for(engine)
+            pairs = [(unit, counter.normalize(unit)) for unit in units.distinct]
+            changed = [index for index, (before, after) in enumerate(pairs) if before != after]
+            weights = np.bincount(units.order)[changed]
+            tally.changes = losses.change_counts(engine, [pairs[index] for index in changed], weights)
+        if left:
+            rest = Documents(left)
+            tally.add(rest.tally(engine))
+            tally.counts.subtract(rest.counts)  # The batch's sizes include these documents already.
         return tally
 
     def _round_trip(self, engine: Engine, units: Words, batch: Batch) -> tuple[int, Counter[tuple[str, str]]]:

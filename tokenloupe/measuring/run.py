@@ -6,23 +6,28 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 from tokenizers_registry import UserError
 from tokenizers_registry.cache import estimated_bytes
+from tokenizers_registry.engines import DisagreementError
+from tokenizers_registry.notices import Notice
 from tokenizers_registry.sources import Source
 from tokenizers_registry.system import usable_memory
 
 from ..corpora import Corpus, unchanged
+from ..parallel import shards
 from ..parallel.loop import Progress, ShardJob, run_jobs
-from ..parallel.pools import ClusterPool, LocalPool, Pending
-from ..parallel.shards import SHARD_BYTES, Shard, plan_name, shards_of, total_size
+from ..parallel.pools import ClusterPool, LocalPool, Pending, finished, usable_cores
+from ..parallel.shards import Shard, plan_name, shards_of, total_size
 from . import tasks
 from .results import Result, Results, Tally, TokenizerInfo, with_unique_names
 from .results.stats import pinned_keys
 from .tasks import Run
 from .unstored import count_one
-from .workers import OnFailure, again_if_wrong, load_in_workers, pool_for
 
+T = TypeVar("T")
+OnFailure = Callable[[Source, UserError], None]
 CHECKPOINT_SECONDS = 5.0
 LARGE_BYTES = 2**23
 """Above this size, building a fast counter pays off. It takes much memory, so the tokenizers then run one by one."""
@@ -117,7 +122,7 @@ def measure(
     with ExitStack() as stack:
         local_size = 0 if scheduler else size
         local = stack.enter_context(closing(pool_for(local_size, workers, background)))
-        loaded = load_in_workers(local, run, sources, progress, notify, on_failure, local_size > SHARD_BYTES)
+        loaded = _load_in_workers(local, run, sources, progress, notify, on_failure, local_size > shards.SHARD_BYTES)
         infos = with_unique_names([info for info, _ in loaded])
         work = []
         for group in _groups(loaded, is_large):
@@ -141,6 +146,54 @@ def measure(
                         result = result.with_lost_text(count_one(source, corpus, local, progress))
                 found += [result] if result else []
     return found
+
+
+def again_if_wrong(attempt: Callable[[Run], T], run: Run) -> T:
+    """Call `attempt`. If the fast counter disagrees with the engine, call it again without the fast counter."""
+    try:
+        return attempt(run)
+    except DisagreementError as error:
+        warnings.warn(f"{error} All of this run is counted again without it.", stacklevel=1)
+        return attempt(replace(run, fast=False))
+
+
+def pool_for(size: int, workers: int | None, background: bool, shard_bytes: int | None = None) -> LocalPool:
+    """Make a pool for counting `size` bytes, by default with a worker for each core.
+
+    A single shard gets a single worker, because loading a tokenizer takes longer than counting the shard.
+    """
+    is_large = size > (shard_bytes or shards.SHARD_BYTES)
+    return LocalPool((usable_cores() if is_large else 1) if workers is None else workers, background)
+
+
+def _load_in_workers(
+    pool: LocalPool,
+    run: Run,
+    sources: Sequence[Source],
+    progress: Progress,
+    notify: Callable[[str], None],
+    on_failure: OnFailure | None,
+    in_every_worker: bool,
+) -> list[tuple[TokenizerInfo, Source]]:
+    """Load each distinct tokenizer in the pool, and return the description and source of those that load."""
+    sources = list({source.label: source for source in sources}.values())
+    # With fewer tokenizers than workers, ask for each several times, so that all workers load it at once.
+    asked = sources * (max(1, pool.size // len(sources)) if in_every_worker else 1)
+    described = [pool.submit(tasks.describe, run, source) for source in asked]
+    loaded = []
+    for source, pending in zip(sources, described, strict=False):
+        finished(pending, lambda: progress(0, "loading"))
+        try:
+            info, notices = pending.result()
+        except UserError as error:
+            if on_failure is None:
+                raise
+            on_failure(source, error)
+            continue
+        loaded.append((info, source))
+        for notice in notices:
+            notify(Notice(f"{source.label}:", notice))
+    return loaded
 
 
 def _groups(loaded: list[tuple[TokenizerInfo, Source]], is_large: bool) -> list[list[tuple[TokenizerInfo, Source]]]:

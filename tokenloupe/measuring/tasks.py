@@ -13,7 +13,6 @@ from tokenizers_registry.sources import HUB_ID, Source, catalog, registry
 
 from ..parallel.shards import Shard
 from .counting import Documents
-from .fast_tally import fast_tally
 from .results import Tally, TokenizerInfo
 
 SHARE = 1 / 8
@@ -48,14 +47,15 @@ def _own_copy(source: Source) -> Source:
     return replace(source, path=catalog.entries()[source.name].source().path)
 
 
-def describe(run: Run, source: Source) -> TokenizerInfo:
+def describe(run: Run, source: Source) -> tuple[TokenizerInfo, list[str]]:
+    """Return the tokenizer's description, and the notices from loading it that its source does not have already."""
     tokenizer = load(run, source)
     kept = registry.entries().get(source.name.lower())
     entry = kept if kept and source.stored else catalog.entries().get(source.name) or kept
     organization, link = (entry.organization, entry.homepage) if entry else ("yours", "")
     if (match := HUB_ID.fullmatch(source.name)) and "snapshots" in source.path.parts:
         organization, link = match["repo"].split("/")[0], f"https://huggingface.co/{match['repo']}"
-    return TokenizerInfo(
+    info = TokenizerInfo(
         source.name,
         tokenizer.fingerprint,
         source.options.get("organization", organization),
@@ -66,16 +66,11 @@ def describe(run: Run, source: Source) -> TokenizerInfo:
         settings=source.settings,
         only_normalizes=tokenizer.engine.only_normalizes,
     )
-
-
-def describe_with_notices(run: Run, source: Source) -> tuple[TokenizerInfo, list[str]]:
-    """Return the tokenizer's description, and the notices from loading it that its source does not have already."""
-    notices = [notice for notice in load(run, source).notices if notice not in source.notices]
-    return describe(run, source), notices
+    return info, [notice for notice in tokenizer.notices if notice not in source.notices]
 
 
 def describe_and_count(run: Run, source: Source, shard: Shard) -> tuple[TokenizerInfo, Tally]:
-    info = describe(run, source)
+    info, _ = describe(run, source)
     return info, count(run, {info.key: source}, shard)[info.key]
 
 
@@ -94,7 +89,7 @@ def count(run: Run, sources: dict[str, Source], shard: Shard) -> dict[str, Tally
                 _counters[tokenizer] = FastCounter.of(tokenizer.engine) if pays_off else None
             engine, counter = tokenizer.engine, _counters[tokenizer] if run.fast else None
             with tokenizer.failures_explained():
-                tallies[key].add(fast_tally(documents, engine, counter) if counter else documents.tally(engine))
+                tallies[key].add(documents.fast_tally(engine, counter) if counter else documents.tally(engine))
     for tally in tallies.values():
         tally.skipped = skipped
     return tallies
