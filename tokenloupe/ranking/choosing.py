@@ -29,13 +29,12 @@ class Selection:
     notices: list[str]
 
     def board(self, measure: str = measures.DEFAULT, baseline: str | None = None) -> Board:
-        name = needed_row(baseline, self.rows(), "baseline") if baseline else measures.DEFAULT_BASELINE
+        name = measures.DEFAULT_BASELINE
+        if baseline:
+            name = needed_row(baseline, [info.name for info in self.results.tokenizers()], "baseline")
         board = rank(self.corpora, measures.named(measure), self.results, self.weights, name)
         board.baseline_typed = (baseline or "").strip()
         return board
-
-    def rows(self) -> list[str]:
-        return [tokenizer.name for tokenizer in self.results.tokenizers()]
 
 
 def select(

@@ -6,7 +6,7 @@ from typing import Any
 from tokenizers_registry.sources import catalog
 
 from ...corpora import corpus_entries
-from ...ranking import Board, Group, Standing, View, findings
+from ...ranking import Board, Group, Standing, View, findings, measures
 
 MIX = "mix"
 """The value that stands for the mixed text in a list of corpora to choose from."""
@@ -62,10 +62,9 @@ def rates(board: Board, standing: Standing) -> list[dict[str, Any]]:
             "corpus": cell.corpus.name,
             "title": cell.corpus.title,
             "rate": cell.result.tokens / cell.result.bytes,
-            "damaged": damaged,
+            "damaged": 0 if standing.tokenizer.only_normalizes else 1 - measures.lossless.function(cell),
         }
-        for cell, damaged in zip(standing.cells, _damaged(standing), strict=True)
-        if cell
+        for cell in standing.measured
     ]
     size = board.mix and board.mix.total(standing.cells, lambda result: result.bytes)
     if size and standing.mixed_tokens:
@@ -74,11 +73,6 @@ def rates(board: Board, standing: Standing) -> list[dict[str, Any]]:
             0, {"corpus": MIX, "title": title, "rate": standing.mixed_tokens / size, "damaged": standing.damaged}
         )
     return found
-
-
-def _damaged(standing: Standing) -> list[float]:
-    cells = [None if standing.tokenizer.only_normalizes else cell for cell in standing.cells]
-    return [1 - cell.result.lossless_documents / cell.result.documents if cell else 0 for cell in cells]
 
 
 def _row(view: View, group: Group) -> dict[str, Any]:

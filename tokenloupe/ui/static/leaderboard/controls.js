@@ -47,7 +47,7 @@ export class Controls {
     this.#listed = listed;
     const changed = (this.#onChange = () => {
       this.notice = "";
-      this.#follow();
+      this.#weights.follow(this.corpora);
       onChange();
     });
     this.#selection = new MultiPicker(ui.corpora, {
@@ -190,11 +190,6 @@ export class Controls {
     this.#filters.restore(given);
     const fits = this.#weights.restore(this.corpora, link.get("weights") ?? "");
     this.notice = fits ? "" : "The link's weights are not used: it needs one number for each corpus.";
-    this.#follow();
-  }
-
-  #follow() {
-    this.#weights.follow(this.corpora);
   }
 
   /** Results need no download, so the note says only where there are none. */

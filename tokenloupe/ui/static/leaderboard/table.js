@@ -84,7 +84,9 @@ export class Table {
     const element = document.createElement("td");
     const isEmpty = column.value(row) == null;
     const corpus = this.board.corpora[column.corpus]?.name;
-    element.className = column.look + (column.shade && !isEmpty ? ` shade-${Math.round(column.shade(row) * 7)}` : "");
+    const shade = column.shade && !isEmpty && Math.round(column.shade(row) * 7);
+    element.className = column.look + (shade ? " shaded" : "");
+    if (shade) element.style.setProperty("--strength", `${10 * shade}%`);
     if (corpus && isEmpty) element.title = `Empty: ${this.board.empty[corpus] ?? "it is not measured yet"}.`;
     if (corpus && row.tokens?.[column.corpus] != null) {
       element.tabIndex = -1;

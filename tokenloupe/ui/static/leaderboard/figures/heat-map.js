@@ -99,13 +99,7 @@ function grid(down, across, lines, { font, width, height }) {
     .map((head) => ({ ...head, showarrow: false, yanchor: "bottom", yshift: 2, textangle: isTurned ? -90 : 0 }));
   const field = (/** @type {keyof Cell} */ name) => cells.map((line) => line.map((cell) => cell[name]));
   const textfont = { ...font, size: font.size - 1, color: "#1e293b" };
-  const hasRoomForValues =
-    widest(
-      cells.flat().map(({ text }) => text),
-      textfont,
-    ) +
-      6 <
-    cellWidth;
+  const hasRoomForValues = widest(field("text").flat().map(String), textfont) + 6 < cellWidth;
   const axis = { automargin: false, ticks: "", showgrid: false, zeroline: false };
   return {
     data: [
