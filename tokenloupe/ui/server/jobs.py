@@ -8,6 +8,7 @@ import time
 import uuid
 from collections.abc import Callable, Container
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import Context
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,7 +17,7 @@ from tokenizers_registry.notices import Retry
 from tokenizers_registry.system import on_behalf_of
 
 from .limits import BusyError, Limits, heavy_work_at_once
-from .made_from import MadeFrom
+from .made_from import MadeFrom, of_running_job
 from .messages import failure_of
 from .workspace import Workspace
 
@@ -100,11 +101,18 @@ class Jobs:
                 return
             job, work = self._waiting.pop(ready[0])
             self._running.append(job)
-        self._threads.submit(self._run_and_go_on, job, work)
+        self._threads.submit(Context().run, self._run, job, work)  # No context variable outlives its job.
 
-    def _run_and_go_on(self, job: Job, work: Callable[[Job], object]) -> None:
-        with on_behalf_of(f"runs in {job.workspace.folder}" if self._limits.public else ""):
-            _run(job, work)
+    def _run(self, job: Job, work: Callable[[Job], object]) -> None:
+        of_running_job.set(job.made_from)
+        job.started_at = time.monotonic()
+        try:
+            job.progress(None, "starting")
+            with on_behalf_of(f"runs in {job.workspace.folder}" if self._limits.public else ""):
+                job.result = work(job)
+        except BaseException as error:
+            job.problem = failure_of(error)
+        job.is_done = True
         with self._lock:
             self._running = [other for other in self._running if other is not job]
         self._start_next()
@@ -147,14 +155,3 @@ def _stop(jobs: list[Job]) -> None:
     deadline = time.monotonic() + _SECONDS_TO_STOP
     while any(job.started_at and not job.is_done for job in jobs) and time.monotonic() < deadline:
         time.sleep(0.02)
-
-
-def _run(job: Job, work: Callable[[Job], object]) -> None:
-    job.started_at = time.monotonic()
-    try:
-        job.progress(None, "starting")
-        with job.made_from.noting():
-            job.result = work(job)
-    except BaseException as error:
-        job.problem = failure_of(error)
-    job.is_done = True

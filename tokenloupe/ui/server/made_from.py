@@ -6,8 +6,6 @@ another upload. So each one has a version. A job records the version of everythi
 """
 
 import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Literal
 
@@ -17,7 +15,7 @@ from tokenizers_registry.sources import registry
 from .workspace import Workspace
 
 Kind = Literal["tokenizer", "corpus"]
-_noting: ContextVar["MadeFrom | None"] = ContextVar("noting", default=None)
+of_running_job: ContextVar["MadeFrom | None"] = ContextVar("of_running_job", default=None)
 
 
 def version_of(workspace: Workspace, kind: Kind, name: str) -> str | None:
@@ -37,15 +35,6 @@ class MadeFrom:
         self._workspace = workspace
         self._versions: dict[tuple[Kind, str], str | None] = {}
 
-    @contextmanager
-    def noting(self) -> Iterator[None]:
-        """Record here every call of `note` that this thread makes inside the block."""
-        token = _noting.set(self)
-        try:
-            yield
-        finally:
-            _noting.reset(token)
-
     def change(self) -> str:
         """Return a sentence that names the first input to have changed or gone, or "" if none has."""
         for (kind, name), version in list(self._versions.items()):
@@ -56,5 +45,5 @@ class MadeFrom:
 
 def note(kind: Kind, name: str) -> None:
     """Record that the running job, if there is one, reads this tokenizer or corpus."""
-    if made_from := _noting.get():
+    if made_from := of_running_job.get():
         made_from._versions.setdefault((kind, name), version_of(made_from._workspace, kind, name))

@@ -11,6 +11,8 @@ from itertools import islice
 import anyio
 from anyio.lowlevel import RunVar
 
+from ...parallel import batched
+
 _ITEMS_AT_ONCE = 2000
 _BYTES_AT_ONCE = 2**18
 _writing: RunVar[anyio.CapacityLimiter] = RunVar("writing")
@@ -51,13 +53,6 @@ async def streamed(pieces: Iterable[str]) -> AsyncIterator[bytes]:
     """
     if (limiter := _writing.get(None)) is None:
         _writing.set(limiter := anyio.CapacityLimiter(1))
-    remaining = iter(pieces)
-    while chunk := await anyio.to_thread.run_sync(_next_chunk, remaining, limiter=limiter):
+    chunks = map(b"".join, batched(map(str.encode, pieces), _BYTES_AT_ONCE, len))
+    while chunk := await anyio.to_thread.run_sync(next, chunks, b"", limiter=limiter):
         yield chunk
-
-
-def _next_chunk(pieces: Iterator[str]) -> bytes:
-    chunk = bytearray()
-    while len(chunk) < _BYTES_AT_ONCE and (piece := next(pieces, None)) is not None:
-        chunk += piece.encode()
-    return bytes(chunk)

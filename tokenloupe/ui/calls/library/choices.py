@@ -1,15 +1,18 @@
-"""List the tokenizers and corpora that a visitor can choose from, and report the progress of jobs."""
+"""List the tokenizers and corpora that a visitor can choose from, download the missing tokenizers, and follow jobs."""
 
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from tokenizers_registry.sources import entry_for, known, parse_hub_id, registry, search, why_missing
+from tokenizers_registry import UserError
+from tokenizers_registry.sources import catalog, entry_for, known, parse_hub_id, registry, search, why_missing
 
 from ....corpora import corpus_entries, is_downloaded, presets
 from ...server.context import LONGEST_NAME, RequestContext
 from ...server.declaring import call
+from ...server.jobs import Job
 from ...server.made_from import Kind, version_of
+from ...server.messages import message_for
 
 
 @call()
@@ -87,3 +90,22 @@ def list_versions(context: RequestContext) -> list[dict[str, str | None]]:
 @call()
 def job_state(context: RequestContext, job: str, cancel: bool = False) -> dict[str, Any]:
     return context.jobs.state(context.workspace, job, cancel)
+
+
+@call()
+def start_downloading(context: RequestContext) -> dict[str, str]:
+    """Start a job that downloads the missing tokenizers, except untested ones. One failure does not stop the rest."""
+
+    def work(job: Job) -> dict[str, Any]:
+        missing = [entry for entry in catalog.entries().values() if entry.is_tried and not entry.local_path()]
+        failures: dict[str, str] = {}
+        for done, entry in enumerate(missing):
+            failed = f" ({len(failures)} failed so far)" if failures else ""
+            job.progress(done / len(missing), f"fetching {entry.name}{failed}")
+            try:
+                context.source(entry.name)
+            except (UserError, OSError) as error:
+                failures[entry.name] = message_for(error)
+        return {"failures": failures}
+
+    return context.jobs.start(context.workspace, work)

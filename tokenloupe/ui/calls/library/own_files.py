@@ -1,4 +1,4 @@
-"""Manage a visitor's own tokenizers: add one, change its options, keep it in the registry, or remove it."""
+"""Manage a visitor's own tokenizers and corpora: add or remove one, and keep a tokenizer or change its options."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,11 +6,14 @@ from typing import Any
 
 from tokenizers_registry import Tokenizer, UserError, formats
 from tokenizers_registry.loading import keep
+from tokenizers_registry.notices import first_few
 from tokenizers_registry.options import FORMATS, OPTIONS, checked
 from tokenizers_registry.sources import Source, is_zip, registry, unpack
 from tokenizers_registry.system import size_of
 
 from ....api.marks import TokenizerName
+from ....corpora import CorpusSource, open_upload
+from ....read_options import ReadOptions
 from ....training import stored_report
 from ....vocabulary.size_limit import try_loading
 from ...server.context import TRAINED, UPLOAD, RequestContext
@@ -18,6 +21,7 @@ from ...server.declaring import call
 from ...server.staging import staged
 from ...wording import for_the_page
 
+_MOST_COLUMNS = 100
 Typed = dict[str, str]
 """A tokenizer's options as they were typed into the page's fields, with every value still a string."""
 
@@ -99,3 +103,27 @@ def remove_tokenizer(context: RequestContext, name: str) -> None:
     elif any(entry.name == name for entry in context.kept()):
         registry.remove(name)
     context.workspace.results.store.forget("tokenizers", name)
+
+
+@call("loading")
+def add_corpus(context: RequestContext, batch: str, reading: ReadOptions | None = None) -> dict[str, str]:
+    """Store an uploaded corpus. Its name includes how it is read, so one file read in two ways gives two corpora."""
+    options = replace(reading or ReadOptions(), chat=None)
+    with staged(context, batch) as path:
+        if len(options.columns) > _MOST_COLUMNS:
+            raise UserError(f"The limit is {_MOST_COLUMNS} columns. Choose fewer.")
+        name = first_few(sorted(file.name for file in path.iterdir()), 1) if path.is_dir() else path.name
+        corpus, contents = open_upload(CorpusSource(name, path, options), context.limits.corpus_bytes)
+        summary = for_the_page(corpus.summary(contents.documents, contents.skipped))
+        name = UPLOAD + name + (f" ({corpus.label})" if corpus.label else "")
+        return {
+            "name": context.workspace.corpora.put(name, path, {"reading": options.given(), "summary": summary}).name
+        }
+
+
+@call("bulk")
+def remove_corpus(context: RequestContext, name: str) -> None:
+    """Delete an uploaded corpus and its results. Any run that reads it is stopped, or it would store results again."""
+    context.jobs.cancel_reading(context.workspace, name)
+    context.workspace.corpora.remove(name)
+    context.workspace.results.store.erase_corpus(name)
