@@ -115,7 +115,7 @@ def test_a_corpus_with_no_weight_is_not_needed_and_a_repeated_one_adds_up(view):
         ({"weights": [1, math.nan]}, "'nan' is not a weight"),
         ({"weights": "0,0"}, "add up to 0"),
         ({"weights": "1,inf"}, "add up to inf"),
-        ({"baseline": "gpt2"}, "applies only to the measure relative"),
+        ({"baseline": "gpt2"}, "would have no effect on b_tokens.g_bytes. Choose the measure relative"),
         ({"baseline": "lama-3x", "measure": "relative"}, "has no results. Did you mean llama-3"),
         ({"tokenizers": ["lama-3x"]}, "has no results. Did you mean llama-3"),
         ({"tokenizers": "Claude Opus"}, "not published"),
