@@ -155,7 +155,7 @@ def test_exclude(paths, patterns, kept):
 
 def test_a_pattern_that_does_nothing_is_named():
     assert run("count", ".", "--exclude", "*.lokc").errors == "No file matches '*.lokc', so it excludes nothing.\n"
-    assert "no pattern to exclude" in run("count", ".", "--exclude", "").errors
+    assert "not a valid pattern" in run("count", ".", "--exclude", "").errors
 
 
 def test_subtotals():

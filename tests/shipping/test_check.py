@@ -9,8 +9,8 @@ from tests.gguf_format import writing
 from tests.registry.folders import folder_of
 from tests.servers import publish
 from tokenizers_registry import load
-from tokenizers_registry.formats import in_transformers
 from tokenizers_registry.sources import catalog
+from tokenizers_registry.system import Worker
 from tokenloupe.checking.model import check_model, report
 
 from .models import CHAT, CLOSE, FORMATS, SIZE, template_processing
@@ -182,7 +182,7 @@ def _old_llama():
     ],
 )
 def test_where_transformers_differs_loading_says_so_too(file, config, cause, models, monkeypatch):
-    monkeypatch.setattr(in_transformers, "_in_a_worker", lambda function, *arguments: function(*arguments))
+    monkeypatch.setattr(Worker, "call", lambda _, function, *arguments, seconds: function(*arguments))
     tokenizer = load(models.save(file=file, unk_token="<|last|>", **config))
     findings = [each for each in check_model(tokenizer).findings if each.kind == "transformers_differs"]
     notices = [notice for notice in tokenizer.notices if notice.startswith("transformers gives other ids")]
