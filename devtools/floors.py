@@ -25,7 +25,7 @@ COMMANDS = {
     "transformers": """count -t tiny.gguf --chat --text '[{"role": "user", "content": "a b"}]'""",
     "the readers": "lengths -t tokenizer.json -c sheet.xlsx -c plot.ipynb -c table.parquet -c project --workers 1",
     "fonttools": "vocab -t tokenizer.json --script Latin",
-    "filelock, tokenizers": "train -c sample/en --algorithm words --vocab-size 50 -o words.json",
+    "filelock, tokenizers": "train -c sample/en --algorithm words --vocab-size 50 -o words.json --force",
     "rapidfuzz": "leaderboard --search lama-4",
 }
 HARMONY = "encode -t gpt-oss --chat --file request.json"

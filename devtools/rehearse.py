@@ -68,7 +68,7 @@ def use_every_tab(url: str, characters: int) -> None:
         expect(page.get_by_role("alert")).to_contain_text(f"the limit is {characters:,}")
         page.get_by_role("tab", name="Leaderboard").click()
         expect(page.locator("#leaderboard")).to_contain_text("llama-4")
-        expect(page.locator(".js-plotly-plot")).to_be_visible()
+        expect(page.locator(".js-plotly-plot").first).to_be_visible()
         page.get_by_role("tab", name="Vocabulary").click()
         expect(page.locator("#fact-sheet")).to_contain_text("128,256 ids")
         page.get_by_role("tab", name="Train").click()
