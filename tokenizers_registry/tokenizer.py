@@ -93,6 +93,12 @@ class Tokenizer:
         return f"<Tokenizer {self.name}: {self.algorithm}, {self.vocab_size:,} ids>"
 
     @property
+    def labels(self) -> dict[str, bool]:
+        """The labels that must go with its counts: `unofficial` for a reconstruction, and `assumed` for a guess."""
+        applies = {"unofficial": self.engine.is_unofficial, "assumed": self.source.is_assumed}
+        return {label: True for label in applies if applies[label]}
+
+    @property
     def vocab_size(self) -> int:
         """The highest id plus one, special tokens included."""
         return self.engine.size

@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from tokenizers_registry import Tokenization, Tokenizer, UserError, add, load, remove
 
     from .api.check import check
+    from .api.compare import compare
+    from .api.cost import cost
     from .api.counting import count, cut
     from .api.diff import diff
     from .api.leaderboard import leaderboard
@@ -37,6 +39,8 @@ __all__ = [
     "__version__",
     "add",
     "check",
+    "compare",
+    "cost",
     "count",
     "cut",
     "decode",

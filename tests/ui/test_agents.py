@@ -84,7 +84,7 @@ def test_requests_over_http(public_app):
 
 def test_the_tools_are_those_of_the_local_server_without_files(served):
     tools = {tool.name: tool for tool in over_mcp(served, lambda client: client.list_tools()).tools}
-    assert set(tools) == {"count", "tokenize", "decode", "leaderboard", "cut", "prefix"}
+    assert set(tools) == {"count", "tokenize", "decode", "leaderboard", "cut", "prefix", "cost", "compare"}
     assert "gpt-4o" in tools["count"].inputSchema["properties"]["tokenizers"]["description"]
     described = {
         name: each["description"] for tool in tools.values() for name, each in tool.inputSchema["properties"].items()

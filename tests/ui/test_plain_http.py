@@ -65,6 +65,13 @@ def test_a_request_without_chat_gets_a_notice(call):
         assert "as plain JSON" in notice and "pass chat=true" in notice
 
 
+def test_cost_and_compare(call):
+    (row,) = answer(call, "cost", "hello world", ["llama-3"], False, 0, "1M", {"llama-3": [0.25]})
+    assert (row["tokens"], row["usd"]) == (2, 0.5)
+    assert [row["change"] for row in answer(call, "compare", ["one two", "one"])] == [0, -0.5]
+    assert answer(call, "compare", None, None, '{"a": [1]}')[1]["text"] == '{"a":[1]}'
+
+
 def test_an_unknown_name_does_not_hide_the_other_counts(call):
     unknown, known = answer(call, "count", "hello world", ["lama-3", "llama-3"])
     assert (unknown["tokens"], known["tokens"]) == (None, 2)

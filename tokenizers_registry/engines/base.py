@@ -124,6 +124,8 @@ class Engine(ABC):
     """A regex for the characters that are always independent words by themselves."""
     counts_slowly = False
     """Whether its library is so slow that one long text is worth building the fast counter for."""
+    is_unofficial = False
+    """Whether it is a third party's reconstruction of a tokenizer that is not published."""
     may_hang = False
     """Whether the engine runs a regex of unknown origin, or has settings that could take any time or memory."""
 

@@ -61,6 +61,8 @@ class Source:
     """The Hub repository that the files come from, if any."""
     access: Access = OWNER
     """The caller's permissions, which also apply when more of the model's files are fetched."""
+    is_assumed: bool = False
+    """Whether the model is newer than any whose tokenizer is known, so that its family's latest is used."""
     is_live: bool = False
     """Whether the files were saved from an object in memory. They are deleted when this process ends."""
     plain_special: bool = False

@@ -12,6 +12,7 @@ from tokenizers_registry.errors import quoted
 
 from ..api.arguments import token_count
 from ..api.marks import NamesTokenizer
+from ..pricing import CURRENT_MODELS
 from .descriptions import about
 
 MOST_TOKENIZERS = 16
@@ -20,6 +21,7 @@ _ONE_OR_MORE = pydantic.BeforeValidator(lambda value: [value] * bool(value) if i
 Names = Annotated[list[str], _ONE_OR_MORE]
 TokenizerNames = Annotated[list[str], pydantic.Field(max_length=MOST_TOKENIZERS), _ONE_OR_MORE]
 Tokenizers = Annotated[TokenizerNames | None, NamesTokenizer()]
+Models = Annotated[TokenizerNames | None, NamesTokenizer(default=CURRENT_MODELS)]
 Size = Annotated[int, pydantic.Field(ge=0)]
 TokenCount = Annotated[Size, pydantic.BeforeValidator(token_count, json_schema_input_type=int | str)]
 

@@ -4,6 +4,8 @@ from collections.abc import Collection
 
 _TOOLS = {
     "count": "Count the tokens of a text or a chat request, with a row for each tokenizer. Read each row's notices.",
+    "cost": "Find what a text or a chat request costs in dollars on several models, and whether it fits each.",
+    "compare": "Compare the tokens of several texts, or of the same JSON data as JSON, YAML, TOON and CSV.",
     "cut": "Shorten a text or a chat request until it has at most n tokens.",
     "tokenize": "Cut a text into tokens, to see their ids and pieces. For their number alone, use count.",
     "decode": "Turn token ids back into text.",
@@ -26,6 +28,11 @@ _ARGUMENTS = {
     "n": "The most tokens to keep, such as 8000 or 8k. The answer holds all of them.",
     "tail": "Keep the end of the text, not its start.",
     "ids": "The token ids.",
+    "reply": "The number of tokens in each reply.",
+    "times": "The number of requests, such as 100000 or 100k. By default, one.",
+    "prices": "Your own prices by model: dollars for a million input tokens, or a pair for input and reply tokens.",
+    "texts": "Two or more texts. Each is compared with the first.",
+    "formats": "In place of texts, JSON whose data is to be compared in several formats.",
     "first": "The earlier prompt, or with chat the JSON of a request.",
     "second": "The later prompt. Without it, each turn of the first conversation is compared with the next.",
     "corpora": "Built-in corpora, such as flores/tha_Thai or code/python. Without them, web text in four languages.",
@@ -37,6 +44,9 @@ _ARGUMENTS = {
     # These arguments have a more specific meaning in one tool.
     "count.chat": "The input is the JSON of a request. Count the model's prompt, and what each of its tools costs.",
     "cut.chat": "The input is a request's JSON. Drop its oldest turns; its system prompt, tools and last turn stay.",
+    "cost.tokenizers": "Up to 16 models, named as their APIs name them. By default, a short list of current ones.",
+    "cost.paths": "Files or folders that together are the input of one request, in place of text.",
+    "compare.paths": "Two or more files to compare in place of texts.",
     "leaderboard.tokenizers": "Keep these tokenizers or models alone.",
 }
 

@@ -4,8 +4,9 @@ A function's signature is its tool's schema, and `descriptions.py` has the words
 """
 
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Annotated, Any
+
+from pydantic import Field
 
 from tokenizers_registry import UserError
 from tokenizers_registry.notices import first_few
@@ -14,12 +15,14 @@ from tokenizers_registry.text import parse_ids
 from .. import ranking, whole_text
 from ..api import counting, tokens
 from ..api.caller import Caller
+from ..api.compare import compare as compare_command
+from ..api.cost import cost as cost_command
 from ..api.leaderboard import leaderboard as leaderboard_command
 from ..api.marks import IsChat, Limited, Text, TokenizerName
 from ..api.prefix import prefix as prefix_command
 from ..model_input import check_decoded_size
 from ..ranking import findings, measures
-from .arguments import Names, Size, TokenCount, Tokenizers
+from .arguments import Models, Names, Size, TokenCount, Tokenizers
 
 Tool = Callable[..., Any]
 OptionalText = Annotated[str | None, Limited(lambda text: len(text or ""))]
@@ -65,11 +68,39 @@ def cut(
 ) -> dict[str, Any]:
     if (text is None) != bool(path):
         raise UserError("Give the text to cut, or the path of its file, but not both.")
-    text = _read(caller.path(path), path) if text is None else text
+    text = whole_text.read(caller.path(path), path) if text is None else text
     result, notices = counting.cut.run(caller, text, n, tokenizer or None, tail=tail, chat=chat, finished=finished)
     answer = {"tokenizer": result.tokenizer, "text": result.kept, "tokens": result.tokens}
     answer |= {"left_out": result.left_out} if result.left_out else {}
     return with_notices(answer, (notice for notice in notices if notice != result.left_out))
+
+
+def cost(
+    caller: Caller,
+    text: OptionalText = None,
+    tokenizers: Models = None,
+    chat: IsChat = False,
+    reply: TokenCount = 0,
+    times: Annotated[TokenCount, Field(ge=1, le=10**15)] | None = None,
+    prices: dict[str, list[float] | float | str] | None = None,
+    paths: Names | None = None,
+    exclude: Names | None = None,
+) -> list[dict[str, Any]]:
+    options: dict[str, Any] = {"chat": chat, "reply": reply, "times": times, "prices": prices}
+    result, notices = cost_command.run(caller, text, tokenizers, paths=paths, exclude=exclude or (), **options)
+    return noted_in_first_row(result.rows(), [*notices, result.about_prices])
+
+
+def compare(
+    caller: Caller,
+    texts: Annotated[list[str] | None, Limited(lambda texts: sum(map(len, texts or ()))), Field(max_length=100)] = None,
+    tokenizers: Tokenizers = None,
+    formats: OptionalText = None,
+    chat: IsChat = False,
+    paths: Names | None = None,
+) -> list[dict[str, Any]]:
+    rows, notices = compare_command.run(caller, texts, tokenizers or None, paths=paths, formats=formats, chat=chat)
+    return noted_in_first_row(rows, notices)
 
 
 def tokenize(
@@ -137,7 +168,9 @@ def leaderboard(
     return with_notices(answer, notices)
 
 
-TOOLS: dict[str, Tool] = {tool.__name__: tool for tool in (count, cut, tokenize, decode, prefix, leaderboard)}
+TOOLS: dict[str, Tool] = {
+    tool.__name__: tool for tool in (count, cost, compare, cut, tokenize, decode, prefix, leaderboard)
+}
 
 
 def with_notices(answer: dict[str, Any], notices: Iterable[str]) -> dict[str, Any]:
@@ -146,12 +179,9 @@ def with_notices(answer: dict[str, Any], notices: Iterable[str]) -> dict[str, An
     return answer | ({"notices": kept} if kept else {})
 
 
-def _read(path: Path, name: str) -> str:
-    if path.is_dir():
-        raise UserError(f"{name} is a folder. Give one file.")
-    if whole_text.is_binary((data := path.read_bytes())[: whole_text.START_BYTES]):
-        raise UserError(f"{name} is a binary file, so it has no tokens. Give a text file.")
-    return whole_text.decoded(data, name)
+def noted_in_first_row(rows: list[dict[str, Any]], notices: Iterable[str]) -> list[dict[str, Any]]:
+    """Put the notices of a whole list into its first row, since a list has no other place for them."""
+    return [with_notices(row, notices) for row in rows[:1]] + rows[1:]
 
 
 def _row(view: ranking.View, group: ranking.Group) -> dict[str, Any]:

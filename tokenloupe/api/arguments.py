@@ -29,7 +29,7 @@ def default_tokenizer() -> str:
     return os.environ.get("TOKENLOUPE_TOKENIZER") or "o200k_base"
 
 
-def token_count(size: TokenCount) -> int:
+def token_count(size: TokenCount, of: str = "tokens") -> int:
     """Read a number of tokens as people write it. `k` stands for a thousand, and `M` for a million.
 
     >>> [token_count(size) for size in (8192, "8,192", "8k", "1.5M")]
@@ -40,7 +40,7 @@ def token_count(size: TokenCount) -> int:
         return int(text.replace(",", ""))
     if len(text) < 20 and (short := _SHORT_NUMBER.fullmatch(text)):
         return round(float(short[1]) * (1000 if short[2] == "k" else 1_000_000))
-    raise UserError(f"{quoted(size)} is not a number of tokens. Write it like 8192, 8k or 1.5M.")
+    raise UserError(f"{quoted(size)} is not a number of {of}. Write it like 8192, 8k or 1.5M.")
 
 
 def listed(names: Names) -> list[str]:

@@ -30,6 +30,9 @@ class Risky:
 class NamesTokenizer:
     """The argument names a tokenizer, or is a list of names. They are loaded first, in the loading lane."""
 
+    default: tuple[str, ...] = ()
+    """The names that the call uses if it is given none. If this is empty, it uses the default tokenizer."""
+
 
 Text = Annotated[str, Limited()]
 Ids = Annotated[list[int], Limited()]

@@ -20,6 +20,7 @@ _EXAMPLES = """\b
 Examples:
   tokenloupe serve
   git diff | tokenloupe count -t gpt-4o
+  tokenloupe cost -c tickets.csv --reply 300 --times 50k
   tokenloupe encode -t gpt-4o -t llama-3 "Hello, world"
   tokenloupe measure -t llama-3 -t mistral-v3 -c my-corpus.jsonl
   tokenloupe leaderboard -c flores/tha_Thai -c code/python
@@ -30,6 +31,8 @@ Examples:
 _COMMANDS = {
     "serve": ("serve", "Start the web app."),
     "count": ("count", "Count the tokens of a text, of files or of a repository."),
+    "cost": ("cost", "Show what a text or your traffic costs on several models."),
+    "compare": ("compare", "Compare several texts, or the same data in several formats."),
     "cut": ("cut", "Shorten a text or a request until it fits."),
     "encode": ("encode", "Show the tokens of a text."),
     "decode": ("decode", "Turn token ids back into text."),

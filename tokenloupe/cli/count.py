@@ -10,6 +10,7 @@ import typer
 
 from ..api import counting
 from ..counting import Count, Levels
+from ..labels import labels_in_words
 from .failures import BAD_INPUT, VERDICT
 from .input import read_input
 from .options import Json, OptionalSpecs, Settings, tokens_option
@@ -86,7 +87,7 @@ def _print_totals(counts: list["Count"], with_names: bool) -> None:
         width = max(len(f"{count.tokens:,}") for count in counts)
         lines = [
             f"{count.tokens:{width},} token{'' if count.tokens == 1 else 's'}  {visible(count.name)}"
-            + (" (an estimate)" if count.only_details.get("estimate") else "")
+            + (f" ({labels})" if (labels := labels_in_words(count.labels)) else "")
             for count in counts
         ]
     else:

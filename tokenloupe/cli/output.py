@@ -41,7 +41,8 @@ def worded(*parts: object) -> str:
             return str(fix)
         if fix.value is False:
             return fix.filled("drop --chat" if fix.name == "chat" else f"add --no-{fix.name}")
-        flag = "--" + fix.name.replace("_", "-") + (f" {fix.value}" if isinstance(fix.value, str) else "")
+        name = "price" if fix.name == "prices" else fix.name.replace("_", "-")
+        flag = f"--{name}" + (f" {fix.value}" if isinstance(fix.value, str) else "")
         return fix.filled(flag if fix.value is None else f"add {flag}")
 
     return Notice(*parts).worded(word)

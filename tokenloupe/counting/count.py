@@ -36,12 +36,18 @@ class Count:
     details: dict[str, dict[str, Any]] = field(default_factory=dict)
     """The `parts` and `tool_costs` of each request, by its file's path. A request given as text has the path ""."""
     unknown_tokens: int = 0
+    is_estimate: bool = False
     chat_notices: dict[str, None] = field(default_factory=dict)
 
     @property
     def only_details(self) -> dict[str, Any]:
         """The details of the request, if exactly one was counted."""
         return next(iter(self.details.values())) if len(self.details) == 1 else {}
+
+    @property
+    def labels(self) -> dict[str, bool]:
+        """The labels that must go with this count wherever it is shown. `labels.py` explains them."""
+        return (self.tokenizer.labels if self.tokenizer else {}) | ({"estimate": True} if self.is_estimate else {})
 
     @property
     def notices(self) -> list[str]:
@@ -59,7 +65,8 @@ class Count:
             for path, tokens in sorted(self.files.items(), key=lambda file: -file[1])
         ]
         folders = {"folders": [row for row in levels.rows(self.files) if "files" in row]} if levels else {}
-        return {"tokenizer": name, "tokens": self.tokens, **folders, "files": files, **alias, **self.only_details}
+        row = {"tokenizer": name, "tokens": self.tokens, **folders, "files": files, **alias}
+        return row | self.only_details | self.labels
 
 
 class Counts(NamedTuple):
@@ -146,6 +153,7 @@ class Counting:
 
     def _add(self, path: str, text: Any) -> None:
         """Count one text under every tokenizer that has not refused an earlier one."""
+        plain_counts: dict[str, tuple[int, int]] = {}  # Many models share a tokenizer, which then counts only once.
         for count in self.counts:
             if count.refusal or not count.tokenizer:
                 continue
@@ -153,7 +161,10 @@ class Counting:
                 if self._chat:
                     tokens = self._prompt(count, count.tokenizer, path, text)
                 else:
-                    tokens = self._plain(count, count.tokenizer, text)
+                    if (key := count.tokenizer.fingerprint) not in plain_counts:
+                        plain_counts[key] = self._plain(count.tokenizer, text)
+                    tokens, unknown = plain_counts[key]
+                    count.unknown_tokens += unknown
             except UserError as error:
                 count.refusal = UserError(f"{path}:", error) if path else error
                 continue
@@ -162,17 +173,17 @@ class Counting:
                 count.files[path] = tokens
         raise_if_all_refused([count.refusal for count in self.counts])
 
-    def _plain(self, count: Count, tokenizer: Tokenizer, text: str) -> int:
+    def _plain(self, tokenizer: Tokenizer, text: str) -> tuple[int, int]:
+        """Return the number of a text's tokens, and how many of them are the unknown token."""
         with tokenizer.failures_explained():
-            tokens, unknown = count_tokens(tokenizer.engine, well_formed(text, self._notices))
-        count.unknown_tokens += unknown
-        return tokens
+            return count_tokens(tokenizer.engine, well_formed(text, self._notices))
 
     def _prompt(self, count: Count, tokenizer: Tokenizer, path: str, request: Any) -> int:
         prompt = tokenizer.tokenize_chat(request, finished=self._finished)
         count.chat_notices |= dict.fromkeys(notice for notice in prompt.notices if notice not in tokenizer.notices)
         if (unknown_id := tokenizer.engine.unknown_id) is not None:
             count.unknown_tokens += int((prompt.id_array == unknown_id).sum())
+        count.is_estimate |= prompt.is_estimate
         if self._detailed:
             count.details[path] = {
                 "parts": [part._asdict() for part in prompt.parts or ()],

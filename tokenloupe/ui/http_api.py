@@ -48,8 +48,7 @@ def leaderboard(
 ) -> list[dict[str, Any]]:
     options: dict[str, Any] = {"tokenizers": tokenizers, "baseline": baseline, "weights": weights, "kind": kind}
     view, notices = leaderboard_command.run(caller, corpora, measure or measures.DEFAULT, search, **options)
-    first, *others = ranking.long_rows(view) or [{}]
-    return [with_notices(first, notices), *others] if first else []
+    return tools.noted_in_first_row(ranking.long_rows(view), notices)
 
 
 def count(
@@ -72,8 +71,8 @@ def cut(
     return with_notices(result.to_dict(), notices)
 
 
-ROUTES: list[tools.Tool] = [tokenize, tools.decode, leaderboard, count, cut, tools.prefix]
-_SLOW = {"prefix"}
+ROUTES: list[tools.Tool] = [tokenize, tools.decode, leaderboard, count, cut, tools.prefix, tools.cost, tools.compare]
+_SLOW = {"prefix", "cost", "compare"}
 _CALL_PATH = re.compile(r"/gradio_api/call(?P<by_name>/v2)?/(?P<name>[^/]+)/?")
 
 
@@ -116,14 +115,14 @@ def check_call(path: str, body: bytes) -> None:
         raise HTTPException(404, f"There is no route {quoted(call['name'])}. Use one of: {', '.join(routes)}.")
     if call["by_name"] and isinstance(arguments := json.loads(body or b"{}"), dict):
         try:
-            checked(model_of(routes[call["name"]]), arguments)
+            checked(model_of(routes[call["name"]], tools.FILE_ARGUMENTS), arguments)
         except UserError as error:
             raise HTTPException(400, worded(error)) from None
 
 
 def _for_gradio(gateway: Gateway, route: tools.Tool) -> Callable[..., Any]:
     """Wrap a route in a function with the name, docstring and plain types from which Gradio documents it."""
-    model = model_of(route)
+    model = model_of(route, tools.FILE_ARGUMENTS)
 
     async def answer(*values: object) -> Any:
         try:
@@ -132,8 +131,8 @@ def _for_gradio(gateway: Gateway, route: tools.Tool) -> Callable[..., Any]:
         except Exception as error:
             raise gr.Error(worded(error), print_exception=False) from None
 
-    signature, types = inspect.signature(route), get_type_hints(route)
-    del types["caller"]
+    signature = inspect.signature(route)
+    types = {name: hint for name, hint in get_type_hints(route).items() if name in {*model.model_fields, "return"}}
     parameters = [signature.parameters[name].replace(annotation=types[name]) for name in model.model_fields]
     answer.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
     answer.__name__, answer.__annotations__ = route.__name__, types

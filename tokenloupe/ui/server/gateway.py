@@ -77,8 +77,9 @@ class Gateway:
 
 def _tokenizers_named(arguments: pydantic.BaseModel) -> list[str]:
     """List the tokenizers that a call will use. A call that may name one, and does not, uses the default."""
-    given = [listed(names or ()) for _, names in marked(arguments, NamesTokenizer)]
-    return [spec for specs in given for spec in specs] or ([default_tokenizer()] if given else [])
+    given = list(marked(arguments, NamesTokenizer))
+    named = [spec for _, names in given for spec in listed(names or ())]
+    return named or [spec for mark, _ in given[:1] for spec in mark.default or [default_tokenizer()]]
 
 
 def _runs_a_strangers_code(tokenizer: Tokenizer, is_chat: bool) -> bool:

@@ -1,0 +1,19 @@
+"""The labels that go with a count which is not the publisher's own. A JSON row has each one that applies as true."""
+
+from collections.abc import Mapping
+
+LABELS = {
+    "unofficial": "It is counted by a reconstruction of the tokenizer, because the maker does not publish it.",
+    "assumed": "The maker has not said which tokenizer this model has, so the latest of its family is used.",
+    "estimate": "The maker does not publish how a request is laid out for the model.",
+    "at_least": "A part of the request could not be counted, so the true count is higher.",
+}
+
+
+def labels_in_words(row: Mapping[str, object]) -> str:
+    """Name the labels that a row has.
+
+    >>> labels_in_words({"tokens": 7, "assumed": True, "unofficial": True})
+    'unofficial, assumed'
+    """
+    return ", ".join(label.replace("_", " ") for label in LABELS if row.get(label))
