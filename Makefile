@@ -35,9 +35,10 @@ check-js: node_modules/.installed
 stats: .venv/.run
 	$(BIN)/python compression/rebuild.py $$TOKENIZERS
 
-# A Space adds gradio[oauth,mcp], so the pins must suit those extras too.
+# A Space adds gradio[oauth,mcp], so the pins must suit those extras too. On Python 3.15, they and genai-prices
+# want different versions of pydantic.
 requirements: .venv/.dev
-	echo 'gradio[oauth,mcp]==$(shell sed -n "s/^sdk_version: //p" README.md)' \
+	echo 'gradio[oauth,mcp]==$(shell sed -n "s/^sdk_version: //p" README.md); python_version < "3.15"' \
 	  | $(BIN)/uv pip compile pyproject.toml - --universal --python-version 3.11 --no-annotate -q \
 	    --custom-compile-command 'make requirements' -o requirements.txt
 
