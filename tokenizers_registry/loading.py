@@ -8,7 +8,7 @@ from typing import Any
 
 from .cache import TokenizerCache
 from .errors import UserError, quoted
-from .formats import with_options
+from .formats import training_files_beside, with_options
 from .options import checked
 from .sources import Source, catalog, entry_for, registry, resolve
 from .sources.live import LiveTokenizer, is_of_transformers, snapshot
@@ -112,5 +112,6 @@ def supply(name: str, spec: str | os.PathLike[str]) -> bool:
 
 def keep(name: str, tokenizer: Tokenizer) -> Tokenizer:
     """Copy a tokenizer that is already loaded into the user's registry, and return the copy."""
-    entry = registry.keep(name, tokenizer.files, tokenizer.source, tokenizer.algorithm, tokenizer.vocab_size)
+    files = [*tokenizer.files, *training_files_beside(tokenizer.files[0])]
+    entry = registry.keep(name, files, tokenizer.source, tokenizer.algorithm, tokenizer.vocab_size)
     return loaded.get(entry.source())

@@ -8,7 +8,8 @@ import pytest
 
 import tokenloupe
 from tests.terminal import run
-from tokenizers_registry import UserError, load
+from tokenizers_registry import UserError, add, load, remove
+from tokenizers_registry.formats import learnt_from
 from tokenloupe.corpora import open_corpus
 from tokenloupe.training import output
 from tokenloupe.training.holdout import split_held_out
@@ -48,7 +49,12 @@ def test_force_replaces_the_whole_tokenizer_and_nothing_else(model, tmp_path):
     (model / "tokenizer_config.json").chmod(0o600)
     with pytest.warns(UserWarning, match="removed .* merges.txt, added_tokens.json and chat_template.jinja"):
         tokenloupe.train("sample/en", 300, model, force=True)
-    assert sorted(contents(model)) == ["model.safetensors", "tokenizer.json", "tokenizer_config.json"]
+    assert sorted(contents(model)) == [
+        "model.safetensors",
+        "tokenizer.json",
+        "tokenizer.json.corpora.json",
+        "tokenizer_config.json",
+    ]
     assert (load(model).vocab_size, shared.read_text()) == (300, "the old tokenizer.json")
     assert (model / "tokenizer_config.json").stat().st_mode & 0o777 == 0o600
 
@@ -57,7 +63,7 @@ def test_force_on_one_file_keeps_the_side_files_and_names_them(model):
     before = contents(model)
     with pytest.warns(UserWarning, match="another tokenizer's tokenizer_config.json, added_tokens.json"):
         tokenloupe.train("sample/en", 300, model / "tokenizer.json", force=True)
-    assert [name for name, data in contents(model).items() if data != before[name]] == ["tokenizer.json"]
+    assert [name for name, data in before.items() if data != contents(model)[name]] == ["tokenizer.json"]
 
 
 @pytest.mark.parametrize("failing", range(7))
@@ -97,6 +103,22 @@ def test_a_rank_file_has_the_usual_pattern_and_loads_with_it(tmp_path, monkeypat
     path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:-1]))
     with pytest.raises(UserError, match="do not say how to split text"):
         load(path)
+
+
+def test_the_corpora_are_recorded_beside_the_file_and_go_with_a_kept_copy(tmp_path):
+    keys = {open_corpus(name).key for name in ("sample/en", "sample/hi")}
+    tokenloupe.train(["sample/en", "sample/hi"], 300, path := tmp_path / "mine.json")
+    (alone := tmp_path / "alone.json").write_bytes(path.read_bytes())
+    assert (learnt_from(load(path).source), learnt_from(load(alone).source)) == (keys, set())
+    assert load(path).fingerprint == load(alone).fingerprint
+    assert learnt_from(add("my-recorded", path).source) == keys
+    remove("my-recorded")
+
+    path.write_bytes(path.read_bytes() + b" ")
+    assert not learnt_from(load(path).source)
+    path.unlink()  # The record that stays behind is no reason to ask for force.
+    tokenloupe.train("sample/ru", 300, path)
+    assert learnt_from(load(path).source) == {open_corpus("sample/ru").key}
 
 
 def test_a_rank_file_records_the_pattern_that_it_borrowed(tmp_path):

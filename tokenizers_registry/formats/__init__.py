@@ -6,4 +6,12 @@ from .main_file import identify
 from .rank_file import pattern_file_of, rank_files
 from .reading import read, read_engine
 from .settings import with_options
+from .training_files import (
+    NEW_TOKENS,
+    SENTENCE_PIECE_COPY,
+    corpora_file_of,
+    corpora_record,
+    learnt_from,
+    training_files_beside,
+)
 from .word_dictionary import DEFAULT_SPECIAL_IDS

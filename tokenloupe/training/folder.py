@@ -8,10 +8,11 @@ from pathlib import Path
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.errors import as_user_error, quoted
 from tokenizers_registry.exporting import Json, added_token
+from tokenizers_registry.formats import NEW_TOKENS
 from tokenizers_registry.sources import Source
 
 from .base import ODD_TEXTS
-from .output import CONFIG, MODEL_CONFIG, NEW_TOKENS, TEMPLATE, TOKENIZER
+from .output import CONFIG, MODEL_CONFIG, TEMPLATE, TOKENIZER
 
 _RUNS_THE_FILE = "PreTrainedTokenizerFast"
 """The class that runs `tokenizer.json` as it is. A model's own class would ignore a changed split pattern."""

@@ -10,26 +10,23 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from tokenizers_registry import UserError
-from tokenizers_registry.formats import pattern_file_of
+from tokenizers_registry.formats import NEW_TOKENS, SENTENCE_PIECE_COPY, corpora_file_of, pattern_file_of
 from tokenizers_registry.notices import Argument, InEnvironment, first_few, in_words
 from tokenizers_registry.system import write_output
 
 from ..corpora import Corpus
 from .request import TrainingRequest
 
-FOLDER_FILES = TOKENIZER, CONFIG, TEMPLATE, NEW_TOKENS = (
-    "tokenizer.json",
-    "tokenizer_config.json",
-    "chat_template.jinja",
-    "new_tokens.json",
-)
+TOKENIZER, CONFIG, TEMPLATE = "tokenizer.json", "tokenizer_config.json", "chat_template.jinja"
+CORPORA = corpora_file_of(Path(TOKENIZER)).name
+FOLDER_FILES = (TOKENIZER, SENTENCE_PIECE_COPY, CONFIG, TEMPLATE, NEW_TOKENS, CORPORA)
 MODEL_CONFIG = "config.json"
 _SIDE_FILES = (CONFIG, "special_tokens_map.json", "added_tokens.json", TEMPLATE, "chat_template.json")
 """These are read together with any `tokenizer.json` in their folder."""
 _TOKENIZER_FILES = (
     *(TOKENIZER, "tekken.json", "vocab.json", "merges.txt", "vocab.txt"),
     *("tokenizer.model", "spiece.model", "sentencepiece.bpe.model"),
-    *(*_SIDE_FILES, NEW_TOKENS, "additional_chat_templates"),
+    *(*_SIDE_FILES, NEW_TOKENS, CORPORA, "additional_chat_templates"),
 )
 """Everything that is replaced when a folder gets a new tokenizer. The vocabularies come first."""
 _OTHER_FORMATS = {".model", ".spm", ".txt", ".vocab", ".bpe", ".gguf", ".zip", ".gz"}
@@ -58,7 +55,7 @@ class Output(NamedTuple):
         """The paths that writing the output may replace or remove."""
         if self.form == "folder":
             return [self.path / name for name in _TOKENIZER_FILES]
-        return [self.path, pattern_file_of(self.path)] if self.form == "ranks" else [self.path]
+        return [self.path, corpora_file_of(self.path), *([pattern_file_of(self.path)] if self.form == "ranks" else [])]
 
     @property
     def side_files(self) -> list[str]:
@@ -106,11 +103,16 @@ def _check_unused(output: Output, existing: list[Path]) -> None:
         if output.path.is_dir() and (names := sorted(os.listdir(output.path))):
             fix = Argument("Name a new folder, or {} to replace the tokenizer in it.", "force", True)
             raise UserError(f"{output.path} is not empty: it holds {first_few(names, 3)}.", fix)
-    elif taken := next((path for path in existing if path.stat().st_size), None):
+    elif taken := next((path for path in existing if path.stat().st_size and not _is_left_over(path, output)), None):
         raise UserError(f"{taken} already exists.", Argument("Name a new file, or {} to replace it.", "force", True))
     elif output.side_files:
         fix = Argument("Write it to another folder, or {} to write it there anyway.", "force", True)
         raise UserError(_mixed_with_side_files(output, "would be"), fix)
+
+
+def _is_left_over(path: Path, output: Output) -> bool:
+    """Tell whether a file is only the record of corpora that an earlier run left beside this output."""
+    return path == corpora_file_of(output.path)
 
 
 def _mixed_with_side_files(output: Output, verb: str) -> str:
@@ -147,7 +149,7 @@ def deliver(made: Path, output: Output) -> list[str]:
     if output.form == "folder":
         return _deliver_folder(made, output.path)
     with writing(output.path), ExitStack() as renames:
-        for source, target in zip([made, pattern_file_of(made)], output.files, strict=False):
+        for source, target in zip(output._replace(path=made).files, output.files, strict=True):
             shutil.copyfile(source, renames.enter_context(write_output(target)))
     fix = "Move it to a folder of its own, or name the folder as the output to replace those files too."
     return [f"{_mixed_with_side_files(output, 'will be')} {fix}"] if output.side_files else []

@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
+from tokenizers_registry.formats import corpora_file_of, corpora_record, learnt_from
 from tokenizers_registry.sources import Source
 from tokenizers_registry.system import scratch_folder
 
 from ..corpora import Corpus, unchanged
+from ..measuring.results import PRIVATE
 from ..parallel import LocalPool, Progress, finished
 from . import extending, folder
 from .algorithms import check_request
@@ -62,6 +65,7 @@ def train(
                 trained = work.call(0, "reading", fit, scratch, request, corpora, form)
 
         made = scratch.result / {"folder": "", "ranks": RANKS_FILE, "file": TOKENIZER}[form]
+        _record_corpora(made / TOKENIZER if form == "folder" else made, request, corpora)
         if form == "folder" and (model_config := target.path / MODEL_CONFIG).is_file():
             # A model's config stays in the folder and can change what transformers loads, so it is checked too.
             write_temporary(made / MODEL_CONFIG, model_config.read_bytes())
@@ -74,3 +78,11 @@ def train(
         check_output(target, request, corpora)  # Something may have been put there during a long run.
         trained.notices += deliver(made, target)
     return trained
+
+
+def _record_corpora(tokenizer: Path, request: TrainingRequest, corpora: Sequence[Corpus]) -> None:
+    """Record what the tokenizer learnt from, so that the leaderboard can warn when it is ranked on the same text."""
+    keys = {corpus.key.removeprefix(PRIVATE) for corpus in corpora}
+    if request.base:
+        keys |= learnt_from(request.base)
+    write_temporary(corpora_file_of(tokenizer), corpora_record(tokenizer.read_bytes(), keys))

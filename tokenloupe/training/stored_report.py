@@ -1,14 +1,11 @@
 """Store a training run's report in its tokenizer's entry, so that it lasts as long as the tokenizer does."""
 
 import json
-import shutil
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from tokenizers_registry.system import atomic_write
-
-from .output import NEW_TOKENS
 
 VERSION = 1
 
@@ -33,7 +30,5 @@ def write(tokenizer: Path, report: dict[str, Any]) -> None:
 
 
 def carry_over(upload: Path, kept: Path) -> None:
-    """Copy an upload's report, and an extension's list of new tokens, to the tokenizer that is kept from it."""
+    """Copy an upload's report to the tokenizer that is kept from it."""
     write(kept, read(upload))
-    if (upload / NEW_TOKENS).is_file():
-        shutil.copyfile(upload / NEW_TOKENS, kept.with_name(NEW_TOKENS))

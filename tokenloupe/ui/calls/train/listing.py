@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from tokenizers_registry import UserError
+from tokenizers_registry.formats import corpora_record, learnt_from
 
 from ....training import stored_report, wording
 from ....training.folder import as_word_level, folder_files
-from ....training.output import FOLDER_FILES
+from ....training.output import CORPORA, FOLDER_FILES, TOKENIZER
 from ...server.context import TRAINED, RequestContext
 from ...server.declaring import call
 from ..library import list_tokenizers
@@ -72,6 +73,7 @@ def trained_folder(context: RequestContext, name: str) -> bytes:
         content, special = path.read_text(encoding="utf-8"), report.get("special", [])
         texts = folder_files(content, "words" if path.name == WORDS_FILE else algorithm, special)
         files = {file: text.encode() for file, text in texts.items()}
+        files[CORPORA] = corpora_record(files[TOKENIZER], learnt_from(context.source(name)))
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for file, data in files.items():
             archive.writestr(file, data)

@@ -1,5 +1,6 @@
 """Train or extend a tokenizer, store it with its report, and rank it on the held-out text."""
 
+import shutil
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from tokenizers_registry import Tokenizer, UserError
+from tokenizers_registry.formats import corpora_file_of
 from tokenizers_registry.sources import Source
 from tokenizers_registry.system import scratch_folder, size_of
 
@@ -96,6 +98,8 @@ def _start(
             job.progress(None, "saving")
             tokenizer = Tokenizer(Source("trained", built.path))
             source = context.source(store_tokenizer(context, _name(built, algorithm), tokenizer))
+            if not source.path.is_dir():  # A single file is stored without the record beside it.
+                shutil.copyfile(corpora_file_of(built.path), corpora_file_of(source.path))
             # The same training gives the same entry. Its earlier report keeps its rank until this run has one.
             report, earlier = _report_to_store(built, special), stored_report.read(source.path)
             stored_report.write(source.path, earlier | {"time": report["time"]} if "places" in earlier else report)
