@@ -261,8 +261,14 @@ class Tokenizer:
         added = sum(slot.id is not None for slot in layout)
         kept = kept_slices([len(spans.ids) for spans in located], added, max_length, truncation)
         sequences = [TokenSequence.keeping(*row) for row in zip(texts, located, kept, strict=True)]
-        notices += self._doubled(sequences, layout)
+        notices += self._doubled(sequences, layout) + self._whose_special(sequences, add_special)
         return Tokenization(self.name, self.engine, sequences, layout, notices, asked_for=self.asked_for)
+
+    def _whose_special(self, sequences: list[TokenSequence], add_special: bool = False) -> list[str]:
+        """Return the notice that the model's own special tokens may differ, if it has one and any of them is used."""
+        notice, special = self.source.special_notice, self.engine.special_ids
+        is_used = notice and (add_special or any(special.intersection(text.spans.ids.tolist()) for text in sequences))
+        return [notice] if is_used else []
 
     def _doubled(self, sequences: list[TokenSequence], layout: list[Slot]) -> list[str]:
         """Return a notice for each special token that is added next to a text which already has it there."""
@@ -348,9 +354,8 @@ class Tokenizer:
         if spelled != text:
             spans = origins_by_difference(text, spelled).carry(spans)
         sequences = [TokenSequence(text, spans)]
-        return Tokenization(
-            self.name, self.engine, sequences, notices=list(self.notices), from_ids=True, asked_for=self.asked_for
-        )
+        notices = self.notices + self._whose_special(sequences)
+        return Tokenization(self.name, self.engine, sequences, notices=notices, from_ids=True, asked_for=self.asked_for)
 
     def explain(self, text: str, *, plain_special: bool = False) -> dict[str, Any]:
         """Show how each word became its tokens, as `{normalized, words: [{text, ids, replayed, steps}]}`.

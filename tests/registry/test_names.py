@@ -76,9 +76,9 @@ def test_every_listed_model_leads_to_its_entry():
         *((spec, "There is no tokenizer") for spec in ["Qwen3.5-9B-Base", "llama", "phi-3-small", "llama-3-thai"]),
         ("code-t5", "There is no tokenizer"),
         ("ft:", "There is no tokenizer"),
-        ("claude-sonnet-4-5", "not published"),
-        ("Opus 4.1", "not published"),
-        ("gemini-1.5-pro", "Choose one of Gemini 2.0"),
+        *((spec, "not published") for spec in ["claude-2.1", "anthropic/claude-2", "x-ai/grok-4.3"]),
+        *((spec, "from version 2.0 on") for spec in ["gemini-1.5-pro-latest", "google/gemini-pro"]),
+        *((spec, "or a Hub id such as") for spec in ["qwen/qwen4-35b-a3b:free", "gpt-neo", "opus-mt-en-de"]),
         ("https://example.com/org/name", "only a model's on the Hub"),
         ("https://huggingface.co/datasets/org/name", "only a model's on the Hub"),
         ("tests/no/such", "no file or folder"),
@@ -101,9 +101,10 @@ def test_a_distilled_model_is_not_offered_its_teachers_tokenizer(spec):
 @pytest.mark.parametrize(
     ("typed", "first"),
     [
-        ("qwen", ["qwen", "qwen3", "qwen3.5"]),
+        ("qwen", ["qwen", "qwen3.5", "qwen3"]),
         ("Qwen2.5", ["qwen3"]),
-        ("gemini", ["gemma-3", "gemma-4"]),
+        ("gemini", ["gemma-4", "gemma-3"]),
+        ("gpt", ["o200k_base"]),
         ("gpt-4.5-preview", ["o200k_base"]),
         ("moonshot", ["kimi-k2"]),
         ("https://huggingface.co/meta-llama/Llama-3.1-8B", ["llama-3"]),
@@ -127,7 +128,8 @@ def test_a_model_shares_its_tokenizers_engine_and_keeps_its_own_name():
 def test_the_terminal_shows_the_name_that_was_asked_for():
     done = run("encode", "-t", "Devstral", "Hi")
     assert done.stdout.startswith(b"Devstral (mistral-tekken): 1 token")
-    assert done.stderr.count(b"shares the vocabulary") == 1
+    assert not done.stderr
+    assert run("encode", "-t", "Devstral", "--add-special", "Hi").stderr.count(b"shares the vocabulary") == 1
     listed = {row["name"]: row for row in as_json("list")}
     assert (listed["qwen3"]["kind"], listed["roberta"]["kind"]) == ("chat", "encoder")
     assert "Qwen2.5" in listed["qwen3"]["models"]
@@ -135,9 +137,7 @@ def test_the_terminal_shows_the_name_that_was_asked_for():
 
 def test_a_relative_is_never_given_anothers_template(home):
     own = needs.tokenizer("mistral-tekken")
-    with pytest.warns(UserWarning, match="Devstral shares the vocabulary of mistral-tekken"):
-        relative = load("Devstral")
-    assert "own special tokens" in relative.tokenize("Hi").notices[0]
+    relative = load("Devstral")
     with pytest.raises(UserError, match="Devstral has no chat template in the catalog"):
         relative.tokenize_chat(CHAT)
     assert own.tokenize_chat(CHAT).notices == []

@@ -10,7 +10,15 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from . import catalog
+from .api_names import parse_api_name
+from .closed_models import closed_model
 from .hub_id import parse_hub_id
+
+BEST_KNOWN = (
+    *("GPT-5", "Claude Sonnet 5", "Gemini 3.5", "Llama 4 Scout", "DeepSeek-V4", "Qwen3.5", "Mistral NeMo"),
+    *("Claude Haiku 4.5", "Gemini 2.5", "Llama 3.3", "Qwen3", "gpt-oss-120b", "Kimi K2", "GLM-5", "GPT-4"),
+)
+"""One current model for each of the tokenizers that people know best. Lists and suggestions lead with these."""
 
 _LONGEST_NAME = 400
 _SIZE = r"(?:\d+x|[ae])?\d+(?:\.\d+)?[bm]|\d+[ek]"
@@ -25,6 +33,7 @@ _SAME_VOCABULARY = re.compile(
     rf"{_DATE}|base|pt|sft|think|thinking|reasoning|code|coder|vl|vision|pro|flash|lite|live|preview|exp|terminus"
 )
 """Words for a variant that keeps the vocabulary, but may have its own special tokens or chat template."""
+_OPENAIS = ("r50k_base", "p50k_base", "p50k_edit", "cl100k_base", "o200k_base")
 
 
 @dataclass(frozen=True)
@@ -36,6 +45,13 @@ class Match:
     """Whether the model shares only the vocabulary, and may have other special tokens or another chat layout."""
     is_variant: bool = False
     """Whether the name adds a word, such as a size, to the name of the catalog's model."""
+    is_assumed: bool = False
+    """Whether the model is a closed one, whose maker has not said that it has this tokenizer."""
+
+    @property
+    def is_closed(self) -> bool:
+        """Tell whether the model is served only by an API, so that no repository of its maker can have its name."""
+        return self.entry.name.startswith("claude") or self.model.startswith("Gemini") or self.entry.name in _OPENAIS
 
 
 def words(name: str) -> tuple[str, ...]:
@@ -63,13 +79,20 @@ def match_model(name: str) -> Match | None:
 
     >>> match_model("Llama-3.1-8B").entry.name, match_model("deepseek r1").is_relative
     ('llama-3', True)
+    >>> match_model("openai/gpt-6-astra").entry.name, match_model("openai/gpt-6-astra").is_assumed
+    ('o200k_base', True)
     """
-    typed = words(re.sub("(?i)^meta[ -]", "", name))
-    if len(name) > _LONGEST_NAME or not typed:
+    if len(name) > _LONGEST_NAME or not (api_name := parse_api_name(name)):
         return None
-    listed = _listed_names()
-    if match := listed_model(name) or listed.get(typed) or _openai_model("-".join(name.lower().split())):
+    name, listed = api_name.model, _listed_names()
+    typed = words(name.removeprefix("meta-"))
+    if not typed:
+        return None
+    if match := listed.get(typed) or _openai_model(name):
         return match
+    if closed := closed_model(name):
+        model, is_assumed = closed
+        return replace(listed[words(model)], is_assumed=is_assumed)
     variants = (
         _as_variant(typed, listed[model]) for model in sorted(listed, key=len, reverse=True) if model[0] == typed[0]
     )
@@ -88,6 +111,17 @@ def _as_variant(typed: tuple[str, ...], listed: Match) -> Match | None:
     if not all(map(_SAME_VOCABULARY.fullmatch, others)):
         return None
     return replace(listed, is_relative=listed.is_relative or bool(others), is_variant=True)
+
+
+def prominence(name: str) -> int:
+    """Return a key that sorts the names of tokenizers with the best known first."""
+    return _best_known_tokenizers().get(name, len(BEST_KNOWN))
+
+
+@cache
+def _best_known_tokenizers() -> dict[str, int]:
+    matches = filter(None, map(match_model, BEST_KNOWN))
+    return {match.entry.name: place for place, match in enumerate(matches)}
 
 
 def namesake(name: str) -> str | None:
@@ -115,7 +149,7 @@ def search(typed: str, names: Mapping[str, Iterable[str]]) -> list[str]:
     """
     hub_id = parse_hub_id(typed)
     wanted = _squeezed(str(hub_id or typed))
-    match = match_model(hub_id.repo.split("/")[1] if hub_id else typed.strip())
+    match = match_model(typed.strip()) or (match_model(hub_id.repo.split("/")[1]) if hub_id else None)
 
     def closeness(name: str) -> int:
         others = [_squeezed(other) for other in (name, *names[name])]
@@ -128,7 +162,7 @@ def search(typed: str, names: Mapping[str, Iterable[str]]) -> list[str]:
         return max((rank for rank, holds in enumerate(reasons, 1) if holds), default=0)
 
     ranks = {name: closeness(name) for name in names}
-    return sorted(filter(ranks.get, names), key=lambda name: -ranks[name])
+    return sorted(filter(ranks.get, names), key=lambda name: (-ranks[name], prominence(name) if wanted else 0))
 
 
 def _squeezed(name: str) -> str:

@@ -9,12 +9,23 @@ from ..errors import DownloadError, UnknownNameError, UserError, closest, quoted
 from ..notices import InTerminal, UseTokenizer
 from . import catalog, hub, hub_gguf, registry
 from .access import OWNER, Access
+from .api_names import parse_api_name
 from .archive import is_zip, unpacked
 from .hub_id import HubId, parse_hub_id, path_on_hub
-from .model_names import Match, listed_model, match_model, namesake
+from .model_names import BEST_KNOWN, Match, listed_model, match_model, namesake
 from .source import Options, Source, is_tokenizer_file
 
 _FILE_ENDING = re.compile(r"\.(json|txt|model|tiktoken|bpe|zip|gguf)$")
+_NEVER_COUNTED = {
+    r"claude|(opus|sonnet|haiku)\b(?!-mt)": "The tokenizer of {} is not published. Its maker's API can count tokens.",
+    r"gemini-?((flash-|pro-)?1\b|pro$|pro-vision|ultra|embedding)": (
+        "Google's SDK names no tokenizer for {}. Gemini can be counted from version 2.0 on."
+    ),
+    r"grok-([3-9]|code|build|latest)|(amazon\.)?nova-": (
+        "The tokenizer of {} is not published. Its maker's API reports the tokens that a request used."
+    ),
+}
+"""The starts of the names of closed models whose tokenizer cannot even be assumed, each with the reason."""
 
 
 def known(access: Access = OWNER) -> dict[str, catalog.Entry]:
@@ -35,13 +46,14 @@ def resolve(spec: str | os.PathLike[str], options: Options, access: Access = OWN
     """
     text = os.fspath(spec)
     if isinstance(spec, str) and (match := _match(spec, access)):
-        source = _named_source(match, spec.strip(), access)
-        return replace(source, options={**source.options, **options})
+        return _named_source(match, spec.strip(), options, access)
     if path := _existing_path(text, access):
         return Source(text, unpacked(path, access.max_bytes) if is_zip(path) else path, options)
+    api_name = parse_api_name(text) if isinstance(spec, str) and "/" in text else None
+    if api_name and (api_name.is_routed or why_missing(text)):  # The Hub cannot have it.
+        raise _unknown(api_name.model, is_path=False, access=access)
     if isinstance(spec, str) and (hub_id := _hub_id(text, access)):
-        name = text if path_on_hub(text) is None else str(hub_id)
-        return Source(name, _from_hub(hub_id, access), options, hub_id=hub_id, access=access)
+        return _from_hub(text, hub_id, options, access)
     raise _unknown(text, is_path=not isinstance(spec, str), access=access)
 
 
@@ -57,13 +69,16 @@ def _match(spec: str, access: Access) -> Match | None:
     if entry := (registry.find(name) if access.owner else None) or catalog.entries().get(name.lower()):
         return Match(entry)
     # tiktoken matches models by prefix, so it would take a path such as gpt-4-ranks/my.tiktoken for GPT-4.
-    if re.search(r"[/\\]|^\.", name) or _FILE_ENDING.search(name):
+    if name.startswith(".") or _FILE_ENDING.search(name) or not (api_name := parse_api_name(name)):
         return None
     # A model's folder is usually named after the model, so an existing path wins over a loose match.
-    return listed_model(name) or (None if _existing_path(spec, access) else match_model(name))
+    if _existing_path(spec, access):
+        return None if "/" in name else listed_model(name)
+    match = match_model(name)
+    return None if match and api_name.may_be_repository and not match.is_closed else match
 
 
-def _named_source(match: Match, asked: str, access: Access) -> Source:
+def _named_source(match: Match, asked: str, options: Options, access: Access) -> Source:
     """Return the matched entry's source, with notices on how it may differ from what the user `asked` for."""
     entry, source = match.entry, match.entry.source()
     notices = []
@@ -76,10 +91,11 @@ def _named_source(match: Match, asked: str, access: Access) -> Source:
     if chat := entry.model_chats.get(match.model):
         source = replace(source, options={**source.options, "chat": chat})
     if match.is_relative:
-        notices.append(
-            f"{asked} shares the vocabulary of {entry.name}, but may have its own special tokens and chat template. "
+        special_notice = (
+            f"{asked} shares the vocabulary of {entry.name}, but may have its own special tokens. "
             f"The special tokens here are those of {entry.name}."
         )
+        source = replace(source, special_notice=special_notice)
         no_chat = (
             f"{asked} has no chat template in the catalog: it only shares the vocabulary of {entry.name}. "
             "If its maker publishes one, give its Hub id or folder."
@@ -87,7 +103,8 @@ def _named_source(match: Match, asked: str, access: Access) -> Source:
         source = source if chat and match.model in entry.relatives else replace(source, no_chat=no_chat)
     elif match.is_variant and entry.chat_files and not source.chat_notice:
         source = replace(source, chat_notice=f"This is the chat template of {entry.repo}. {asked} may have another.")
-    return replace(source, notices=(*source.notices, *notices))
+    options = {**source.options, **options}
+    return replace(source, options=options, notices=(*source.notices, *notices), is_assumed=match.is_assumed)
 
 
 def _hub_id(text: str, access: Access) -> HubId | None:
@@ -104,28 +121,29 @@ def _hub_id(text: str, access: Access) -> HubId | None:
     return None if is_mistyped_path else hub_id
 
 
-def _from_hub(hub_id: HubId, access: Access) -> Path:
-    fetch = hub_gguf.fetch if hub_id.is_gguf else hub.fetch
+def _from_hub(text: str, hub_id: HubId, options: Options, access: Access) -> Source:
+    """Fetch a repository's tokenizer. If the Hub does not give it, a name that an API spells so means that model."""
     try:
-        return fetch(hub_id, access)
+        path = (hub_gguf.fetch if hub_id.is_gguf else hub.fetch)(hub_id, access)
     except DownloadError as error:
-        model = hub_id.repo.split("/")[1]
+        model, api_name = hub_id.repo.split("/")[1], parse_api_name(text)
         if hub_id.path or hub_id.tag or not (match := match_model(model)):
             raise
+        if api_name and api_name.is_spelled_as_api and not hub_id.revision:
+            source = _named_source(match, text, options, access)
+            notice = f"The Hub did not give {text}, so the catalog's tokenizer for that model is used: {source.name}."
+            return replace(source, notices=(*source.notices, notice))
         fix = UseTokenizer(f"The catalog has the vocabulary of {model} as {{}}.", [match.entry.name])
         raise DownloadError(error, fix) from error
+    return Source(text if path_on_hub(text) is None else str(hub_id), path, options, hub_id=hub_id, access=access)
 
 
 def why_missing(name: str) -> str:
-    """Explain why a well-known model such as Claude is not in the catalog. Return "" for any other name."""
-    if re.search(r"claude|anthropic|^\s*(opus|sonnet|haiku)\b(?!-mt)", name, re.IGNORECASE):
-        return f"The tokenizer of {quoted(name)} is not published. Its maker's API can count tokens."
-    if re.match(r"\s*gemini", name, re.IGNORECASE):
-        models = [model for entry in catalog.entries().values() for model in entry.models if "Gemini" in model]
-        return (
-            f"Google's SDK names no tokenizer for {quoted(name)}. Choose one of {', '.join(sorted(models))}, "
-            "or count with Google's API."
-        )
+    """Explain why a well-known closed model cannot be counted. Return "" for any other name."""
+    api_name = parse_api_name(name.strip())
+    for pattern, reason in _NEVER_COUNTED.items():
+        if api_name and re.match(pattern, api_name.model) and not match_model(name.strip()):
+            return reason.format(quoted(name))
     return ""
 
 
@@ -150,9 +168,11 @@ def _unknown(text: str, is_path: bool, access: Access) -> UserError:
             "Check the spelling, or give the model's Hub id, such as org/name."
         )
     owners = {name: entry.name for entry in known(access).values() for name in (entry.name, *entry.models)}
+    # Someone who types only a family's name, such as gpt, most likely wants one of its current models.
+    current = [model for model in BEST_KNOWN if model.lower().startswith(text.strip().lower())]
     near: dict[str, str] = {}
-    for name in closest(text, owners):
-        near.setdefault(owners[name], name)
+    for name in current or closest(text, owners):
+        near.setdefault(owners.get(name, name), name)
     return UnknownNameError(
         f"There is no tokenizer {quoted(text)}.",
         UseTokenizer("Did you mean {}?", list(near.values())) if near else None,

@@ -55,6 +55,8 @@ class Source:
     """If not empty, chats are refused with this message, even if the files have a template."""
     chat_notice: str = ""
     """A notice that is shown whenever the chat template is used."""
+    special_notice: str = ""
+    """A notice that is shown only where special tokens are used or listed, because the model's own may differ."""
     built_in: bool = False
     """Whether it is a catalog entry, which has the tokenizer's files but not the rest of the model's."""
     hub_id: HubId | None = None

@@ -59,6 +59,7 @@ def check(
     check_options(most, allowed)
     clean_file, rejects_file = (Path(name) if name else None for name in (keep, rejects))
     loaded, options = caller.tokenizer(tokenizer), for_checking(ReadOptions(**reading))
+    caller.notify(loaded.source.special_notice)
     with caller.corpora(corpora, records, options, for_copying=bool(keep or rejects)) as opened:
         check_outputs(opened, clean_file, rejects_file, loaded.files)
         if most is not None and not opened:

@@ -46,5 +46,6 @@ def diff(
     """
     allowed = allowed_names([allow] if isinstance(allow, str) else allow)
     one, other = caller.tokenizers([first, second])
+    caller.notify(one.source.special_notice, other.source.special_notice)
     with caller.corpora(corpora, records, ReadOptions(**reading)) as opened:
         return compare(one, other, opened, caller.progress, allowed)

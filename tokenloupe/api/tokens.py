@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from tokenizers_registry import Spec, Tokenization
+from tokenizers_registry import Spec, Tokenization, Tokenizer
 from tokenizers_registry.text import parse_ids
 
 from .caller import Caller
@@ -27,7 +27,15 @@ def encode(
     """
     if chat:
         return tokenize.run(caller, text, tokenizer, chat=True, **options).result.ids
-    return caller.tokenizer(tokenizer).encode(text, **options)
+    loaded = caller.tokenizer(tokenizer)
+    ids = loaded.encode(text, **options)
+    _say_whose_special(caller, loaded, ids)
+    return ids
+
+
+def _say_whose_special(caller: Caller, tokenizer: Tokenizer, ids: Iterable[int]) -> None:
+    if (notice := tokenizer.source.special_notice) and not tokenizer.engine.special_ids.isdisjoint(ids):
+        caller.notify(notice)
 
 
 @command(for_python=unchanged)
@@ -55,7 +63,10 @@ def decode(caller: Caller, /, ids: Iterable[int] | str, tokenizer: Spec | None =
     'hello world'
     """
     numbers = parse_ids(ids) if isinstance(ids, str) else ids
-    return caller.tokenizer(tokenizer).decode(numbers, **options)
+    loaded = caller.tokenizer(tokenizer)
+    text = loaded.decode(numbers, **options)
+    _say_whose_special(caller, loaded, map(int, numbers))
+    return text
 
 
 @command(for_python=unchanged)
@@ -86,9 +97,10 @@ def vocab(
     """
     from ..vocabulary import Query, Vocabulary, find
 
-    vocabulary = Vocabulary.of(caller.tokenizer(tokenizer))
+    loaded = caller.tokenizer(tokenizer)
+    vocabulary = Vocabulary.of(loaded)
     ids, note = find(vocabulary, Query(str(search), by, script, kind))
-    caller.notify(note)
+    caller.notify(loaded.source.special_notice, note)
     return vocabulary.entries(ids)
 
 

@@ -134,7 +134,9 @@ def extend(
     """
     if add is None or output is None:
         raise UserError('extend needs add and output, as in add=4000, output="extended".')
-    request = TrainingRequest("bpe", token_count(add), caller.sources([tokenizer])[0], special=listed(special))
+    (base,) = caller.sources([tokenizer])
+    caller.notify(base.special_notice)
+    request = TrainingRequest("bpe", token_count(add), base, special=listed(special))
     request = _checked(caller, request, pattern, output, force)
     with caller.corpora(corpora, records, ReadOptions(**reading)) as opened:
         built = _build(caller, request, opened, output, force=force, workers=workers)

@@ -42,7 +42,7 @@ def vocabulary_facts(context: RequestContext, tokenizer: TokenizerName) -> dict[
         "normalizer": _SENTENCEPIECE_RULES.get(facts.normalizer, facts.normalizer),
         "name": loaded.name,
         "spec": loaded.asked_for,
-        "notices": list(map(for_the_page, loaded.notices)),
+        "notices": [for_the_page(notice) for notice in (*loaded.notices, loaded.source.special_notice) if notice],
         "models": entry.models if entry else [],
         "size": loaded.vocab_size,
         "weights": "" if context.limits.public else _weights(loaded),
