@@ -14,13 +14,15 @@ from .tokenizer import Tokenizer
 _BYTES_AN_ID = 600
 """A loaded tokenizer takes up to 450 bytes for each id. The rest allows for tables that are built on demand."""
 _FIXED_BYTES, _WORKER_BYTES = 10 * 2**20, 60 * 2**20
+_WITHOUT_IDS = 200_000
+"""A tokenizer that has no ids takes about as much memory as one with this many."""
 _WORTH_FREEING = 10_000
 """Below this many ids, returning memory to the system takes longer than loading the vocabulary did."""
 
 
-def estimated_bytes(vocab_size: int, has_worker: bool = False) -> int:
+def estimated_bytes(vocab_size: int | None, has_worker: bool = False) -> int:
     """Estimate a loaded tokenizer's memory. A measurement would include whatever else the process does meanwhile."""
-    tables = _BYTES_AN_ID * vocab_size + _FIXED_BYTES
+    tables = _BYTES_AN_ID * (vocab_size or _WITHOUT_IDS) + _FIXED_BYTES
     return 2 * tables + _WORKER_BYTES if has_worker else tables
 
 
@@ -63,7 +65,7 @@ class TokenizerCache:
                     del self._loads[key]
                 load.set_exception(error)
             self._drop_oldest()
-            if load.result().vocab_size > _WORTH_FREEING:
+            if (load.result().known_vocab_size or 0) > _WORTH_FREEING:
                 release_freed_memory()
         return load.result().named_by(source)
 
@@ -91,7 +93,7 @@ class TokenizerCache:
         with self._lock:
             for key in keys:
                 if key in self._loads and self._loads[key].done():
-                    freed_ids += self._loads.pop(key).result().vocab_size
+                    freed_ids += self._loads.pop(key).result().known_vocab_size or 0
                     del self._seconds_a_byte[key]
         if freed_ids > _WORTH_FREEING:
             gc.collect()  # An engine and its parts refer to each other.
@@ -99,4 +101,4 @@ class TokenizerCache:
 
 
 def _cost(tokenizer: Tokenizer) -> int:
-    return estimated_bytes(tokenizer.vocab_size, tokenizer.engine.may_hang)
+    return estimated_bytes(tokenizer.known_vocab_size, tokenizer.engine.may_hang)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .chat import Chat, Part, ToolCost, costs_of_tools
-from .engines import Engine, Slot
+from .engines import Engine, NoIdsError, Slot
 from .text.notebook import Html, Patch, drawn
 from .text.offsets import Spans, covered, integers
 from .text.pieces import Kind, readable
@@ -85,7 +85,7 @@ class Tokenization:
     from_ids: bool = False
     """Whether the text was decoded from the ids, in which case none of it can have been lost."""
     overhead: int = 0
-    """The number of tokens that the publisher counts but does not publish. If there are any, `count` is an estimate."""
+    """The number of tokens that the publisher counts but does not publish. For Claude, that is all of them."""
     parts: list[Part] | None = None
     """For a chat, where its tokens go. They are in order, and add up to `count`."""
     part_spans: Sequence[tuple[int, int]] | None = None
@@ -123,13 +123,13 @@ class Tokenization:
         return self.tokenizer if self.asked_for in {"", self.tokenizer} else f"{self.asked_for} ({self.tokenizer})"
 
     def __len__(self) -> int:
-        return len(self.id_array)
+        return len(self.id_array) if self.engine.has_ids else self.overhead
 
     def __repr__(self) -> str:
         return f"<Tokenization by {self.tokenizer}: {len(self):,} tokens>"
 
-    def _repr_html_(self) -> str:
-        return self.show()._repr_html_()
+    def _repr_html_(self) -> str | None:
+        return self.show()._repr_html_() if self.engine.has_ids else None
 
     def show(self, values: Iterable[float | None] | None = None) -> Html:
         """Draw the tokens in colour, for a notebook. Hovering over a token shows its id and its value.
@@ -151,6 +151,8 @@ class Tokenization:
             before += len(self.slot_ids(slot))
 
     def slot_ids(self, slot: Slot) -> Integers:
+        if not self.engine.has_ids:
+            raise NoIdsError
         return integers([slot.id]) if slot.sequence is None else self.sequences[slot.sequence].spans.ids
 
     @cached_property
@@ -165,7 +167,7 @@ class Tokenization:
     @property
     def count(self) -> int:
         """The number of tokens, with any that the publisher counts but does not publish."""
-        return len(self) + self.overhead
+        return len(self) + self.overhead if self.engine.has_ids else self.overhead
 
     @property
     def kinds(self) -> Integers:

@@ -11,7 +11,7 @@ from typing import Any
 from . import formats
 from .batches import BatchEncoder
 from .chat import Chat, Message, assistant_mask, named, parts_of, read_request
-from .engines import EngineError, Slot
+from .engines import EngineError, NoIdsError, Slot
 from .engines.isolated import IsolatedEngine
 from .errors import UserError, quoted
 from .explain.steps import explain_word
@@ -90,7 +90,8 @@ class Tokenizer:
         return copied
 
     def __repr__(self) -> str:
-        return f"<Tokenizer {self.name}: {self.algorithm}, {self.vocab_size:,} ids>"
+        ids = f"{self.vocab_size:,} ids" if self.engine.has_ids else "counts only"
+        return f"<Tokenizer {self.name}: {self.algorithm}, {ids}>"
 
     @property
     def labels(self) -> dict[str, bool]:
@@ -102,6 +103,11 @@ class Tokenizer:
     def vocab_size(self) -> int:
         """The highest id plus one, special tokens included."""
         return self.engine.size
+
+    @property
+    def known_vocab_size(self) -> int | None:
+        """The same as `vocab_size`, but None and no error for a tokenizer that only counts, as Claude's does."""
+        return self.engine.size if self.engine.has_ids else None
 
     @property
     def algorithm(self) -> str:
@@ -220,6 +226,8 @@ class Tokenizer:
         Text that spells a special token counts as that one token, unless `plain_special` is set. `tokenloupe.count`
         differs: it counts such text as ordinary text.
         """
+        if not self.engine.has_ids and options.keys() <= {"plain_special"}:
+            return self.engine.count(well_formed(text, []))
         return len(self.encode(text, **options))
 
     @names_its_options
@@ -323,6 +331,8 @@ class Tokenizer:
         except UserError as error:
             raise UserError(f"{self.name}:", Notice(error).without_tokenizer(self.name)) from error
         overhead = sum(count for _, count in prompt.unpublished)
+        if not self.engine.has_ids and max_length is not None and overhead > max_length:
+            raise NoIdsError
         (kept,) = kept_slices([len(spans.ids)], overhead, max_length, truncation)
         parts, part_spans = parts_of(laid_out, spans.part(kept))
         return Tokenization(
@@ -376,6 +386,8 @@ class Tokenizer:
             raise UserError(f"{self.name}: {error}") from error
 
     def _checked(self, ids: Iterable[int]) -> list[int]:
+        if not self.engine.has_ids:
+            raise NoIdsError
         try:
             checked = list(map(operator.index, ids))
         except TypeError as error:

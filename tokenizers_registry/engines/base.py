@@ -24,6 +24,17 @@ class EngineError(UserError):
     """The library behind an engine gave up on a text."""
 
 
+class NoIdsError(UserError):
+    """Something that needs ids was asked of an engine that only counts."""
+
+    def __init__(self, *parts: object) -> None:
+        reason = (
+            "Claude's tokenizer is not published. Its tokens can be counted, but their ids, their edges and the "
+            "vocabulary are not known, and this needs them. Count the text instead, or choose another tokenizer."
+        )
+        super().__init__(*(parts or [reason]))
+
+
 class LoadError(UserError):
     """An engine cannot be built from a file's tables. The message is only the reason; the caller names the file."""
 
@@ -126,6 +137,10 @@ class Engine(ABC):
     """Whether its library is so slow that one long text is worth building the fast counter for."""
     is_unofficial = False
     """Whether it is a third party's reconstruction of a tokenizer that is not published."""
+    has_ids = True
+    """If this is false, the engine only counts. Whatever needs its ids or its `size` raises `NoIdsError`."""
+    frame = 0
+    """For an engine without ids, the tokens that its maker's API counts around the text of one user message."""
     may_hang = False
     """Whether the engine runs a regex of unknown origin, or has settings that could take any time or memory."""
 
@@ -143,6 +158,10 @@ class Engine(ABC):
 
     def encode(self, text: str, plain: bool) -> Integers:
         return self.locate(text, plain).ids
+
+    def count(self, text: str) -> int:
+        """Count the tokens of a plain text. An engine without ids can do this too."""
+        return len(self.encode(text, True))
 
     def encode_in_parts(self, text: str) -> Iterator[Integers]:
         """Yield the ids of a plain text part by part, so that a long text takes little memory."""

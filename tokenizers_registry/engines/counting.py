@@ -22,6 +22,8 @@ class TokenCount(NamedTuple):
 
 def count_tokens(engine: Engine, text: str) -> TokenCount:
     """Count the tokens of a text, in which the spelling of a special token is ordinary text."""
+    if not engine.has_ids:
+        return TokenCount(engine.count(text), unknown=0)
     if engine.counts_slowly and FastCounter.pays_off(engine, len(text)) and (counter := FastCounter.of(engine)):
         with suppress(DisagreementError):  # The engine then counts the whole text again.
             return TokenCount(sum(int(counter.lengths(batch).sum()) for batch in _passages(engine, text)), unknown=0)

@@ -20,6 +20,7 @@ MODULES = {
     "sentencepiece": "sentence_piece",
     "wordpiece": "wordpiece",
     "transformers": "transformers_folder",
+    "ctok": "claude",
 }
 """The module for each value of the option `format`, in the order in which the formats are tried."""
 

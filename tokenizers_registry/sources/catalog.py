@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
+from ..errors import UserError
 from .hub_id import HubId
 from .pins import PinnedFile, PinnedRepository
 from .source import Options, Source
@@ -23,6 +24,7 @@ class Entry:
     vocab_size: int | None = None
     kind: str | None = None
     """One of `KINDS`, or None for a tokenizer that the user kept."""
+    unofficial: bool = False
     licence: str = ""
     link: str = ""
     models: list[str] = field(default_factory=list)
@@ -31,6 +33,7 @@ class Entry:
     excludes: list[str] = field(default_factory=list)
     model_chats: dict[str, str] = field(default_factory=dict)
     package: str = ""
+    needs: str = ""
     url: str = ""
     file: str = ""
     sha256: str = ""
@@ -46,7 +49,7 @@ class Entry:
     @property
     def is_tried(self) -> bool:
         """Tell whether the entry has ever been loaded. An untried one has no test and no shipped results."""
-        return self.vocab_size is not None
+        return self.vocab_size is not None or self.unofficial
 
     @property
     def homepage(self) -> str:
@@ -65,6 +68,8 @@ class Entry:
     def source(self) -> Source:
         """Find or download the entry's files. Files with another hash are refused if the entry pins a commit."""
         pin = self._pin
+        if self.needs and not ((found := pin.find()) and found.exists()):
+            raise UserError(f"Counting with {self.name} needs {self.needs}")
         path = pin.fetch()
         source = Source(self.name, path, self.options, no_chat=self._why_no_chat(path), chat_notice=self.chat_notice)
         source = replace(source, built_in=True, hub_id=HubId(self.repo, "", self.revision) if self.repo else None)

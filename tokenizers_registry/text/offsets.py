@@ -22,6 +22,9 @@ def integers(values: object = ()) -> Integers:
     return np.asarray(values, dtype=np.int32)
 
 
+NO_SPANS = Spans(integers(), integers(), integers())
+
+
 def code_points(text: str) -> Integers:
     return np.frombuffer(text.encode("utf-32-le"), np.int32)
 

@@ -19,6 +19,7 @@ def list_tokenizers() -> list[dict[str, Any]]:
             "measured": entry.name in measured,
             "kind": entry.kind,
             "models": entry.models,
+            **({"unofficial": True} if entry.unofficial else {}),
         }
         for entry in known().values()
     ]

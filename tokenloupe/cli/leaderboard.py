@@ -96,6 +96,11 @@ class _Column(NamedTuple):
     is_number: bool = False
 
 
+def _rounded_down(share: float) -> float:
+    """Round a share down, so that a tokenizer that changes one document never reads as 100%."""
+    return math.floor(round(share * 1000, 6)) / 1000
+
+
 def _columns(view: View) -> list[_Column]:
     def numbers(title: str, values: Iterable[float | None], style: str) -> _Column:
         return _Column(title, ["" if value is None else format(value, style) for value in values], is_number=True)
@@ -117,9 +122,8 @@ def _columns(view: View) -> list[_Column]:
         _Column("in", [first.fairness.worst_language if first.fairness else "" for first in firsts]),
         numbers("gini", (first.fairness and first.fairness.gini for first in firsts), ".3f"),
         numbers("oov", (first.oov_ratio for first in firsts), ".2%"),
-        # Round down, so that a tokenizer that changes one document never reads as 100%.
-        numbers("lossless", (math.floor(round(first.lossless * 1000, 6)) / 1000 for first in firsts), ".1%"),
-        _Column("changes", ["NFC" if first.lossless < 1 and not first.damaged else "" for first in firsts]),
+        numbers("lossless", (first.lossless and _rounded_down(first.lossless) for first in firsts), ".1%"),
+        _Column("changes", ["NFC" if first.lossless not in (None, 1) and not first.damaged else "" for first in firsts]),
         _Column("same counts", [", ".join(group.names[1:]) for group in groups]),
         _Column("models", [first_few(view.models_of(group), _MODELS_SHOWN) for group in groups]),
         _Column("unranked because it", [first.reason for first in firsts]),

@@ -48,10 +48,15 @@ def measure(
             *(f"{count:,}" for count in (result.documents, result.bytes, result.tokens)),
             f"{result.bytes / result.tokens:.3f}" if result.tokens else "",
             f"{result.oov_chars / result.chars:.2%}",
-            f"{1000 * result.lossless_documents // result.documents / 1000:.1%}",  # Never rounded up to 100%.
+            _share(result.lossless_documents, result.documents),
         ]
         for result in measured.results
     ]
     print_table(
         ["tokenizer", "corpus", "documents", "bytes", "tokens", "bytes/token", "oov", "lossless"], rows, range(2, 8)
     )
+
+
+def _share(part: int | None, whole: int) -> str:
+    """Write a share as a percentage that is never rounded up to 100%."""
+    return "unknown" if part is None else f"{1000 * part // whole / 1000:.1%}"

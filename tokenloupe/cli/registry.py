@@ -23,7 +23,7 @@ def list_tokenizers(as_json: Json = False) -> None:
     rows = [
         [
             *(entry[key] or "" for key in ("name", "organization", "kind", "algorithm")),
-            f"{entry['vocab_size']:,}" if entry["vocab_size"] else "?",
+            f"{entry['vocab_size']:,}" if entry["vocab_size"] else "unofficial" if entry.get("unofficial") else "?",
             "yes" if entry["measured"] else "no",
             ", ".join(entry["models"][:4]) + (", …" if entry["models"][4:] else ""),
         ]

@@ -74,6 +74,9 @@ def _of_chats(tokenizer: Tokenizer, requests: list[dict[str, Any]], fast: bool) 
             tokenizer.source.no_chat or f"{tokenizer.name} has no chat template, so it cannot lay out conversations.",
             UseTokenizer("Or choose a tokenizer that has one, such as {}.", ["llama-3"]),
         )
+    if not tokenizer.engine.has_ids:
+        yield from (_of_counted_chat(tokenizer, request) for request in requests)
+        return
     if tokenizer not in _batches:  # Each run loads its tokenizers anew.
         _batches[tokenizer] = ChatBatches(tokenizer.chat, tokenizer.engine, fast)
     for prompt in _batches[tokenizer].tokenize(requests):
@@ -83,8 +86,19 @@ def _of_chats(tokenizer: Tokenizer, requests: list[dict[str, Any]], fast: bool) 
             yield _size(tokenizer, prompt.ids, prompt.trained, prompt.tokens, prompt.notices)
 
 
+def _of_counted_chat(tokenizer: Tokenizer, request: dict[str, Any]) -> Size | UserError:
+    try:
+        prompt = tokenizer.tokenize_chat(request, finished=True)
+    except UserError as error:
+        return UserError(Notice(error).without_tokenizer(tokenizer.name))
+    return Size(prompt.count, has_unknown=False, notices=prompt.notices)
+
+
 def _of_completions(tokenizer: Tokenizer, completions: list[Completion]) -> Iterator[Size]:
     """Size each pair as TRL does: training starts at the first token that differs from those of the prompt alone."""
+    if not tokenizer.engine.has_ids:
+        yield from (Size(tokenizer.count(prompt + completion), False) for prompt, completion in completions)
+        return
     engine, (end_id, end) = tokenizer.engine, end_token(tokenizer)
     added = [slot.id for slot in engine.layout(1, True)]
     before, after = added[: added.index(None)], added[added.index(None) + 1 :]

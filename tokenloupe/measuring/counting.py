@@ -56,6 +56,8 @@ class Documents:
 
     def lengths(self, engine: Engine) -> tuple[Integers, Mask]:
         """Return each document's number of tokens, and whether it has an unknown token."""
+        if not engine.has_ids:
+            return integers(list(map(engine.count, self.texts))), np.zeros(len(self.texts), bool)
         units = self.units_for(engine)
         batch = engine.encode_many(units.distinct)
         unknown = np.diff(bounds(batch.ids == engine.unknown_id)[batch.edges])
@@ -66,6 +68,8 @@ class Documents:
 
     def tally(self, engine: Engine) -> Tally:
         """Count the batch's tokens, and the text that the engine loses or changes."""
+        if not engine.has_ids:
+            return self._tally_without_ids(engine)
         units = self.units_for(engine)
         weights = np.bincount(units.order, minlength=len(units.distinct))
         batch = engine.encode_many(units.distinct)
@@ -78,6 +82,13 @@ class Documents:
         else:
             tally.counts["oov_chars"], tally.oov = losses.out_of_vocabulary(engine, units.distinct, weights, batch)
             tally.counts["lossless_documents"], tally.changes = self._round_trip(engine, units, batch)
+        return tally
+
+    def _tally_without_ids(self, engine: Engine) -> Tally:
+        """Count the tokens, and the characters that yield none. Nothing is known of how the text would decode."""
+        tally = Tally(Counter(self.counts), oov=losses.never_counted(engine, self.texts))
+        tokens = sum(map(engine.count, self.texts))
+        tally.counts.update(tokens=tokens, oov_chars=tally.oov.total(), only_counted=len(self.texts))
         return tally
 
     def fast_tally(self, engine: Engine, counter: FastCounter) -> Tally:

@@ -10,6 +10,7 @@ from tokenizers_registry.text import Integers, bounds, changes, code_points, cov
 LONGER_TEXT = "…"
 """Replaces any fragment that is long enough to quote a passage of the corpus."""
 _LONGEST_FRAGMENT, _LONGEST_WHITE_SPACE = 6, 16
+_RUN = 20
 _UNKNOWN = "\ue000"
 
 
@@ -36,6 +37,14 @@ def out_of_vocabulary(engine: Engine, texts: list[str], weights: Integers, batch
     lost = np.bincount(points[is_lost], np.repeat(weights, np.diff(origins))[is_lost]).astype(np.int64)
     alone = {chr(point): int(lost[point]) for point in np.flatnonzero(lost).tolist() if fails_alone[point]}
     return int(lost.sum()), Counter(alone)
+
+
+def never_counted(engine: Engine, texts: list[str]) -> Counter[str]:
+    """Count the characters that an engine without ids drops, which shows in that a run of them costs nothing."""
+    present = Counter("".join(texts))
+    visible = (character for character in present if not character.isspace())
+    lost = (character for character in visible if engine.count(f"a{character * _RUN}") == engine.count("a"))
+    return Counter({character: present[character] for character in lost})
 
 
 def _is_kept(engine: Engine, ids: list[int]) -> bool:

@@ -60,11 +60,12 @@ def describe(run: Run, source: Source) -> tuple[TokenizerInfo, list[str]]:
         tokenizer.fingerprint,
         source.options.get("organization", organization),
         tokenizer.algorithm,
-        tokenizer.vocab_size,
+        tokenizer.known_vocab_size,
         link,
         is_kept=isinstance(entry, registry.KeptEntry),
         settings=source.settings,
         only_normalizes=tokenizer.engine.only_normalizes,
+        is_unofficial=tokenizer.engine.is_unofficial,
     )
     return info, [notice for notice in tokenizer.notices if notice not in source.notices]
 

@@ -57,13 +57,16 @@ class Standing:
         return measures.oov_ratio.mean(list(map(measures.oov_ratio.function, self.counted or self.measured)))
 
     @cached_property
-    def lossless(self) -> float:
+    def lossless(self) -> float | None:
+        """The share of the documents that it gives back unchanged, or None if it cannot decode."""
+        if any(cell.result.lossless_documents is None for cell in self.measured):
+            return None
         return measures.lossless.mean(list(map(measures.lossless.function, self.counted or self.measured)))
 
     @property
     def damaged(self) -> float:
-        """The share of the documents that it changes by more than normalizing them."""
-        return 0 if self.tokenizer.only_normalizes else 1 - self.lossless
+        """The share of the documents that it changes by more than normalizing them, as far as is known."""
+        return 0 if self.tokenizer.only_normalizes or self.lossless is None else 1 - self.lossless
 
     @property
     def kind(self) -> str:
@@ -206,7 +209,10 @@ def _loss(standing: Standing) -> str:
 
 def _gap(standing: Standing, corpora: Sequence[CorpusInfo], counted: dict[int, float]) -> str:
     missing = [corpora[index].name for index in counted if standing.cells[index] is None]
-    return f"has no result on {missing[0]}" if missing else "has no value under this measure"
+    if missing:
+        return f"has no result on {missing[0]}"
+    why = "" if standing.tokenizer.vocab_size else ", because its ids and vocabulary are not published"
+    return f"has no value under this measure{why}"
 
 
 def _fairness(standing: Standing, corpora: Sequence[CorpusInfo]) -> Fairness | None:

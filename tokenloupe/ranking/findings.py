@@ -165,7 +165,7 @@ def weights_meaning(board: Board) -> str:
 
 def normalizing_note(view: View) -> str:
     """Explain the mark NFC, if any row has it."""
-    if not any(standing.lossless < 1 and not standing.damaged for standing in view.standings):
+    if not any(standing.lossless not in (None, 1) and not standing.damaged for standing in view.standings):
         return ""
     return (
         "NFC marks a tokenizer that only normalizes: where Unicode has two ways to write a character, such as é, "
@@ -210,7 +210,8 @@ def pareto_front(view: View) -> list[str]:
     """List the ranked rows that no smaller vocabulary in the view beats, smallest first."""
     front: list[Group] = []
     ranked = [group for group in view.groups if group.first.rank]
-    for group in sorted(ranked, key=lambda group: (group.vocab_sizes[0], group.first.rank)):
+    sized = (group for group in ranked if group.vocab_sizes)
+    for group in sorted(sized, key=lambda group: (group.vocab_sizes[0], group.first.rank)):
         if not front or (group.first.rank or 0) < (front[-1].first.rank or 0):
             front.append(group)
     return [group.names[0] for group in front]

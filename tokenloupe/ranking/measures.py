@@ -20,7 +20,7 @@ class Cell(NamedTuple):
 
     result: Result
     corpus: CorpusInfo
-    vocab_size: int
+    vocab_size: int | None
     english: Result | None = None
     """The same tokenizer's result on the corpus's English side."""
     baseline: Result | None = None
@@ -116,6 +116,8 @@ def oov_ratio(cell: Cell) -> float:
 @_measure("lossless", "Lossless documents", "higher", is_share=True)
 def lossless(cell: Cell) -> float:
     """The share of documents that decode to exactly what was encoded."""
+    if cell.result.lossless_documents is None:
+        raise NoValueError("its tokenizer is not published, so nothing can be decoded")
     return cell.result.lossless_documents / cell.result.documents
 
 
@@ -149,6 +151,8 @@ def premium(cell: Cell) -> float:
 @_measure("renyi", "Evenness of use", "higher")
 def renyi(cell: Cell) -> float:
     """How evenly the vocabulary is used, from 0 to 1: Rényi entropy (alpha 2.5) over the log of its size."""
+    if cell.result.entropy is None or cell.vocab_size is None:
+        raise NoValueError("its tokenizer is not published, so its ids and vocabulary are not known")
     return cell.result.entropy / math.log2(cell.vocab_size)
 
 

@@ -47,7 +47,7 @@ def long_rows(view: View) -> list[dict[str, Any]]:
             "value": value,
             "tokens": cell.result.tokens,
             "oov_ratio": measures.oov_ratio.function(cell),
-            "lossless": measures.lossless.function(cell),
+            "lossless": measures.lossless.value(cell)[0],
             "mean": standing.mean,
             "unranked": standing.reason or None,
             "kind": standing.kind or None,

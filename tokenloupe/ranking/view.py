@@ -61,7 +61,7 @@ class Group:
     @property
     def vocab_sizes(self) -> list[int]:
         """The distinct sizes, smallest first."""
-        return sorted({standing.tokenizer.vocab_size for standing in self.standings})
+        return sorted({size for standing in self.standings if (size := standing.tokenizer.vocab_size)})
 
 
 @dataclass(frozen=True)

@@ -34,12 +34,14 @@ class _Named(ChatFormat):
 
     @cached_property
     def _code(self) -> _Code:
-        from . import deepseek, gemini, gemma, llama, llama_hub, mistral, openai
+        from . import claude, deepseek, gemini, gemma, llama, llama_hub, mistral, openai
 
         if self._name == "harmony":
             from .harmony import Harmony
 
             return Harmony(self._path)
+        if self._name in claude.TOOL_PROMPTS:
+            return partial(claude.estimate, name=self._name)
         if self._name.startswith("mistral-"):
             return mistral.Mistral(self._path, self._name.removeprefix("mistral-"))
         by_name: dict[str, _Code] = {
@@ -72,7 +74,7 @@ class _Named(ChatFormat):
         return self
 
     def _render(self, engine: Engine, request: Request) -> Prompt:
-        if request.continues and not self._name.startswith("mistral-"):
+        if request.continues and not self._name.startswith(("mistral-", "claude-")):
             prompt = _left_open(self._code(engine, request._replace(finished=True)))
         else:
             prompt = self._code(engine, request)

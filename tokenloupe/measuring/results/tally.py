@@ -25,13 +25,16 @@ class TokenizerInfo:
     """A hash of its content and options."""
     organization: str
     algorithm: str
-    vocab_size: int
+    vocab_size: int | None
+    """None for a tokenizer that only counts."""
     link: str = ""
     is_kept: bool = False
     settings: str = ""
     """The options that the user set for it, such as `pattern=gpt2`."""
     only_normalizes: bool = False
     """Whether its design guarantees that it changes a text only by converting it to Unicode's NFC form."""
+    is_unofficial: bool = False
+    """Whether it is a third party's reconstruction of a tokenizer that is not published."""
 
     @property
     def label(self) -> str:
@@ -55,11 +58,12 @@ class Result:
     chars: int
     tokens: int
     unknown_tokens: int
-    lossless_documents: int
+    lossless_documents: int | None
+    """None for a tokenizer that only counts, since nothing can be decoded."""
     oov_chars: int
     words: int
-    entropy: float
-    """The Rényi entropy of the token frequencies, in bits."""
+    entropy: float | None
+    """The Rényi entropy of the token frequencies, in bits. None for a tokenizer that only counts."""
     oov: dict[str, int] = field(default_factory=dict)
     """How often each character was lost, for those that are also lost when encoded alone. Most frequent first."""
     changes: list[tuple[str, str, int]] = field(default_factory=list)
@@ -70,7 +74,8 @@ class Result:
     @property
     def lacks_lost_text(self) -> bool:
         """Whether text was lost or changed, but `oov` and `changes` are empty because they were not stored."""
-        return bool(self.oov_chars or self.lossless_documents < self.documents) and not (self.oov or self.changes)
+        is_changed = self.lossless_documents not in (None, self.documents)
+        return bool(self.oov_chars or is_changed) and not (self.oov or self.changes)
 
     def with_lost_text(self, tally: "Tally") -> "Result":
         """Return this result with the `oov` and `changes` of a new count of the same corpus."""
@@ -114,7 +119,7 @@ class Tally:
     def result(self, tokenizer: str, corpus: str) -> Result:
         shares = self.frequencies[self.frequencies > 0] / max(self.counts["tokens"], 1)
         entropy = float(np.log2((shares**RENYI_ALPHA).sum()) / (1 - RENYI_ALPHA)) if len(shares) else 0.0
-        return Result(
+        result = Result(
             tokenizer,
             corpus,
             **{name: self.counts[name] for name in COUNTS},
@@ -123,6 +128,7 @@ class Tally:
             changes=[(old, new, count) for (old, new), count in _most_frequent(self.changes, _CHANGES_KEPT)],
             skipped=dict(sorted(self.skipped.items())),
         )
+        return replace(result, lossless_documents=None, entropy=None) if self.counts["only_counted"] else result
 
     def to_json(self) -> dict[str, Any]:
         changes = [[*change, count] for change, count in self.changes.items()]

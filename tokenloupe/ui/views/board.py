@@ -62,7 +62,7 @@ def rates(board: Board, standing: Standing) -> list[dict[str, Any]]:
             "corpus": cell.corpus.name,
             "title": cell.corpus.title,
             "rate": cell.result.tokens / cell.result.bytes,
-            "damaged": 0 if standing.tokenizer.only_normalizes else 1 - measures.lossless.function(cell),
+            "damaged": 1 - measures.lossless.function(cell) if standing.damaged else 0,
         }
         for cell in standing.measured
     ]

@@ -1,0 +1,83 @@
+"""Count a request to Claude. Its layout is not published, so only a single user message is counted exactly.
+
+Anything else is estimated from the texts of the request, the frame of one message, and the size of the system prompt
+that the API adds for tools. Claude has no ids, so all of the prompt's tokens are `unpublished`.
+"""
+
+from ...engines import Engine
+from ...text.offsets import NO_SPANS
+from ..base import Prompt
+from ..forms import arguments_as_text
+from ..request import INSTRUCTING_ROLES, Message, Request, as_json, calls_of, function_of, texts_of
+
+TOOL_PROMPTS = {
+    "claude-opus-3": (530, 281),
+    "claude-sonnet-3": (159, 235),
+    "claude-haiku-3": (264, 340),
+    "claude-3.5": (346, 313),
+    "claude-4": (313, 315),
+    "claude-4.5": (496, 588),
+    "claude-4.6": (497, 589),
+    "claude-4.7": (675, 804),
+    "claude-4.8": (290, 410),
+    "claude-sonnet-5": (354, 474),
+}
+"""The tokens of the system prompt for tools, from Anthropic's pricing page: when the model may choose whether to call
+one, and when it must. The keys are the catalog's names of chat formats."""
+
+_ESTIMATE = "An estimate, because Anthropic does not publish how a request is laid out."
+_TURNS = "The tokens that separate its turns and blocks are left out, so the real count is a few higher for each."
+_SYSTEM = "Any tokens around the system prompt are left out."
+_TOOLS = "The tools are counted as JSON, with the {count} tokens that Anthropic lists for its prompt about tools."
+_CALLS = "The markup around tool calls and their results is left out, so the real count is higher."
+_THINKING = "Any tokens that turning thinking on adds are left out."
+
+
+def estimate(engine: Engine, request: Request, name: str) -> Prompt:
+    """Count a request. `name` is the model's key in `TOOL_PROMPTS`."""
+    tool_prompt = TOOL_PROMPTS[name][_must_call(request)] if request.tools else 0
+    is_thinking = bool(request.switches.get("thinking"))
+    settings = {"thinking": is_thinking, "tools": request.tools, "one is required": tool_prompt and _must_call(request)}
+    lines = [(", ".join(setting for setting in settings if settings[setting]), engine.frame + tool_prompt)]
+    lines += [(text, engine.count(text)) for text in map(_as_anthropic_json, map(function_of, request.tools))]
+    for message in request.messages:
+        lines += [(message["role"], 0), *((text, engine.count(text)) for text in _texts(message)), ("", 0)]
+    counted, position = [], 0
+    for text, tokens in lines:
+        counted += [(position, tokens)] if tokens else []
+        position += len(text) + 1
+
+    turns = [message for message in request.messages if message["role"] not in INSTRUCTING_ROLES]
+    is_one_block = [message["role"] for message in turns] == ["user"] and len(_texts(turns[0])) <= 1
+    has_calls = any(calls_of(message) or message["role"] == "tool" for message in turns)
+    applies = {
+        _TURNS: not is_one_block,
+        _SYSTEM: len(turns) < len(request.messages),
+        _TOOLS.format(count=tool_prompt): bool(request.tools),
+        _CALLS: has_calls,
+        _THINKING: is_thinking,
+    }
+    gaps = [notice for notice in applies if applies[notice]]
+    return Prompt(
+        "".join(f"{text}\n" for text, _ in lines),
+        NO_SPANS,
+        counted,
+        notices=[" ".join([_ESTIMATE, *gaps])] if gaps else [],
+        is_estimate=bool(gaps),
+        is_too_low=len(turns) > 1,
+    )
+
+
+def _must_call(request: Request) -> bool:
+    choice = request.switches.get("tool_choice") or "auto"
+    return (choice.get("type") if isinstance(choice, dict) else choice) not in ("auto", "none")
+
+
+def _as_anthropic_json(function: dict[str, object]) -> str:
+    return as_json({"input_schema" if key == "parameters" else key: value for key, value in function.items()})
+
+
+def _texts(message: Message) -> list[str]:
+    functions = [call["function"] for call in calls_of(message)]
+    calls = [f"{function['name']} {arguments_as_text(function['arguments'])}" for function in functions]
+    return [*filter(None, texts_of(message)), *calls]
