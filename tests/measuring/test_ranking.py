@@ -118,7 +118,7 @@ def test_a_corpus_with_no_weight_is_not_needed_and_a_repeated_one_adds_up(view):
         ({"baseline": "gpt2"}, "would have no effect on b_tokens.g_bytes. Choose the measure relative"),
         ({"baseline": "lama-3x", "measure": "relative"}, "has no results. Did you mean llama-3"),
         ({"tokenizers": ["lama-3x"]}, "has no results. Did you mean llama-3"),
-        ({"tokenizers": "Claude Opus"}, "not published"),
+        ({"tokenizers": "Claude 2"}, "not published"),
         ({"kind": "decoder"}, "chat, base, encoder"),
         ({"measure": "chars/token"}, "char/token"),
         ({"corpora": ["Thai"]}, "flores/tha_Thai"),

@@ -28,7 +28,7 @@ def saving(name, other):
 
 
 def test_a_search_for_several_compares_them_by_the_typed_names():
-    shown = view(search="Gemini, DeepSeek, Qwen, GPT-5, Claude, nonesuch")
+    shown = view(search="Gemini, DeepSeek, Qwen, GPT-5, Claude 2, nonesuch")
     qwen, gemini, deepseek = (saving(name, "o200k_base") for name in ("qwen3.5", "gemma-3", "deepseek-v3"))
     assert findings.headline(shown) == (
         f"Against GPT-5, Qwen3.5 needs {qwen} fewer tokens, Gemini {gemini} fewer and DeepSeek {deepseek} fewer, "

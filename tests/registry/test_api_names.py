@@ -39,7 +39,6 @@ ASSUMED = {
 LEFT_OUT = {
     r"image|banana|tts|transcribe|whisper|gpt-live|genie|moderation|gemini-embedding|ocr": "It writes no text.",
     r"claude-(2|v1)$|gemini-(1\.|pro$|(flash|pro)-1\.5)|gpt-3\.5-0301": "It is retired, and its tokenizer is unknown.",
-    r"claude": "It is not in the catalog.",
     r"grok|muse": "Google only hosts it, and its maker publishes no tokenizer for it.",
     r"gemma-3n|deepseek-v4\.1|codestral-2$|mistral-small-2503": "It is an open model, which its Hub id names.",
 }
@@ -63,7 +62,7 @@ def test_the_main_providers_text_models_resolve(provider):
 
 
 def test_the_models_that_are_shown_first_resolve():
-    assert [name for name in CURRENT_MODELS if not (("claude" in name or entry_for(name)) and price_of(name))] == []
+    assert [name for name in CURRENT_MODELS if not (entry_for(name) and price_of(name))] == []
 
 
 def test_only_the_newer_model_is_labelled_assumed():

@@ -30,7 +30,7 @@ def test_ticked_rows_make_the_sentence_the_export_and_the_link(visit):
     expect(headline(page)).to_have_text(re.compile(r"Against GPT-5, Gemini 3 needs 14% fewer .* GPT-4 103% more"))
 
     baseline = page.get_by_role("combobox", name="Baseline")
-    baseline.fill("Claude")
+    baseline.fill("Claude 2")
     expect(page.locator("#baseline ul")).to_contain_text("not published")
     pick(baseline, "ChatGPT")
     expect(headline(page)).to_contain_text("Against ChatGPT")
@@ -41,7 +41,7 @@ def test_ticked_rows_make_the_sentence_the_export_and_the_link(visit):
     ]
     button(page, "Copy link").click()
 
-    again = visit(clipboard(page) + "&t=Claude")
+    again = visit(clipboard(page) + "&t=Claude 2")
     assert rows(again) == [["gemma-3"], ["cl100k_base"]]
     expect(headline(again)).to_have_text(headline(page).inner_text())
     expect(again.locator(".leaderboard .notice:visible")).to_contain_text("not published")

@@ -1,5 +1,6 @@
 """The vocabulary files of ctok, which reconstructs Claude's counts. Only the catalog's entries have this format."""
 
+from ..chat import named
 from ..sources.source import Options
 from ..sources.tokenizer_file import TokenizerFile
 from .base import Contents
@@ -13,4 +14,4 @@ def recognises(file: TokenizerFile) -> bool:
 def read(file: TokenizerFile, options: Options) -> Contents:
     from ..engines.claude import ClaudeEngine
 
-    return Contents(ClaudeEngine(options["version"], file.name))
+    return Contents(ClaudeEngine(options["version"], file.name), named(options["chat"], file))
