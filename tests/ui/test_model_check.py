@@ -35,6 +35,21 @@ def test_findings_and_under_trained_tokens_of_a_hub_model(visit, hub, public_app
     assert "reads no model's weights" in stranger.post("start_ranking_untrained", tokenizer="org/tuned").text
 
 
+def test_a_run_waits_for_a_pick_and_never_falls_back_on_the_choice_before(visit):
+    page = visit("?tab=vocabulary&t=mistral-v1")
+    field, held = page.get_by_role("combobox", name="Corpus", exact=True), []
+    field.fill("sample/de")
+    button(page, "Count unused entries").click()
+    expect(page.get_by_text("“sample/de” was typed but not chosen")).to_be_visible()
+
+    page.route("**/search_names*", lambda route: held.append(route))
+    with page.expect_request("**/search_names*"):
+        pick(field, "SAMPLE/ZH")
+    button(page, "Count unused entries").click()
+    held[0].continue_()
+    expect(page.locator("#suspects")).to_contain_text("never used in sample/zh")
+
+
 def test_results_outlast_a_reload_but_not_their_upload(visit):
     page = visit("?tab=vocabulary")
     tab, outcome = page.locator(".vocabulary"), page.locator(".diff-panel .outcome")

@@ -1,6 +1,7 @@
 import { fill, h, say } from "./dom.js";
 import { failure } from "./fixes.js";
 import { whenChanged } from "./made-from.js";
+import { picksMade } from "./pending-picks.js";
 import { call } from "./server.js";
 import { clearStatus, showFailure } from "./status.js";
 import { lastRun } from "./storage.js";
@@ -42,13 +43,14 @@ export class JobView {
   async run(start) {
     this.#wantsCancel = false;
     this.#sending = new AbortController();
-    clearStatus(this.problem);
-    say(this.note, "");
+    this.forgetOutcome();
     this.#show({ share: null, label: "sending", elapsed: 0 });
     this.row.hidden = false;
     this.startButton.disabled = true;
     let result = null;
     try {
+      await picksMade(this.startButton);
+      this.#sending.signal.throwIfAborted();
       const { job, form = this.form?.settings } = await start(this.#sending.signal);
       this.#remember({ job, form });
       result = await this.#follow(job, form);
@@ -61,6 +63,12 @@ export class JobView {
     this.startButton.disabled = false;
     await this.onEnd(result, true);
     return result;
+  }
+
+  /** Takes the last run's failure or note, such as "Cancelled.", off the page. */
+  forgetOutcome() {
+    clearStatus(this.problem);
+    say(this.note, "");
   }
 
   #resume(last) {

@@ -2,6 +2,7 @@
 
 import { fill, h } from "./dom.js";
 import { Latest } from "./latest.js";
+import { beginPick, noteUnchosen } from "./pending-picks.js";
 import { suitable } from "./picker-search.js";
 
 const MOST_LISTED = 80;
@@ -15,7 +16,7 @@ export class Picker {
   #value = "";
   #listed = [];
   #active = -1;
-  #picksFirst = false; // Enter came before the list did.
+  #endPick = null; // Set while Enter has come before the list did.
   #search = new Latest({
     ask: async (typed) => suitable(await this.options(), typed, this),
     show: ({ found, hint }, typed) => this.#show(found, typed, hint),
@@ -40,7 +41,7 @@ export class Picker {
       onfocus: () => this.input.select(),
       onclick: () => this.list.hidden && this.#open(""),
       oninput: () => this.#open(this.input.value.trim()),
-      onblur: () => this.#picksFirst || this.#close(),
+      onblur: () => this.#endPick || this.#leave(),
       onkeydown: (event) => this.#onKey(event),
     });
     this.list = h("ul", {
@@ -63,16 +64,27 @@ export class Picker {
     this.#value = value;
   }
 
+  #stopPicking() {
+    this.#endPick?.();
+    this.#endPick = null;
+  }
+
+  #leave() {
+    const typed = this.input.value.trim();
+    if (typed && typed !== this.#value) noteUnchosen(this.input, typed);
+    this.#close();
+  }
+
   #open(typed) {
-    this.#picksFirst = false;
+    this.#stopPicking();
     this.#search.run(typed);
   }
 
   #show(found, typed, problem) {
-    const picks = this.#picksFirst && typed && found.length;
-    this.#picksFirst = false;
+    const picks = this.#endPick && typed && found.length;
+    this.#stopPicking();
     if (picks) return this.#pick(found[0]);
-    if (document.activeElement !== this.input) return this.#close();
+    if (document.activeElement !== this.input) return this.#leave();
     this.#listed = found.slice(0, MOST_LISTED);
     const item = (option, index) => {
       const detail = [option.models?.slice(0, MODELS_SHOWN).join(", "), option.detail].filter(Boolean).join(" · ");
@@ -121,9 +133,9 @@ export class Picker {
   /** An option's own value needs no search. */
   async #pickTyped() {
     const typed = this.input.value.trim();
-    this.#picksFirst = true;
+    this.#endPick ??= beginPick();
     const exact = (await this.options().catch(() => [])).find(({ value }) => value === typed);
-    if (exact && this.#picksFirst && typed !== this.#value) this.#pick(exact);
+    if (exact && this.#endPick && typed === this.input.value.trim() && typed !== this.#value) this.#pick(exact);
   }
 
   #pick(option) {
@@ -135,7 +147,7 @@ export class Picker {
 
   #close() {
     this.#search.cancel();
-    this.#picksFirst = false;
+    this.#stopPicking();
     this.list.hidden = true;
     this.input.ariaExpanded = "false";
     this.input.value = this.#value;
