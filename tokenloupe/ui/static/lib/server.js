@@ -1,7 +1,7 @@
 // Calls to the server. Every failure is an Error whose message can be shown as it is.
 
 import { failure } from "./fixes.js";
-import { withoutWeights } from "./gguf-header.js";
+import { tokenizerFiles } from "./tokenizer-files.js";
 
 export const settings = JSON.parse(document.getElementById("loupe-settings").textContent);
 export const address = (path) => new URL(`../../${path}`, import.meta.url);
@@ -42,7 +42,7 @@ export const call = (name, values = {}) =>
 /** Sends the files of a "tokenizer" or a "corpus", and gives the id of their batch. */
 export async function upload(files, kind, signal) {
   const limit = settings.limits[`${kind}_bytes`];
-  if (kind === "tokenizer") files = await Promise.all(files.map((file) => withoutWeights(file, limit)));
+  if (kind === "tokenizer") files = await tokenizerFiles(files, limit);
   if (files.reduce((size, file) => size + file.size, 0) > limit) {
     const shown = limit >= 2 ** 30 ? `${limit / 2 ** 30} GB` : `${limit / 2 ** 20} MB`;
     throw failure({ error: `The upload is larger than the limit of ${shown}. Upload less.`, retry: false });
