@@ -198,7 +198,10 @@ def _load_in_workers(
 
 def _groups(loaded: list[tuple[TokenizerInfo, Source]], is_large: bool) -> list[list[tuple[TokenizerInfo, Source]]]:
     """Group the tokenizers that count each shard together. That is all of them, unless memory is short."""
-    alone = [[pair] for pair in {info.key: (info, source) for info, source in loaded}.values()]
+    distinct = {info.key: (info, source) for info, source in loaded}.values()
+    # Claude's families stay together, because those with one vocabulary share most of their work.
+    families = [(info, source) for info, source in distinct if info.is_unofficial]
+    alone = [[pair] for pair in distinct if pair not in families] + ([families] if families else [])
     if is_large:
         return alone
     if sum(estimated_bytes(info.vocab_size) for info, _ in loaded) > tasks.SHARE * usable_memory():
