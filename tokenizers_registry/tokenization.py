@@ -45,6 +45,8 @@ class TokenSequence:
     spans: Spans
     cut: tuple[int, int] | None = None
     """The start and end of the text whose tokens were removed by truncation."""
+    stretches: Segments | None = None
+    """For a tokenizer without ids, the stretches that were counted. They take the place of the segments."""
 
     @classmethod
     def keeping(cls, text: str, spans: Spans, kept: slice) -> "TokenSequence":
@@ -55,7 +57,7 @@ class TokenSequence:
 
     @cached_property
     def segments(self) -> Segments:
-        return segment(self.text, self.spans.starts, self.spans.ends)
+        return self.stretches or segment(self.text, self.spans.starts, self.spans.ends)
 
     @property
     def truncated_segments(self) -> Mask:
@@ -203,8 +205,10 @@ class Tokenization:
         return sequence.text if is_sure and sequence.cut is None else self.engine.decode(ids.tolist())
 
     @property
-    def lossless(self) -> bool:
-        """Whether decoding gives the input back exactly. For a pair, both texts must come back."""
+    def lossless(self) -> bool | None:
+        """Whether decoding gives the input back exactly, both texts of a pair included. None if there are no ids."""
+        if not self.engine.has_ids:
+            return None
         return self.decoded_sequences == [sequence.text for sequence in self.sequences]
 
     @cached_property
@@ -235,6 +239,8 @@ class Tokenization:
     @cached_property
     def segments(self) -> list[Segment]:
         """The stretches that each get one colour. Joining a sequence's segments gives its text."""
+        if not self.engine.has_ids:
+            raise NoIdsError
         return list(self._each_segment())
 
     def _each_segment(self) -> Iterator[Segment]:

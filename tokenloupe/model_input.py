@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from tokenizers_registry import Tokenization, Tokenizer, UserError
-from tokenizers_registry.text import parse_ids
+from tokenizers_registry.engines import Slot
+from tokenizers_registry.text import NO_SPANS, parse_ids, well_formed
+from tokenizers_registry.tokenization import TokenSequence
 
 _BYTES_FOR_EACH_ID, _SPARE_BYTES = 16, 2**20
 
@@ -15,11 +17,33 @@ def tokenized(tokenizer: Tokenizer, text: str, mode: str, finished: bool = False
     if mode == "ids":
         check_decoded_size(tokenizer, ids := parse_ids(text))
         return tokenizer.tokenize_ids(ids)
+    if not tokenizer.engine.has_ids:
+        return _only_counted(tokenizer, text, mode, finished, options)
     if mode == "chat":
         return tokenizer.tokenize_chat(
             text, finished=finished, max_length=options["max_length"], truncation=options["truncation"]
         )
     return tokenizer.tokenize(text, **options)
+
+
+def _only_counted(tokenizer: Tokenizer, text: str, mode: str, finished: bool, options: dict[str, Any]) -> Tokenization:
+    """Count an input with a tokenizer that has no ids. Each option that would need them gets a notice."""
+    if mode == "chat":
+        result = tokenizer.tokenize_chat(text, finished=finished)
+    else:
+        engine, notices = tokenizer.engine, list(tokenizer.notices)
+        texts = [well_formed(given, notices) for given in (text, options["pair"]) if given is not None]
+        sequences = [TokenSequence(given, NO_SPANS, stretches=engine.counted_stretches(given)) for given in texts]
+        layout = [Slot(0, sequence=number) for number in range(len(texts))]
+        tokens = sum(int(sequence.segments.firsts[-1]) for sequence in sequences)
+        if options["add_special"]:
+            notices.append("No special tokens are added, because they are not known. A chat counts a message's frame.")
+        result = Tokenization(
+            tokenizer.name, engine, sequences, layout, notices, overhead=tokens, asked_for=tokenizer.asked_for
+        )
+    if options["max_length"] is not None and result.count > options["max_length"]:
+        result.notices.append("This is over the maximum length, but is not cut, because its tokens are not known.")
+    return result
 
 
 def is_only_normalized(result: Tokenization) -> bool:

@@ -13,6 +13,7 @@ from ..errors import UserError, as_user_error
 from ..explain.steps import Replay, Word
 from ..text.offsets import Spans, bounds, from_bytes, integers
 from ..text.pieces import Kind, is_fragment
+from ..text.segments import Segments
 from ..text.tables import Integers, Table
 from ..text.words import gather
 from . import places
@@ -162,6 +163,10 @@ class Engine(ABC):
     def count(self, text: str) -> int:
         """Count the tokens of a plain text. An engine without ids can do this too."""
         return len(self.encode(text, True))
+
+    def counted_stretches(self, text: str) -> Segments:
+        """Split a plain text into stretches whose counts add up to its own. An engine without ids can do this too."""
+        return Segments(integers([0, len(text)]), integers([0, self.count(text)]))
 
     def encode_in_parts(self, text: str) -> Iterator[Integers]:
         """Yield the ids of a plain text part by part, so that a long text takes little memory."""

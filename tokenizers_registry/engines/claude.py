@@ -25,7 +25,8 @@ from ctok.constants import WORDY
 from ctok.normalize import classify
 
 from ..system import Worker, WorkerForEachCaller
-from ..text.offsets import code_points
+from ..text.offsets import bounds, code_points
+from ..text.segments import Segments
 from ..text.tables import character_table, matching
 from .base import Engine, Facts, NoIdsError
 
@@ -54,13 +55,23 @@ class ClaudeEngine(Engine):
         self.frame = ctok.tokenize("a", version).count("⟨pad⟩")
 
     def count(self, text: str) -> int:
-        if len(text) > _LONG and threading.current_thread() is not threading.main_thread():
+        if _would_hold_others(text):
             return _workers.current.call(self.count, text)
-        if not text:
-            return 0
+        return sum(tokens for _, tokens in self._counted(text))
+
+    def counted_stretches(self, text: str) -> Segments:
+        if _would_hold_others(text):
+            return _workers.current.call(self.counted_stretches, text)
+        lengths, counts = np.fromiter(self._counted(text), (np.int32, 2)).T
+        return Segments(bounds(lengths), bounds(counts))
+
+    def _counted(self, text: str) -> Iterator[tuple[int, int]]:
+        """Yield the length and the tokens of each of a text's stretches. An empty text has none."""
         stretches = _stretches(text)
-        tokens = ctok.token_count(next(stretches), self._version) - self.frame
-        return tokens + sum(map(self._cost, stretches))
+        if first := next(stretches):
+            yield len(first), ctok.token_count(first, self._version) - self.frame
+        for stretch in stretches:
+            yield len(stretch) - 1, self._cost(stretch)
 
     def _cost(self, stretch: str) -> int:
         costs = _costs[self._vocabulary]
@@ -77,6 +88,11 @@ class ClaudeEngine(Engine):
 
     piece = locate = decode = layout = split = _refuse
     size = property(_refuse)  # type: ignore[assignment]
+
+
+def _would_hold_others(text: str) -> bool:
+    """Tell whether a text is long and this is a server's thread. Commands and workers count on their main thread."""
+    return len(text) > _LONG and threading.current_thread() is not threading.main_thread()
 
 
 class _Role(IntEnum):

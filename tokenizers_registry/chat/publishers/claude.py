@@ -44,7 +44,9 @@ def estimate(engine: Engine, request: Request, name: str) -> Prompt:
         lines += [(message["role"], 0), *((text, engine.count(text)) for text in _texts(message)), ("", 0)]
     counted, position = [], 0
     for text, tokens in lines:
-        counted += [(position, tokens)] if tokens else []
+        if tokens:  # The second pair adds no token, but makes the message's part reach to the end of its text.
+            start, last = len(text) - len(text.lstrip()), max(len(text.rstrip()) - 1, 0)
+            counted += [(position + min(start, last), tokens), (position + last, 0)]
         position += len(text) + 1
 
     turns = [message for message in request.messages if message["role"] not in INSTRUCTING_ROLES]

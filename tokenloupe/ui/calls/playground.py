@@ -67,6 +67,7 @@ def _packed(tokenizer: Tokenizer, input: ModelInput, with_pieces: bool, with_loc
         # With these two, `retokenize.js` asks only for the words around an edit.
         locality = tokenizer.engine.locality(input.text, input.plain_special) if with_locality else None
         facts: dict[str, object] = {"fingerprint": tokenizer.fingerprint, "locality": locality and locality._asdict()}
+        facts["labels"] = tokenizer.labels
         if input.mode == "chat" and result.sequences[0].cut:
             whole = tokenizer.tokenize_chat(input.text, finished=input.finished)
             facts["uncut"] = {"count": whole.count, **chat_parts(whole)}

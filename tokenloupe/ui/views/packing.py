@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from tokenizers_registry import Tokenization
+from tokenizers_registry.chat import LaidOut
 from tokenizers_registry.text import Integers, Kind, Mask, bounds, grapheme_boundaries, integers, readable, to_utf16
 from tokenizers_registry.tokenization import TokenSequence
 
@@ -43,39 +44,41 @@ def pack_result(result: Tokenization, typed: str, with_pieces: bool, **more: obj
         else (integers([0]), integers([1]), integers([Flag.ADDED | Flag.SPECIAL]))
         for slot in result.layout
     ]
+    ids = result.id_array if result.engine.has_ids else integers()
     lengths, counts, flags = (np.concatenate(column) for column in zip(*parts, strict=True))
-    columns = {"lengths": lengths, "counts": counts, "flags": flags, "ids": result.id_array}
+    columns = {"lengths": lengths, "counts": counts, "flags": flags, "ids": ids}
     packed = {name: column.astype(np.min_scalar_type(column.max(initial=0))) for name, column in columns.items()}
     listed = [[name, column.itemsize, len(column)] for name, column in packed.items()]
-    header = json.dumps({**_header(result, typed, with_pieces), **more, "columns": listed}).encode()
+    header = json.dumps({**_header(result, ids, typed, with_pieces), **more, "columns": listed}).encode()
     blocks = [header, *(column.tobytes() for column in packed.values())]
     return len(header).to_bytes(4, "little") + b"".join(block + b" " * (-len(block) % 4) for block in blocks)
 
 
-def _header(result: Tokenization, typed: str, with_pieces: bool) -> dict[str, Any]:
+def _header(result: Tokenization, ids: Integers, typed: str, with_pieces: bool) -> dict[str, Any]:
     text = "".join(result.sequences[slot.sequence].text for slot in result.layout if slot.sequence is not None)
     is_truncated = any(sequence.cut for sequence in result.sequences)
     # Special tokens that stand for no text are drawn by name, so their pieces always come along.
-    ids = np.unique(result.id_array if with_pieces else result.id_array[result.kinds == Kind.SPECIAL]).tolist()
     engine = result.engine
+    named = np.unique(ids if with_pieces or not engine.has_ids else ids[result.kinds == Kind.SPECIAL]).tolist()
     return {
         "name": result.tokenizer,
         "text": None if text == typed else text,
         "count": result.count,
         "isEstimate": result.is_estimate,
         "isTooLow": result.is_too_low,
+        "hasIds": engine.has_ids,
         "fromIds": result.from_ids,
         "characters": len(text),
         "bytes": len(text) if text.isascii() else len(text.encode()),
         "isCut": is_truncated,
         "lossless": is_truncated or result.lossless,
         "isNormalized": not is_truncated and is_only_normalized(result),
-        "diff": None if is_truncated or result.lossless else _what_changed(result),
+        "diff": None if is_truncated or result.lossless is not False else _what_changed(result),
         **chat_parts(result),
         "typeRuns": [[slot.type_id, len(result.slot_ids(slot))] for slot in result.layout]
-        if result.sequences[1:]
+        if result.sequences[1:] and engine.has_ids
         else [],
-        "pieces": {id: [readable(engine.piece(id) or b""), engine.kind(id).label] for id in ids},
+        "pieces": {id: [readable(engine.piece(id) or b""), engine.kind(id).label] for id in named},
         "hasPieces": with_pieces,
         "notices": [*map(for_the_page, result.notices)],
     }
@@ -94,20 +97,32 @@ def _of_sequence(result: Tokenization, sequence: TokenSequence, number: int) -> 
 
     counts = np.diff(firsts)
     flags = np.full(len(counts), Flag.SECOND if number else 0, np.uint8)
-    kinds = result.engine.kinds[sequence.spans.ids]
-    for kind in Kind.BYTES, Kind.UNKNOWN, Kind.SPECIAL:
-        if (is_kind := kinds == kind).any():
-            flags[holds(is_kind)] |= Flag[kind.name].value
-    if sequence.cut:
-        flags[sequence.truncated_segments] |= Flag.TRUNCATED.value
-    if result.from_template is not None:
-        flags[holds(result.from_template) & ~holds(~result.from_template)] |= Flag.TEMPLATE.value
+    if result.engine.has_ids:
+        kinds = result.engine.kinds[sequence.spans.ids]
+        for kind in Kind.BYTES, Kind.UNKNOWN, Kind.SPECIAL:
+            if (is_kind := kinds == kind).any():
+                flags[holds(is_kind)] |= Flag[kind.name].value
+        if sequence.cut:
+            flags[sequence.truncated_segments] |= Flag.TRUNCATED.value
+        if result.from_template is not None:
+            flags[holds(result.from_template) & ~holds(~result.from_template)] |= Flag.TEMPLATE.value
+    elif result.chat:
+        boundaries, counts, flags = _of_counted_chat(result.chat.laid_out)
 
     if len(extra := _boundaries_inside_long_segments(sequence.text, boundaries)):
         places = np.searchsorted(boundaries, extra)
         flags = np.insert(flags, places, flags[places - 1] | Flag.CONTINUED.value)
         boundaries, counts = np.insert(boundaries, places, extra), np.insert(counts, places, 0)
     return np.diff(to_utf16(sequence.text, boundaries)), counts, flags
+
+
+def _of_counted_chat(laid_out: LaidOut) -> tuple[Integers, Integers, Integers]:
+    """Return the boundaries, counts and flags of a chat that has no ids. Each text of the request is one segment."""
+    starts, ends = integers([region[:2] for region in laid_out.regions]).reshape(-1, 2).T
+    boundaries = np.unique(np.concatenate([starts, ends, [0, len(laid_out.prompt.text)]]))
+    positions, tokens = integers(laid_out.prompt.unpublished).T
+    counts = np.bincount(boundaries[1:-1].searchsorted(positions, "right"), tokens, len(boundaries) - 1)
+    return boundaries, integers(counts), np.where(np.isin(boundaries[:-1], starts), 0, Flag.TEMPLATE.value)
 
 
 def _boundaries_inside_long_segments(text: str, boundaries: Integers) -> Integers:

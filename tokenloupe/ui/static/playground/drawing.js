@@ -39,7 +39,7 @@ export function textSegment(result, segment, showsWhiteSpace) {
   const element = document.createElement("span");
   let head = segment;
   while (result.flags[head] & Flag.CONTINUED) head--;
-  const isDropped = !result.counts[head] && !(flags & Flag.CUT) && !result.isEstimate;
+  const isDropped = !result.counts[head] && !(flags & Flag.CUT) && !result.isEstimate && result.hasIds;
   let classes = result.counts[head] ? `c${head % COLOURS}` : isDropped ? "dropped markers" : "";
   if (flags) for (const look in LOOKS) if (flags & LOOKS[look]) classes += ` ${look}`;
   if (segment && flags & Flag.SECOND && !(result.flags[segment - 1] & Flag.SECOND)) classes += " second";

@@ -12,6 +12,8 @@ import { offsetAfterEdit } from "./text-edit.js";
 const CONTEXT = 30;
 const MOST_CONTEXT = 400;
 const LEAST_SHOWN = 200;
+const NO_IDS =
+  "Claude's tokenizer is not published. The tokens of this stretch can be counted, but it is not known where they are cut, or what their ids are.";
 
 /** The text on one side of a segment: a few words, up to white space, and within its own sequence. */
 function context(result, segment, step) {
@@ -100,7 +102,10 @@ export class Inspector {
     );
     this.host.hidden = false;
     this.#mark();
-    this.#request.run(asked);
+    if (result.hasIds) return this.#request.run(asked);
+    this.#request.cancel();
+    fill(this.#body, h("p.hint", {}, NO_IDS)).ariaBusy = "false";
+    this.#reveal();
   }
 
   #mark() {

@@ -3,6 +3,7 @@
 import { CSV_NOTE } from "../lib/csv.js";
 import { choice, copy, debounced, download, fill, h, painted, parts, say } from "../lib/dom.js";
 import { counted, integer } from "../lib/format.js";
+import { labelLinks } from "../lib/labels.js";
 import { Latest } from "../lib/latest.js";
 import { tokenizerOptions } from "../lib/library.js";
 import { diffView } from "../lib/marks.js";
@@ -59,6 +60,8 @@ export class Pane {
     ui.json.onclick = () => this.#attempt(() => this.#export("json"));
     ui.csv.onclick = () => this.#attempt(() => this.#export("csv"));
     ui.csv.title += `. ${CSV_NOTE}`;
+    ui.noIds = h("p.hint.no-ids", { hidden: true });
+    ui.views.parentElement.after(ui.noIds);
     this.use(spec);
   }
 
@@ -145,6 +148,8 @@ export class Pane {
     const isLinked = this.isOpenedByLink && result.input === this.group.input;
     if (isLinked) this.isOpenedByLink = false;
     const chosen = this.#parts.show(this.spec, result, isLinked);
+    ui.views.parentElement.hidden = !result.hasIds;
+    say(ui.noIds, result.hasIds ? "" : whyNoIds(result));
     ui.pairFacts.hidden = !result.typeRuns.length;
     fill(ui.pairFacts, result.typeRuns.length > 0 && pairFacts(result));
     ui.loss.hidden = !result.diff;
@@ -161,17 +166,17 @@ export class Pane {
   draw(place = this.place) {
     const { result, group, ui } = this;
     if (!result) return;
-    const view = this.#view === "pieces" && !result.hasPieces ? "text" : this.#view;
+    const view = !result.hasIds || (this.#view === "pieces" && !result.hasPieces) ? "text" : this.#view;
     const drawSegment = { text: textSegment, pieces: pieceSegment, ids: idSegment }[view];
     const draw = (segment) => this.#compared(drawSegment(result, segment, group.showsWhiteSpace), segment);
     ui.main.dataset.view = view;
     ui.main.classList.toggle("markers", group.showsWhiteSpace);
-    ui.strip.hidden = view === "ids";
+    ui.strip.hidden = view === "ids" || !result.hasIds;
     const isShort =
       result.size <= DRAWN_WHOLE && result.text.length < 20 * DRAWN_WHOLE && view === "text" && !result.isOpening;
     this.flows[0].show(isShort ? [0, result.size] : blockEdges(result, 200), draw, this.#positionAt(place));
     this.flows[1].show(
-      view === "ids" ? [0] : blockEdges(result, 100),
+      ui.strip.hidden ? [0] : blockEdges(result, 100),
       (segment) => idSegment(result, segment),
       this.#positionAt(place),
     );
@@ -190,9 +195,9 @@ export class Pane {
     if (offset !== undefined && this.flows[0].reveal(this.result.segmentAt(offset))) this.group.scrolled(this);
   }
 
-  /** `rivals` are the other panes' results for the same text. */
+  /** `rivals` are the other panes' results for the same text. Only tokens whose edges are known are compared. */
   compareWith(rivals) {
-    this.rivals = rivals;
+    this.rivals = this.result?.hasIds ? rivals.filter((rival) => rival.hasIds) : [];
     for (const element of this.flows[0].elements()) this.#compared(element, element.segment);
   }
 
@@ -230,7 +235,7 @@ export class Pane {
       if (segment === undefined) return this.group.point();
       const ids = this.result.idsOf(segment);
       flow.elementOf(segment).title =
-        counted(ids.length, "token") + (ids.length ? `: ${ids.subarray(0, 20).join(", ")}` : "");
+        counted(this.result.counts[segment], "token") + (ids.length ? `: ${ids.subarray(0, 20).join(", ")}` : "");
       this.group.point(this, segment, flow);
     };
     const { scroller } = flow;
@@ -283,6 +288,11 @@ function openingFigures() {
   return [h("span.grow", {}, h("strong", {}, "…"), " tokens"), h("span.hint", {}, "This is the start. Counting the rest…")];
 }
 
+function whyNoIds({ parts }) {
+  const shown = parts ? "Each text is shown with its count" : "Each colour is about a word, and a number says how many tokens it takes";
+  return `${shown}. Claude's tokenizer is not published, so there are no single tokens or ids to show, copy or export.`;
+}
+
 function figures(result, showCut) {
   const { count, characters, bytes, isEstimate, uncut } = result;
   const verdict = result.isUnchecked
@@ -303,8 +313,9 @@ function figures(result, showCut) {
       h("strong", { "data-count": count }, integer(count)),
       count === 1 ? " token" : " tokens",
     ),
+    labelLinks(result.labels),
     result.isCut && h("button.verdict.warned", { title: "Show where it is cut", onclick: showCut }, cutLabel),
-    !result.isCut && !result.fromIds &&
+    !result.isCut && !result.fromIds && result.hasIds &&
       h(`span.verdict.${verdict[0]}`, { title: "Does decoding the ids give the text back exactly?" }, verdict[1]),
     h("span.hint", {}, details.join(" · ")),
   ];
