@@ -10,7 +10,7 @@ import tokenloupe
 from tests import needs
 from tokenizers_registry import UnknownNameError, load
 from tokenizers_registry.errors import DownloadError
-from tokenizers_registry.sources import entry_for, resolve
+from tokenizers_registry.sources import BEST_KNOWN, entry_for, resolve
 from tokenizers_registry.sources.model_names import match_model
 from tokenloupe.pricing import CURRENT_MODELS, price_of
 
@@ -19,6 +19,17 @@ SAME_AS = {
     "GPT-4.1": ["gpt-4-1", "gpt-4-1-mini"],
     "GPT-4": ["openai/gpt-4-1106-preview", "gpt-4-0613"],
     "gpt-oss-20b": ["openai.gpt-oss-20b-1:0", "groq/openai/gpt-oss-20b", "openai/gpt-oss-20b:free"],
+    "Claude Sonnet 4.5": [
+        *("claude-sonnet-4-5-20250929", "anthropic/claude-sonnet-4.5", "Sonnet 4.5", "claude-sonnet-4-5@20250929"),
+        *("us.anthropic.claude-sonnet-4-5-20250929-v1:0", "claude-sonnet-4-5[1m]"),
+        "arn:aws:bedrock:us-east-1:1:inference-profile/us.anthropic.claude-sonnet-4-5-20250929-v1:0",
+    ],
+    "Claude Opus 4": ["claude-opus-4-20250514", "claude-opus-4-0", "claude-4-opus"],
+    "Claude 3.5 Haiku": ["claude-3-5-haiku-latest", "anthropic.claude-3-5-haiku-20241022-v1:0"],
+    "Claude 3.5 Sonnet": ["claude-3-5-sonnet-v2@20241022"],
+    "Claude Opus 4.6": ["global.anthropic.claude-opus-4-6-v1", "anthropic/claude-opus-4.6-fast"],
+    "Claude Opus 4.7": ["claude-opus-4-7", "bedrock/eu.anthropic.claude-opus-4-7-v1:0"],
+    "Claude Sonnet 5": ["claude-sonnet-5", "vertex_ai/claude-sonnet-5"],
     "Gemini 2.5": [
         *("google/gemini-2.5-pro", "models/gemini-2.5-flash", "gemini/gemini-2.5-flash-image"),
         "projects/mine/locations/us-east5/publishers/google/models/gemini-2.5-pro",
@@ -34,6 +45,8 @@ SAME_AS = {
 ASSUMED = {
     "GPT-5": ["gpt-6-astra", "GPT-6", "gpt6", "openai/gpt-6.1-sol", "~openai/gpt-latest", "codex-mini-latest"],
     "Gemini 3.5": ["gemini-4-argon", "Gemini 4", "gemini-3.8-flash", "gemini-flash-latest"],
+    "Claude Opus 5": ["claude-opus-5-5", "claude-haiku-5-5", "claude-mythos-5-2", "Claude 6"],
+    "Claude Sonnet 5": ["claude-sonnet-5-6", "~anthropic/claude-sonnet-latest"],
     "DeepSeek-V4": ["deepseek-chat"],
 }
 LEFT_OUT = {
@@ -63,6 +76,7 @@ def test_the_main_providers_text_models_resolve(provider):
 
 def test_the_models_that_are_shown_first_resolve():
     assert [name for name in CURRENT_MODELS if not (entry_for(name) and price_of(name))] == []
+    assert len({entry_for(name).name for name in BEST_KNOWN}) == len(BEST_KNOWN)
 
 
 def test_only_the_newer_model_is_labelled_assumed():
@@ -70,9 +84,10 @@ def test_only_the_newer_model_is_labelled_assumed():
     assert [load(name).labels for name in ("gpt-6-astra", "gpt-5")] == [{"assumed": True}, {}]
 
 
-def test_a_familys_name_suggests_its_current_models():
-    with pytest.raises(UnknownNameError, match=r"Did you mean GPT-5, gpt-oss-120b"):
-        load("gpt")
+@pytest.mark.parametrize(("family", "first"), [("gpt", "GPT-5"), ("Claude", "Claude Sonnet 5"), ("llama", "Llama 4")])
+def test_a_familys_name_suggests_its_current_models(family, first):
+    with pytest.raises(UnknownNameError, match=f"Did you mean {first}"):
+        load(family)
 
 
 @pytest.mark.parametrize(

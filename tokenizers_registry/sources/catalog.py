@@ -31,6 +31,8 @@ class Entry:
     """The models that use this tokenizer, with the best known first and the `relatives` last."""
     relatives: list[str] = field(default_factory=list)
     excludes: list[str] = field(default_factory=list)
+    agrees_with: str = ""
+    same_tables: bool = False
     model_chats: dict[str, str] = field(default_factory=dict)
     package: str = ""
     needs: str = ""

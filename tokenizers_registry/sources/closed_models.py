@@ -56,18 +56,21 @@ def closed_model(name: str) -> tuple[str, bool] | None:
         listed = _listed_versions(family.name)
         version = _version(found["version"]) if found.groupdict() else (99, 0)
         if version >= family.oldest and (earlier := [other for other in listed if other <= version]):
-            return listed[max(earlier)], not (family.version_decides and version in listed)
+            models = listed[max(earlier)]
+            # Claude's tiers share a tokenizer, but each has its own prompt for tools.
+            of_its_tier = [model for model in models if set(re.findall(_TIER, name)) & set(model.lower().split())]
+            return (of_its_tier or models)[0], not (family.version_decides and version in listed)
     return next(((model, True) for alias, model in _ALIASES.items() if re.fullmatch(alias, name)), None)
 
 
 @cache
-def _listed_versions(family: str) -> dict[Version, str]:
-    """Return the catalog's first model of each version of a family."""
-    versions: dict[Version, str] = {}
+def _listed_versions(family: str) -> dict[Version, list[str]]:
+    """Return the catalog's models of a family, by their version."""
+    versions: dict[Version, list[str]] = {}
     for entry in catalog.entries().values():
         for model in entry.models:
             if found := re.match(rf"{family}[ -]?(?:[a-z]+ )?{_VERSION}(?!\w)", model.lower()):
-                versions.setdefault(_version(found["version"]), model)
+                versions.setdefault(_version(found["version"]), []).append(model)
     return versions
 
 

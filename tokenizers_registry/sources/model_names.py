@@ -15,8 +15,8 @@ from .closed_models import closed_model
 from .hub_id import parse_hub_id
 
 BEST_KNOWN = (
-    *("GPT-5", "Claude Sonnet 5", "Gemini 3.5", "Llama 4 Scout", "DeepSeek-V4", "Qwen3.5", "Mistral NeMo"),
-    *("Claude Haiku 4.5", "Gemini 2.5", "Llama 3.3", "Qwen3", "gpt-oss-120b", "Kimi K2", "GLM-5", "GPT-4"),
+    *("GPT-5", "Claude Sonnet 5", "Gemini 3.5 Flash", "Llama 4 Scout", "DeepSeek-V4", "Qwen3.5", "Mistral NeMo"),
+    *("Claude Haiku 4.5", "Gemini 2.5 Pro", "Llama 3.3", "Qwen3", "gpt-oss-120b", "Kimi K2", "GLM-5", "GPT-4"),
 )
 """One current model for each of the tokenizers that people know best. Lists and suggestions lead with these."""
 
@@ -51,7 +51,7 @@ class Match:
     @property
     def is_closed(self) -> bool:
         """Tell whether the model is served only by an API, so that no repository of its maker can have its name."""
-        return self.entry.name.startswith("claude") or self.model.startswith("Gemini") or self.entry.name in _OPENAIS
+        return self.entry.unofficial or self.model.startswith("Gemini") or self.entry.name in _OPENAIS
 
 
 def words(name: str) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ from .source import Options, Source, is_tokenizer_file
 
 _FILE_ENDING = re.compile(r"\.(json|txt|model|tiktoken|bpe|zip|gguf)$")
 _NEVER_COUNTED = {
-    r"claude|(opus|sonnet|haiku)\b(?!-mt)": "The tokenizer of {} is not published. Its maker's API can count tokens.",
+    r"claude-?(v?[12](?!\d)|instant)": "The tokenizer of {} is not published. Claude can be counted from version 3 on.",
     r"gemini-?((flash-|pro-)?1\b|pro$|pro-vision|ultra|embedding)": (
         "Google's SDK names no tokenizer for {}. Gemini can be counted from version 2.0 on."
     ),
