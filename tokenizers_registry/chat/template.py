@@ -23,6 +23,10 @@ _STOPPED = "The chat template was stopped after {seconds} seconds. Look for an e
 _workers = WorkerForEachCaller(lambda: Worker(_STOPPED, memory=MEMORY, environment={"TRANSFORMERS_VERBOSITY": "error"}))
 
 
+class Verbatim(Message):
+    """A message that a template receives exactly as it is, as it does from a trainer."""
+
+
 class Template(ChatFormat):
     def __init__(
         self, source: str | dict[str, str], special_tokens: dict[str, str], sanitizes: bool = False, opening: str = ""
@@ -133,6 +137,8 @@ def spelling_of(token: Any) -> str | None:
 
 def _for_template(message: Message) -> Message:
     """Prepare a message for templates: copy its reasoning to every key that they use, and restore an object result."""
+    if isinstance(message, Verbatim):
+        return dict(message)
     if isinstance(content := message.get("content"), ObjectText):
         return message | {"content": json.loads(content)}
     reasoning = message.get("reasoning_content")
