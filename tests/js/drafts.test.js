@@ -4,7 +4,7 @@ import { Drafts } from "../../tokenloupe/ui/static/playground/drafts.js";
 import { fromFragment, OPTIONS, shownInput, toFragment } from "../../tokenloupe/ui/static/playground/shown-input.js";
 
 const draft = (changes) => ({ mode: "text", text: "", chat: { text: "[]" }, ids: "", ...OPTIONS, ...changes });
-const texts = ({ versions }) => versions.map((version) => version.draft.text);
+const texts = ({ histories }) => histories.text.versions.map((version) => version.draft.text);
 
 test("a version that was undone survives the next replacement", () => {
   const drafts = Drafts.startingWith(draft({ text: "mine" }));
@@ -16,7 +16,7 @@ test("a version that was undone survives the next replacement", () => {
   drafts.replace({ text: "file" });
   drafts.step(-1);
   assert.equal(drafts.present.text, "mine");
-  assert.ok(drafts.returnTo(edited));
+  assert.ok(drafts.returnTo({ mode: "text", version: edited }));
   assert.equal(drafts.present.text, "example, edited");
   assert.ok(!drafts.canStep(-1));
 });
@@ -31,9 +31,55 @@ test("clicking through examples does not push the user's text out", () => {
 test("what is stored is the present version, and the others that fit", () => {
   const drafts = Drafts.startingWith(draft({ text: "short" }));
   for (const text of ["long".repeat(100), "present"]) drafts.replace({ text });
-  assert.deepEqual(texts(drafts.within(50)), ["short", "present"]);
+  assert.deepEqual(texts(drafts.within(60)), ["short", "present"]);
   assert.equal(new Drafts(drafts.within(0)).present.text, "present");
 });
+
+test("each mode has its own Undo", () => {
+  const drafts = Drafts.startingWith(draft({ text: "mine" }));
+  drafts.replace({ text: "example" });
+  drafts.edit({ mode: "chat", chat: { text: "typed" } });
+  assert.ok(!drafts.canStep(-1));
+  drafts.replace({ chat: { text: "example request" } });
+  drafts.edit({ mode: "text" });
+  drafts.step(-1);
+  assert.deepEqual(drafts.present, {
+    ...draft({ text: "mine", chat: { text: "example request" } }),
+    idsAreOlder: true,
+  });
+  drafts.edit({ mode: "chat" });
+  drafts.step(-1);
+  assert.deepEqual([drafts.present.mode, drafts.present.chat.text, drafts.present.text], ["chat", "typed", "mine"]);
+});
+
+test("an editor's own undo and redo of a paste lose neither text", () => {
+  const drafts = Drafts.startingWith(draft({ text: "typed" }));
+  drafts.replace({ text: "pasted" }, true);
+  for (const text of ["typed", "pasted"]) {
+    drafts.retrace({ text });
+    assert.equal(drafts.present.text, text);
+    assert.deepEqual(texts(drafts.within(Infinity)), ["typed", "pasted"]);
+  }
+});
+
+test("a history that all modes shared is split, and keeps every input", () => {
+  const steps = [{ text: "a" }, { text: "b" }, { text: "b", mode: "chat", chat: { text: "c" } }, { text: "d" }];
+  const drafts = Drafts.fromWhole({ at: 2, versions: steps.map((step, id) => ({ id: `${id}`, draft: draft(step) })) });
+  assert.deepEqual([drafts.id, drafts.present.mode, drafts.present.chat.text], ["2", "chat", "c"]);
+  assert.deepEqual(texts(drafts.within(Infinity)), ["a", "b", "d"]);
+});
+
+test("a link holds every text, with its name and the notes", () => {
+  const series = { labels: [{ name: "JSON" }, { name: "CSV", isEdited: true }], notes: ["CSV has no types."] };
+  const several = draft({ text: "one", others: [""], series });
+  assert.deepEqual(draft(fromFragment(toFragment(shownInput(several), several))), { ...several, idsAreOlder: true });
+  assert.deepEqual(fromFragment({ text: ["only"] }).others, []);
+});
+
+for (const series of [7, {}, { labels: [] }, { labels: [{ name: 7 }] }, { labels: [{ name: "a" }], notes: "b" }]) {
+  test(`a link with a damaged series is refused: ${JSON.stringify(series)}`, () =>
+    assert.throws(() => fromFragment({ text: ["a"], input: JSON.stringify({ series }) })));
+}
 
 for (const mode of ["text", "chat", "ids"]) {
   test(`a link to the ${mode} mode brings back what is shown, and holds nothing else`, () => {

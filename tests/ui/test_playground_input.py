@@ -54,10 +54,11 @@ def test_every_replacement_can_be_undone_and_a_reload_keeps_them_all(visit):
 
     page.reload()
     expect_text(page, "llama-3", long + "end")
-    for text in ("from\na file", example, "my own work"):
+    for text in ("from\na file", example, "my own work", "linked"):
         button(page, "Undo").click()
         expect(box).to_have_value(text)
     expect(button(page, "Undo")).to_be_disabled()
+    button(page, "Redo").click()
     assert "work" not in page.url + page.evaluate("JSON.stringify([localStorage, history.state, document.cookie])")
 
     page.evaluate("location.hash = 'text=another%20link'")

@@ -189,14 +189,15 @@ TWO_PAGES = """async () => {
   const draft = { text: "first", chat: { text: "" }, ids: "" };
   const key = `tokenloupe drafts 1 ${location.origin}/`;
   const [one, other] = [await load(1), await load(2)];
+  sessionStorage.clear();
   sessionStorage.setItem(key, JSON.stringify({ at: 0, versions: [{ id: "a", draft }] }));
   const mine = one.storedDrafts();
-  one.storeDrafts(mine);
+  one.storeDrafts(mine, Infinity);
   const theirs = other.storedDrafts();
   theirs.edit({ text: "second" });
   theirs.replace({ text: "third" });
-  other.storeDrafts(theirs);
-  one.storeDrafts(mine);
+  other.storeDrafts(theirs, Infinity);
+  one.storeDrafts(mine, Infinity);
   return [other.storedDrafts().present.text, JSON.stringify(sessionStorage).match(/second|third/)];
 }"""
 

@@ -1,6 +1,6 @@
 // A form's settings outlast a reload. What a link holds needs none of this: see link-settings.js.
 
-import { lastRun, storedValue } from "./storage.js";
+import { keptInTab, lastRun } from "./storage.js";
 
 /** @typedef {{get: () => any, set: (value: any) => void}} Accessor Its value is anything that JSON can hold. */
 /** @typedef {HTMLInputElement | Accessor | {values: string[]} | {value: string}} Field */
@@ -27,7 +27,7 @@ export class KeptForm {
    * @param {Record<string, Field>} fields Each an input, select, textarea, picker, `CorpusInput` or accessor.
    */
   constructor(kind, fields) {
-    this.#stored = storedValue("sessionStorage", "tokenloupeForm", kind);
+    this.#stored = keptInTab(kind);
     this.#fields = Object.entries(fields).map(([name, field]) => ({ name, field: accessorOf(field) }));
     const kept = this.#stored.get() ?? lastRun(kind).get()?.form;
     for (const { name, field } of this.#fields) if (kept && name in kept) field.set(kept[name]);

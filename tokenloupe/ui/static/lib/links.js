@@ -15,7 +15,8 @@ function parse(href) {
   const fragment = {};
   for (const field of url.hash.slice(1).split(/&(?=(?:text|input)=)/)) {
     const [, name, value] = field.match(/^(text|input)=(.*)$/s) ?? [];
-    if (name) fragment[name] = value.replace(/(%[0-9a-f]{2})+/gi, decodeLeniently);
+    const decoded = value?.replace(/(%[0-9a-f]{2})+/gi, decodeLeniently);
+    if (name) fragment[name] = name === "text" ? [...(fragment.text ?? []), decoded] : decoded;
   }
   const tab = url.searchParams.get("tab");
   return { tab: TABS.includes(tab) ? tab : "playground", query: url.searchParams, fragment };
@@ -30,7 +31,9 @@ function decodeLeniently(escapes) {
 export function linkTo(tab, query, fragment = {}) {
   const url = new URL(home);
   url.search = new URLSearchParams([["tab", tab], ...query]);
-  const fields = Object.entries(fragment).map(([name, value]) => `${name}=${encodeURIComponent(value.toWellFormed())}`);
+  const fields = Object.entries(fragment).flatMap(([name, values]) =>
+    [values].flat().map((value) => `${name}=${encodeURIComponent(value.toWellFormed())}`),
+  );
   return url.href + (fields.length ? `#${fields.join("&")}` : "");
 }
 

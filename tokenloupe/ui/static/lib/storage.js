@@ -8,7 +8,7 @@ import { address } from "./server.js";
  * @param {string} name
  * @param {string} kind
  */
-export function storedValue(storage, name, kind) {
+function storedValue(storage, name, kind) {
   const key = `${name} ${address("")} ${kind}`; // Several apps may share an origin.
   return {
     get() {
@@ -28,6 +28,9 @@ export function storedValue(storage, name, kind) {
     },
   };
 }
+
+/** What the user has typed into a part of the page. It ends with the browser tab, and reaches no server. */
+export const keptInTab = (/** @type {string} */ kind) => storedValue("sessionStorage", "tokenloupeForm", kind);
 
 /** The last run of a kind, as {job, hasEnded, form}, so that a reload or another tab finds it again. */
 export const lastRun = (/** @type {string} */ kind) => storedValue("localStorage", "tokenloupeRun", kind);

@@ -1,65 +1,48 @@
-// Keeps the drafts over a reload. Session storage belongs to one browser tab, ends with it, and reaches no server.
-//
-// Each draft is an item of its own, so typing rewrites only one. The item `KEY` lists the versions and names their
-// items. A name never stands for another draft, so it does no harm if another page of this tab stores its own too.
+// Keeps the drafts over a reload, in the storage of this browser tab.
 
 import { home } from "../lib/history.js";
+import { keptInTab } from "../lib/storage.js";
 import { Drafts } from "./drafts.js";
 
-/** @typedef {import("./drafts.js").Draft} Draft */
+/** Browsers allow about five million characters. */
+export const WHOLE_HISTORY = 4_000_000;
+/** Writing the whole history can take long enough to delay a keystroke, so only this much is stored during typing. */
+export const RECENT_HISTORY = 200_000;
 
-const KEY = `tokenloupe drafts 1 ${home}`;
-const MOST_CHARACTERS = 4_000_000; // Browsers allow about five million.
-
-/** @type {WeakMap<Draft, string>} */
-const itemNames = new WeakMap();
-
-/** @param {string} name */
-const read = (name) => JSON.parse(sessionStorage.getItem(name) ?? "");
+const stored = keptInTab("playground");
 
 export function storedDrafts() {
-  try {
-    const { at, versions } = read(KEY);
-    for (const version of versions) {
-      // Earlier releases stored the draft in the list itself.
-      if (version.item) itemNames.set((version.draft = read(version.item)), version.item);
-    }
-    return new Drafts({ at, versions });
-  } catch {
-    return null; // Nothing is stored, or this frame has no storage.
-  }
+  const saved = stored.get();
+  return saved ? new Drafts(saved) : takeEarlierDrafts();
 }
 
 /**
- * Says whether the present draft is safe.
+ * Stores the present input and up to `characters` of its history. Says whether the present input is safe.
  * @param {Drafts} drafts
+ * @param {number} characters
  */
-export function storeDrafts(drafts) {
-  for (const characters of [MOST_CHARACTERS, 0]) {
-    try {
-      write(drafts.within(characters));
-      return true;
-    } catch {
-      continue;
+export function storeDrafts(drafts, characters) {
+  stored.set(null); // If there is no room, an older draft must not come back as if it were this one.
+  return stored.set(drafts.within(characters)) || stored.set(drafts.within(0));
+}
+
+/** Earlier releases kept one history for all modes, with each draft either in the list or in an item of its own. */
+function takeEarlierDrafts() {
+  const key = `tokenloupe drafts 1 ${home}`;
+  const read = (/** @type {string} */ name) => JSON.parse(sessionStorage.getItem(name) ?? "");
+  try {
+    const { at, versions } = read(key);
+    const whole = versions.map((/** @type {any} */ { item, draft = read(item), ...version }) => ({
+      ...version,
+      draft: { ...draft, others: [], series: null },
+    }));
+    const drafts = Drafts.fromWhole({ at, versions: whole });
+    for (const name of Object.keys(sessionStorage)) {
+      if (name === key || name.startsWith(`${key} `)) sessionStorage.removeItem(name);
     }
+    storeDrafts(drafts, WHOLE_HISTORY);
+    return drafts;
+  } catch {
+    return null; // Nothing is stored, or this frame has no storage.
   }
-  return false;
-}
-
-/** @param {import("./drafts.js").Saved} saved */
-function write({ at, versions }) {
-  sessionStorage.removeItem(KEY); // An older draft must not come back as if it were this one.
-  const wanted = new Map(versions.map(({ draft }) => [itemName(draft), draft]));
-  const present = Object.keys(sessionStorage).filter((name) => name.startsWith(`${KEY} `));
-  for (const name of present) if (!wanted.has(name)) sessionStorage.removeItem(name);
-  for (const [name, draft] of wanted) if (!present.includes(name)) sessionStorage.setItem(name, JSON.stringify(draft));
-  const listed = versions.map(({ id, isEdited, draft }) => ({ id, isEdited, item: itemName(draft) }));
-  sessionStorage.setItem(KEY, JSON.stringify({ at, versions: listed }));
-}
-
-/** @param {Draft} draft */
-function itemName(draft) {
-  const name = itemNames.get(draft) ?? `${KEY} ${Math.random().toString(36).slice(2)}`;
-  itemNames.set(draft, name);
-  return name;
 }

@@ -1,10 +1,13 @@
-// The versions of the input. Typing changes the present one. Whatever replaces it starts a new one, and can be undone.
+// The input of every mode, with a history for each, so that Undo in one mode never takes back work in another.
+// Typing changes a history's present version. Whatever replaces the input starts a new version, which can be undone.
 
 /**
  * All that the input area holds, in every mode.
  * @typedef {object} Draft
- * @property {"text" | "chat" | "ids"} mode
+ * @property {Mode} mode
  * @property {string} text
+ * @property {string[]} others The texts that are compared with `text`.
+ * @property {import("./shown-input.js").Series | null} series What the compared texts are, if they have names.
  * @property {Chat} chat
  * @property {string} ids
  * @property {string} idsFrom The tokenizer that made `ids` from the text or chat, or "" if they are the user's own.
@@ -18,105 +21,194 @@
  * @property {string} [chatTruncation]
  */
 
+/** @typedef {"text" | "chat" | "ids"} Mode */
 /** @typedef {import("./chat/editor.js").Chat} Chat */
 
-/** @typedef {{id: string, draft: Draft, isEdited?: boolean}} Version */
+/** @typedef {{id: string, draft: Partial<Draft>, isEdited?: boolean}} Version Its draft has one mode's fields. */
+/** @typedef {{at: number, versions: Version[]}} History */
+/** @typedef {{mode: Mode, idsAreOlder: boolean, histories: Record<Mode, History>}} Saved */
 
-/** @typedef {{at: number, versions: Version[]}} Saved */
-
+/** @type {Record<Mode, (keyof Draft)[]>} */
+const FIELDS = {
+  text: ["text", "others", "series", "pair", "add_special", "plain_special", "max_length", "truncation"],
+  chat: ["chat", "chatMaxLength", "chatTruncation"],
+  ids: ["ids", "idsFrom"],
+};
+const MODES = /** @type {Mode[]} */ (Object.keys(FIELDS));
 const MOST_VERSIONS = 50;
 
-/** @param {Draft} draft */
-const sizeOf = ({ text, chat, ids, pair }) => text.length + chat.text.length + ids.length + (pair?.length ?? 0);
+const newId = () => Math.random().toString(36).slice(2);
 
-/** @param {Draft} draft */
-const newVersion = (draft) => ({ id: Math.random().toString(36).slice(2), draft });
+/** @type {(mode: Mode, draft: Partial<Draft>) => Partial<Draft>} */
+const fieldsOf = (mode, draft) =>
+  Object.fromEntries(FIELDS[mode].filter((name) => name in draft).map((name) => [name, draft[name]]));
+
+/** @type {(make: (mode: Mode) => History) => Saved["histories"]} */
+const forEachMode = (make) => ({ text: make("text"), chat: make("chat"), ids: make("ids") });
+
+/**
+ * Counts the characters of all the strings in a value.
+ * @param {unknown} value
+ * @returns {number}
+ */
+function sizeOf(value) {
+  if (typeof value === "string") return value.length;
+  return Object.values(value ?? {}).reduce((size, part) => size + sizeOf(part), 0);
+}
+
+/**
+ * Tells whether two values of JSON are equal, without the cost of writing a long text out.
+ * @param {any} one
+ * @param {any} other
+ * @returns {boolean}
+ */
+export function isSame(one, other) {
+  if (!one || !other || typeof one !== "object" || typeof other !== "object") return one === other;
+  return Object.keys({ ...one, ...other }).every((key) => isSame(one[key], other[key]));
+}
 
 export class Drafts {
-  #versions;
-  #at;
+  #mode;
+  #idsAreOlder;
+  #histories;
 
   /** @param {Saved} saved */
-  constructor({ at, versions }) {
-    this.#versions = versions;
-    this.#at = at;
+  constructor({ mode, idsAreOlder, histories }) {
+    this.#mode = mode;
+    this.#idsAreOlder = idsAreOlder;
+    this.#histories = histories;
   }
 
   /** @param {Draft} draft */
   static startingWith(draft) {
-    return new Drafts({ at: 0, versions: [newVersion(draft)] });
+    return Drafts.fromWhole({ at: 0, versions: [{ id: newId(), draft }] });
+  }
+
+  /**
+   * Splits a history of whole drafts into one for each mode, without the versions that change nothing in that mode.
+   * @param {{at: number, versions: (Version & {draft: Draft})[]}} whole
+   */
+  static fromWhole({ at, versions }) {
+    const histories = forEachMode((mode) => {
+      const all = versions.map((version) => ({ ...version, draft: fieldsOf(mode, version.draft) }));
+      const repeats = (/** @type {number} */ index) =>
+        isSame(all[index].draft, all[at].draft) || isSame(all[index].draft, all[index - 1]?.draft);
+      const kept = all.filter((_, index) => index === at || !repeats(index));
+      return { at: kept.indexOf(all[at]), versions: kept };
+    });
+    return new Drafts({ ...versions[at].draft, histories });
   }
 
   get present() {
-    return this.#versions[this.#at].draft;
+    const fields = MODES.map((mode) => this.#version(mode).draft);
+    return /** @type {Draft} */ (Object.assign({ mode: this.#mode, idsAreOlder: this.#idsAreOlder }, ...fields));
   }
 
-  /** Names the present version, for `returnTo`. */
+  /** Names the present version of the mode that is shown, for `returnTo`. */
   get id() {
-    return this.#versions[this.#at].id;
+    return this.#version(this.#mode).id;
   }
 
   /** @param {Partial<Draft>} changes */
   edit(changes) {
-    Object.assign(this.#versions[this.#at], { draft: { ...this.present, ...changes }, isEdited: true });
+    this.#change(changes, (draft, { at, versions }) => Object.assign(versions[at], { draft, isEdited: true }));
   }
 
   /**
-   * Starts a new version, unless nothing would change. The versions that were undone are kept, further back.
+   * Takes an editor's own undo or redo. If that leads to a neighbouring version, it is a step there, so both survive.
    * @param {Partial<Draft>} changes
    */
-  replace(changes) {
-    const draft = { ...this.present, ...changes };
-    const isSame = (/** @type {keyof Draft} */ name) =>
-      name === "chat"
-        ? JSON.stringify(draft.chat) === JSON.stringify(this.present.chat)
-        : draft[name] === this.present[name];
-    if (/** @type {(keyof Draft)[]} */ (Object.keys(changes)).every(isSame)) return;
-    const [replaced] = this.#versions.splice(this.#at, 1);
-    if (this.#versions.length + 2 > MOST_VERSIONS) {
-      // An example or a file can be opened again, so what was typed goes last.
-      const unedited = this.#versions.findIndex((version) => !version.isEdited);
-      this.#versions.splice(Math.max(unedited, 0), 1);
+  retrace(changes) {
+    const { at, versions } = this.#histories[this.#mode];
+    const draft = fieldsOf(this.#mode, { ...this.present, ...changes });
+    for (const step of /** @type {const} */ ([-1, 1])) {
+      if (isSame(draft, versions[at + step]?.draft)) return this.step(step);
     }
-    this.#versions.push(replaced, newVersion(draft));
-    this.#at = this.#versions.length - 1;
+    this.edit(changes);
   }
 
-  /** @param {-1 | 1} step Undo or redo. */
+  /**
+   * Starts a new version in each mode that changes. The versions that were undone are kept, further back.
+   * @param {Partial<Draft>} changes
+   * @param {boolean} [isEdited] Whether the new version is the user's own work.
+   */
+  replace(changes, isEdited) {
+    this.#change(changes, (draft, history) => {
+      const { versions } = history;
+      const [replaced] = versions.splice(history.at, 1);
+      if (versions.length + 2 > MOST_VERSIONS) {
+        // An example or a file can be opened again, so what was typed goes last.
+        const unedited = versions.findIndex((version) => !version.isEdited);
+        versions.splice(Math.max(unedited, 0), 1);
+      }
+      history.at = versions.push(replaced, { id: newId(), draft, isEdited }) - 1;
+    });
+  }
+
+  /** @param {-1 | 1} step Undo or redo, in the mode that is shown. */
   canStep(step) {
-    return this.#at + step in this.#versions;
+    const { at, versions } = this.#histories[this.#mode];
+    return at + step in versions;
   }
 
   /** @param {-1 | 1} step */
   step(step) {
-    if (this.canStep(step)) this.#at += step;
+    if (!this.canStep(step)) return;
+    this.#histories[this.#mode].at += step;
+    this.#idsAreOlder = this.#mode !== "ids";
   }
 
   /**
-   * Says whether that version is still here.
-   * @param {string} id
+   * Shows that version of that mode, and says whether it is still here.
+   * @param {{mode: Mode, version: string}} place
    */
-  returnTo(id) {
-    const at = this.#versions.findIndex((version) => version.id === id);
-    if (at >= 0) this.#at = at;
-    return at >= 0;
+  returnTo({ mode, version }) {
+    const at = this.#histories[mode].versions.findIndex(({ id }) => id === version);
+    if (at < 0) return false;
+    this.#mode = mode;
+    this.#histories[mode].at = at;
+    return true;
   }
 
   /**
-   * The present version, and of the others, nearest first, those that fit.
+   * Gives each mode's present version, and as many of the others as fit, the nearest first.
    * @param {number} characters
    * @returns {Saved}
    */
   within(characters) {
-    const present = this.#versions[this.#at];
-    const distance = (/** @type {Version} */ version) => Math.abs(this.#versions.indexOf(version) - this.#at);
+    const nearestFirst = Object.values(this.#histories)
+      .flatMap(({ at, versions }) => versions.map((version, index) => ({ version, distance: Math.abs(index - at) })))
+      .sort((one, other) => one.distance - other.distance);
     const kept = new Set();
-    for (const version of [...this.#versions].sort((one, other) => distance(one) - distance(other))) {
-      if (version !== present && sizeOf(version.draft) > characters) continue;
+    for (const { version, distance } of nearestFirst) {
+      if (distance && sizeOf(version.draft) > characters) continue;
       characters -= sizeOf(version.draft);
       kept.add(version);
     }
-    const versions = this.#versions.filter((version) => kept.has(version));
-    return { at: versions.indexOf(present), versions };
+    const histories = forEachMode((mode) => {
+      const versions = this.#histories[mode].versions.filter((version) => kept.has(version));
+      return { at: versions.indexOf(this.#version(mode)), versions };
+    });
+    return { mode: this.#mode, idsAreOlder: this.#idsAreOlder, histories };
+  }
+
+  /** @param {Mode} mode */
+  #version(mode) {
+    const { at, versions } = this.#histories[mode];
+    return versions[at];
+  }
+
+  /**
+   * @param {Partial<Draft>} changes
+   * @param {(draft: Partial<Draft>, history: History) => void} apply Is called for each mode whose fields change.
+   */
+  #change(changes, apply) {
+    this.#mode = changes.mode ?? this.#mode;
+    this.#idsAreOlder = changes.idsAreOlder ?? this.#idsAreOlder;
+    for (const mode of MODES) {
+      const before = this.#version(mode).draft;
+      const draft = { ...before, ...fieldsOf(mode, changes) };
+      if (!isSame(draft, before)) apply(draft, this.#histories[mode]);
+    }
   }
 }

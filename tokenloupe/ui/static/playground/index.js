@@ -6,50 +6,113 @@ import { tokenizers } from "../lib/library.js";
 import { isCurrent, linkTo, register, remember } from "../lib/links.js";
 import { ownTokenizers } from "../lib/own-tokenizers.js";
 import { settings } from "../lib/server.js";
+import { Loader } from "../lib/status.js";
 import { agreement } from "./differences.js";
 import { offerDownloads } from "./downloads.js";
+import { isSame } from "./drafts.js";
 import { readTextFile } from "./editor.js";
 import { drawExamples, showCaption } from "./examples.js";
 import { isTokenizerFile, listenForFiles } from "./file-drop.js";
 import { InputArea } from "./input-area.js";
 import { Inspector } from "./inspector.js";
-import { MOST_PANES, Panes } from "./panes.js";
-import { toFragment } from "./shown-input.js";
+import { Panes } from "./panes.js";
+import { MOST_TEXTS, toFragment, withTexts } from "./shown-input.js";
 import { Survey } from "./survey.js";
 
 const LONGEST_LINK = 200_000;
+const LONGEST_PARSED = 20_000;
 
 export function start(root) {
   const ui = parts(root);
   const inspector = new Inspector(ui.inspector);
-  const panes = new Panes(ui.panes, ui.paneTemplate, {
-    onChange: panesChanged,
-    onInspect: (...what) => inspector.open(...what),
-    area: () => area,
-  });
+  const panes = makePanes(ui.panes);
   const survey = new Survey(ui, panes, open);
   const area = new InputArea(ui, { onChange: inputChanged, encode: (input) => panes.all[0].resultFor(input) });
   const legendSoon = debounced(drawLegend, 50);
+  const textsLoader = new Loader(ui.compareStatus, {
+    label: (label) => label,
+    ask: async (label, get) => (await Promise.all([get(), loadTextRows()]))[0],
+    show: (changes) => area.replace(changes),
+    fail: () => textRows?.arrange(),
+  });
   let remembered = "";
+  let surveyed;
+  let textRows = null;
+  /** The panes of each text. `panes` are the first text's. */
+  const rows = () => textRows?.panes ?? [panes];
+  const activeRow = () => rows()[area.active] ?? panes;
+
+  function makePanes(host) {
+    const made = new Panes(host, ui.paneTemplate, {
+      onChange: (pane) => panesChanged(pane, made),
+      onInspect: (...what) => inspector.open(...what),
+      area: () => area,
+    });
+    return made;
+  }
+
+  async function loadTextRows() {
+    const { TextRows } = await import("../texts/rows.js");
+    return (textRows ??= new TextRows(ui, { area, panes, makePanes, fetch: (...what) => textsLoader.run(...what) }));
+  }
+
+  function textRowsLoaded() {
+    const linkProblem = ui.problem.textContent;
+    inputChanged();
+    if (linkProblem) say(ui.problem, linkProblem);
+  }
+
+  function showLoadFailure() {
+    say(ui.problem, "The view of several texts could not be loaded. Check that the server is running, then reload.");
+  }
+
+  function compareWith(kind, text) {
+    textsLoader.run(`Fetching other ${kind}…`, async () => {
+      const { inOtherFormats, inOtherLanguages } = await import("../texts/sources.js");
+      return kind === "formats" ? inOtherFormats(text) : inOtherLanguages();
+    });
+  }
 
   function open(spec) {
     panes.open(spec).element.scrollIntoView({ block: "nearest", behavior: "smooth" });
   }
 
   function inputChanged(caret) {
-    const { input } = area;
-    const refusal = tooLong(input.text + (input.pair ?? ""), input.mode);
-    say(ui.problem, refusal);
-    panes.show(refusal || (input.mode === "chat" && !input.text.trim()) ? null : input, caret);
-    survey.show(panes.input);
-    showCaption(ui.caption, input);
+    const { inputs, active, isComparing } = area;
+    if (isComparing && !textRows) loadTextRows().then(textRowsLoaded, showLoadFailure);
+    textRows?.arrange();
+    switchesChanged();
+    const refusals = inputs.map((input) => tooLong(input.text + (input.pair ?? ""), input.mode));
+    say(ui.problem, refusals.find(Boolean));
+    for (const [index, row] of rows().entries()) {
+      const input = inputs[index];
+      if (isSame(row.input, input)) continue;
+      textsLoader.cancel();
+      const isRefused = refusals[index] || (input.mode === "chat" && !input.text.trim());
+      row.show(isRefused ? null : input, index === active ? caret : undefined);
+    }
+    textRows?.follow();
+    if (surveyed !== activeRow().input) survey.show((surveyed = activeRow().input));
+    say(ui.surveyOf, isComparing && area.nameOf(active));
+    showCaption(ui.caption, area);
+    drawButtons();
+    if (isComparing) compare();
     rememberChange();
   }
 
-  function panesChanged(pane) {
+  function drawButtons() {
+    const { mode, series, others } = area.draft;
+    ui.addPane.disabled = panes.isFull;
+    ui.compareButtons.hidden = mode !== "text" || Boolean(series?.translations);
+    ui.addVersion.disabled = others.length + 1 >= MOST_TEXTS;
+    ui.otherFormats.hidden = mode !== "text" || !isJson(area.input.text);
+  }
+
+  function panesChanged(pane, row) {
     if (pane?.result) noteLoaded(pane.result.name);
+    textRows?.follow(row);
     inspector.update();
-    ui.addPane.disabled = panes.all.length === MOST_PANES;
+    ui.addPane.disabled = panes.isFull;
     compare();
     legendSoon();
     survey.draw();
@@ -57,7 +120,7 @@ export function start(root) {
   }
 
   function drawLegend() {
-    const flows = [...ui.panes.querySelectorAll(".flow.main")];
+    const flows = [...ui.textRows.querySelectorAll(".flow.main")];
     const isDrawn = (entry) => flows.some((flow) => flow.querySelector(entry.dataset.explains));
     fill(ui.legend, [...ui.legendEntries.content.cloneNode(true).children].filter(isDrawn));
   }
@@ -69,22 +132,24 @@ export function start(root) {
   }
 
   function compare() {
-    const results = panes.all.map((pane) => pane.result).filter(Boolean);
+    const results = activeRow().all.map((pane) => pane.result).filter(Boolean);
     const isComparable = results.length > 1 && results.every((result) => result.text === results[0].text);
-    ui.panes.classList.toggle("comparing", ui.differences.checked && isComparable);
+    ui.textRows.classList.toggle("comparing", ui.differences.checked && isComparable);
     if (ui.differences.checked && results.length > 1 && results.some((result) => result.isOpening)) {
       return fill(ui.agreement, "Comparing…");
     }
     if (!ui.differences.checked || !isComparable) {
       return fill(ui.agreement, ui.differences.checked && "Comparing takes two panes that show the same text.");
     }
-    fill(ui.agreement, agreement(results, panes.comparesIds));
+    fill(ui.agreement, area.isComparing && `${area.nameOf(area.active)}: `, agreement(results, panes.comparesIds));
   }
 
   function switchesChanged() {
     ui.byIdsLabel.hidden = !ui.differences.checked;
-    panes.showsWhiteSpace = ui.whitespace.checked;
-    panes.comparesIds = ui.differences.checked && ui.byIds.checked;
+    for (const row of rows()) {
+      row.showsWhiteSpace = ui.whitespace.checked;
+      row.comparesIds = ui.differences.checked && ui.byIds.checked;
+    }
   }
 
   function query() {
@@ -107,11 +172,11 @@ export function start(root) {
     ui.differences.checked = given.has("differences");
     ui.byIds.checked = given.get("differences") === "ids";
     switchesChanged();
-    panes.input = null;
+    for (const row of rows()) row.input = null;
     const specs = given.getAll("t").filter(Boolean);
     panes.arrange(specs.length ? specs : settings.firstTokenizers, given.get("views")?.split(",") ?? []);
     for (const pane of panes.all) pane.isOpenedByLink = !state && Object.keys(fragment).length > 0;
-    const problem = area.restore(early.text ? { fragment: { text: early.text } } : { state, fragment });
+    const problem = area.restore(early.text ? { fragment: { text: [early.text] } } : { state, fragment });
     if (problem) say(ui.problem, problem);
     remembered = described();
   }
@@ -124,11 +189,14 @@ export function start(root) {
     const isTokenizer = (await Promise.all([file, ...others].map((each) => isTokenizerFile(each).catch(() => false)))).includes(true);
     if (isTokenizer && isDropped) return toTokenizer();
     try {
-      if (others.length)
-        throw new Error("Drop one file at a time. To count several, measure them in the Leaderboard tab.");
-      const text = await readTextFile(file, settings.limits.characters);
-      const { mode, chat } = area.draft;
-      area.replace({ ids: { ids: text }, chat: { chat: { ...chat, text } }, text: { text } }[mode]);
+      if (others.length >= (area.draft.mode === "text" ? MOST_TEXTS : 1))
+        throw new Error(
+          `Text compares up to ${MOST_TEXTS} files, and Chat and Ids take one. To count more, measure them in the Leaderboard tab.`,
+        );
+      const texts = await Promise.all([file, ...others].map((each) => readTextFile(each, settings.limits.characters)));
+      const [[text], { mode, chat }] = [texts, area.draft];
+      if (others.length) area.replace(withTexts(texts, { labels: [file, ...others].map(({ name }) => ({ name })) }));
+      else area.replace({ ids: { ids: text }, chat: { chat: { ...chat, text } }, text: area.withText(text) }[mode]);
     } catch (error) {
       if (isTokenizer) toTokenizer();
       else say(ui.problem, error.message);
@@ -137,7 +205,7 @@ export function start(root) {
 
   function tokenizersChanged(all) {
     // A tokenizer of the user's own may be another under the same name.
-    for (const { name, own } of all) if (own && panes.input) panes.showing(name)?.refresh();
+    for (const { name, own } of all) for (const row of rows()) if (own && row.input) row.showing(name)?.refresh();
     survey.recount(all);
   }
 
@@ -148,25 +216,31 @@ export function start(root) {
     }
   }
 
-  drawExamples(ui, (changes, tokenizer) => {
+  function showExample(changes, tokenizer) {
+    textsLoader.cancel();
     area.replace(changes);
     if (tokenizer && !panes.showing(tokenizer)) panes.open(tokenizer);
-  });
+  }
+
+  drawExamples(ui, showExample, compareWith);
+  ui.addVersion.onclick = () => loadTextRows().then((loaded) => loaded.addVersion(), showLoadFailure);
+  ui.otherFormats.onclick = () => compareWith("formats", area.input.text);
+  ui.otherLanguages.onclick = () => compareWith("languages");
   ui.whitespace.onchange =
     ui.differences.onchange =
     ui.byIds.onchange =
       () => {
         switchesChanged();
-        for (const pane of panes.all) pane.draw();
+        for (const pane of rows().flatMap((row) => row.all)) pane.draw();
         panesChanged();
       };
-  ui.panes.addEventListener("scroll", legendSoon, true);
+  ui.textRows.addEventListener("scroll", legendSoon, true);
   ui.addPane.onclick = async () => {
     const unused = (await tokenizers.get()).filter(({ name, at_hand }) => at_hand && !panes.showing(name));
     panes.open((unused.find(({ name }) => name === "o200k_base") ?? unused[0]).name).picker.input.focus();
   };
   ui.copyLink.onclick = () => {
-    const link = linkTo("playground", query(), toFragment(area.input));
+    const link = linkTo("playground", query(), toFragment(area.inputs[0], area.draft));
     if (link.length <= LONGEST_LINK) copy(ui.copyLink, link);
     else copy(ui.copyLink, linkTo("playground", query()), "Copied without the text: it is too long");
   };
@@ -184,6 +258,17 @@ export function start(root) {
     tokenizers.onRemoved(tokenizerRemoved);
   });
   appearing.observe(ui.root);
+}
+
+/** A long text is judged by its ends alone, so that typing stays quick. The server says what is wrong with it. */
+function isJson(text) {
+  const trimmed = text.trim();
+  if (!["[]", "{}"].includes(trimmed[0] + trimmed.at(-1))) return false;
+  try {
+    return text.length > LONGEST_PARSED || Boolean(JSON.parse(trimmed));
+  } catch {
+    return false;
+  }
 }
 
 function tooLong(text, mode) {

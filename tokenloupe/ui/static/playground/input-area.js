@@ -5,17 +5,32 @@ import { showSettings } from "../lib/fold.js";
 import { Loader } from "../lib/status.js";
 import { ChatEditor } from "./chat/editor.js";
 import { FIRST_CHAT } from "./chat/examples.js";
-import { storeDrafts, storedDrafts } from "./draft-storage.js";
-import { Drafts } from "./drafts.js";
+import { RECENT_HISTORY, storeDrafts, storedDrafts, WHOLE_HISTORY } from "./draft-storage.js";
+import { Drafts, isSame } from "./drafts.js";
 import { Editor } from "./editor.js";
 import { FIRST_TEXT } from "./examples.js";
-import { fromFragment, lengthOf, OPTIONS, shownInput, withLength } from "./shown-input.js";
+import { fromFragment, lengthOf, MOST_TEXTS, OPTIONS, shownInput, withLength, withTexts } from "./shown-input.js";
 
 /** @typedef {import("./drafts.js").Draft} Draft */
 /** @typedef {import("./shown-input.js").Input} Input */
+/** @typedef {"type" | "overwrite" | "retrace"} Gesture To retrace is to use an editor's own undo or redo. */
 
 /** @type {Draft} */
-const EMPTY = { mode: "text", text: "", chat: FIRST_CHAT, ids: "", idsFrom: "", idsAreOlder: true, ...OPTIONS };
+const EMPTY = {
+  mode: "text",
+  text: "",
+  others: [],
+  series: null,
+  chat: FIRST_CHAT,
+  chatMaxLength: null,
+  chatTruncation: OPTIONS.truncation,
+  ids: "",
+  idsFrom: "",
+  idsAreOlder: true,
+  ...OPTIONS,
+};
+/** Typing over a selection of this many characters, or over a whole text, is a step for Undo. */
+const LARGE_SELECTION = 20;
 
 export class InputArea {
   #ui;
@@ -27,9 +42,12 @@ export class InputArea {
   #idsLoader;
   /** @type {Partial<Draft>} What the editors hold. */
   #drawn = {};
-  /** @type {Input | null} As it was right after the last replacement, undo or redo. */
-  #untouched = null;
-  #storeSoon = debounced(() => this.#store(), 1000);
+  /** @type {Input[]} The inputs as they were right after the last replacement, undo or redo. */
+  #untouched = [];
+  /** @type {Gesture} What the user did to cause the next change in an editor. */
+  #gesture = "type";
+  #active = 0;
+  #storeSoon = debounced(() => this.#store(RECENT_HISTORY), 1000);
 
   /**
    * @param {Record<string, any>} ui
@@ -41,10 +59,7 @@ export class InputArea {
     this.#ui = ui;
     this.#onChange = onChange;
     this.#editors = {
-      text: new Editor(ui.editor, {
-        onEdit: (/** @type {string} */ text, /** @type {number} */ caret) => this.#typed({ text }, caret),
-        onReplace: (/** @type {string} */ text) => this.#pasted({ mode: "text", text }),
-      }),
+      text: this.editorFor(0, ui.editor),
       ids: new Editor(ui.idsEditor, {
         onEdit: (/** @type {string} */ ids) => this.#typed({ ids }),
         onReplace: (/** @type {string} */ ids) => this.#pasted({ ids }),
@@ -65,17 +80,80 @@ export class InputArea {
     for (const host of [ui.modelInput, ui.pair]) host.addEventListener("input", () => this.#typed(this.#options()));
     ui.undo.onclick = () => this.undo();
     ui.redo.onclick = () => this.#step(1);
-    ui.inputArea.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => this.#onKey(event), true);
-    addEventListener("pagehide", () => this.#store());
-    addEventListener("beforeunload", (event) => this.#store() || event.preventDefault());
+    for (const host of [ui.inputArea, ui.textRows]) {
+      host.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => this.#onKey(event), true);
+      for (const type of ["keydown", "beforeinput", "paste", "cut"]) {
+        host.addEventListener(type, (/** @type {Event} */ event) => (this.#gesture = gestureOf(event)), true);
+      }
+    }
+    addEventListener("pagehide", () => this.#store(WHOLE_HISTORY));
+    document.addEventListener("visibilitychange", () => this.#store(WHOLE_HISTORY));
+    addEventListener("beforeunload", (event) => this.#store(WHOLE_HISTORY) || event.preventDefault());
   }
 
   get draft() {
     return this.#drafts?.present ?? EMPTY;
   }
 
+  /** One input for each text that is shown. Chat and Ids have only one. */
+  get inputs() {
+    const { draft } = this;
+    const others = draft.mode === "text" ? draft.others : [];
+    return [draft.text, ...others].map((text) => shownInput({ ...draft, text }));
+  }
+
+  /** The index of the input that is being edited. */
+  get active() {
+    const { mode, others } = this.draft;
+    return mode === "text" ? Math.min(this.#active, others.length) : 0;
+  }
+
+  set active(index) {
+    if (index === this.#active) return;
+    this.#active = index;
+    this.#onChange();
+  }
+
   get input() {
-    return shownInput(this.draft);
+    return this.inputs[this.active];
+  }
+
+  /** Whether the texts are shown as a comparison. A choice of languages stays one even when only English is left. */
+  get isComparing() {
+    const { mode, others, series } = this.draft;
+    return mode === "text" && (others.length > 0 || Boolean(series));
+  }
+
+  /** @param {number} index Of a text. */
+  nameOf(index) {
+    const label = this.draft.series?.labels[index];
+    return label ? label.name + (label.isEdited ? " (edited)" : "") : `Text ${index + 1}`;
+  }
+
+  /**
+   * Makes the editor of one of the texts.
+   * @param {number} index
+   * @param {HTMLElement} host
+   */
+  editorFor(index, host) {
+    return new Editor(host, {
+      onEdit: (/** @type {string} */ text, /** @type {number} */ caret) =>
+        this.#typed(this.withText(text, index), caret),
+      onReplace: (/** @type {string} */ text) => this.#pasted(this.withText(text, index)),
+    });
+  }
+
+  /**
+   * Gives the changes that rewrite one of the texts. A text that has a name is from then on marked as edited.
+   * @param {string} text
+   */
+  withText(text, index = this.active) {
+    const { draft } = this;
+    const { series } = draft;
+    return withTexts(
+      [draft.text, ...draft.others].with(index, text),
+      series && { ...series, labels: series.labels.with(index, { ...series.labels[index], isEdited: true }) },
+    );
   }
 
   /** Names what is on screen, for `restore`. */
@@ -91,11 +169,11 @@ export class InputArea {
    */
   restore({ state, fragment }) {
     const place = state ?? (Object.keys(fragment).length ? null : this.place);
-    if (place && this.#drafts?.returnTo(place.version)) {
-      if (place.mode !== this.draft.mode) this.#drafts.edit({ mode: place.mode });
-      return this.#moved();
-    }
+    if (place && this.#drafts?.returnTo(place)) return this.#moved();
     let linked, problem;
+    if (fragment.text?.[MOST_TEXTS] !== undefined) {
+      problem = `The link holds ${fragment.text.length} texts, and only the first ${MOST_TEXTS} can be shown.`;
+    }
     try {
       linked = fromFragment(fragment);
     } catch {
@@ -133,17 +211,20 @@ export class InputArea {
    */
   #typed(changes, caret) {
     Object.assign(this.#drawn, changes);
-    this.#edit(this.#withAge(changes), caret);
+    const [drafts, gesture] = [(this.#drafts ??= Drafts.startingWith(EMPTY)), this.#gesture];
+    this.#gesture = "type";
+    changes = this.#withAge(changes);
+    if (gesture === "overwrite") drafts.replace(changes, true);
+    else if (gesture === "retrace") drafts.retrace(changes);
+    else drafts.edit(changes);
+    this.#changed(caret);
   }
 
-  /**
-   * @param {Partial<Draft>} changes
-   * @param {number} [caret]
-   */
-  #edit(changes, caret) {
+  /** @param {Partial<Draft>} changes */
+  #edit(changes) {
     this.#drafts ??= Drafts.startingWith(EMPTY);
     this.#drafts.edit(changes);
-    this.#changed(caret);
+    this.#changed();
   }
 
   /**
@@ -162,7 +243,7 @@ export class InputArea {
   }
 
   #moved() {
-    this.#untouched = this.input;
+    this.#untouched = this.inputs;
     this.#changed();
   }
 
@@ -194,10 +275,8 @@ export class InputArea {
    * @param {KeyboardEvent} event
    */
   #onKey(event) {
-    const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
-    const step = key === "y" || event.shiftKey ? 1 : -1;
-    if (key !== "z" && key !== "y") return;
-    if (!this.#drafts?.canStep(step) || JSON.stringify(this.input) !== JSON.stringify(this.#untouched)) return;
+    const step = undoStep(event);
+    if (!step || !this.#drafts?.canStep(step) || !isSame(this.inputs, this.#untouched)) return;
     event.preventDefault();
     event.stopPropagation();
     this.#step(step);
@@ -248,9 +327,38 @@ export class InputArea {
     ui.redo.disabled = !this.#drafts?.canStep(1);
   }
 
-  #store() {
-    const isSafe = !this.#drafts || storeDrafts(this.#drafts);
+  /** @param {number} characters How much of the history to keep. */
+  #store(characters) {
+    const isSafe = !this.#drafts || storeDrafts(this.#drafts, characters);
     say(this.#ui.unsaved, isSafe ? "" : "The browser has no room for this input, so a reload would lose it.");
     return isSafe;
   }
+}
+
+/**
+ * Gives -1 for the keys of undo, 1 for those of redo, and 0 for any others.
+ * @param {KeyboardEvent} event
+ */
+function undoStep({ key, ctrlKey, metaKey, shiftKey }) {
+  const letter = (ctrlKey || metaKey) && key.toLowerCase();
+  if (letter !== "z" && letter !== "y") return 0;
+  return letter === "y" || shiftKey ? 1 : -1;
+}
+
+/**
+ * Tells what an event in an editor is about to do. The editor for long texts acts on keys, with no `beforeinput`.
+ * @param {Event} event
+ * @returns {Gesture}
+ */
+function gestureOf(event) {
+  const { target } = event;
+  const action = event instanceof InputEvent ? event.inputType : event.type;
+  if (!(target instanceof Element && target.closest("textarea, .editor"))) return "type";
+  if (action.startsWith("history") || (event instanceof KeyboardEvent && undoStep(event))) return "retrace";
+  if (/paste|cut|drop/i.test(action)) return "overwrite";
+  if (!(target instanceof HTMLTextAreaElement)) {
+    return `${getSelection()}`.length >= LARGE_SELECTION ? "overwrite" : "type";
+  }
+  const selected = target.selectionEnd - target.selectionStart;
+  return selected > 0 && selected >= Math.min(LARGE_SELECTION, target.textLength) ? "overwrite" : "type";
 }

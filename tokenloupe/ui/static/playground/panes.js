@@ -2,7 +2,8 @@
 
 import { Pane } from "./pane.js";
 
-export const MOST_PANES = 4;
+const MOST_PANES = 4;
+const MOST_BESIDE_A_TEXT = 2;
 
 export class Panes {
   all = [];
@@ -17,6 +18,10 @@ export class Panes {
 
   get specs() {
     return this.all.map((pane) => pane.spec);
+  }
+
+  get isFull() {
+    return this.all.length >= (this.area().isComparing ? MOST_BESIDE_A_TEXT : MOST_PANES);
   }
 
   /** Panes that show the right tokenizer already stay, so that Back does not flicker. */
@@ -39,7 +44,7 @@ export class Panes {
   open(spec) {
     const pane = this.showing(spec);
     return this.replace(
-      pane ?? (this.all.length === MOST_PANES ? this.all.at(-1) : this.#add(spec)),
+      pane ?? (this.isFull ? this.all.at(-1) : this.#add(spec)),
       pane?.spec ?? spec,
     );
   }

@@ -7,6 +7,24 @@
  * @typedef {{text: string} & Partial<Pick<Draft, "mode" | keyof typeof OPTIONS>>} Input
  */
 
+/**
+ * Says what several texts are. Without one, they are simply numbered.
+ * @typedef {object} Series
+ * @property {{name: string, isEdited?: boolean}[]} labels One for each text.
+ * @property {string[]} [notes] What a reader of the comparison should know, such as what CSV loses.
+ * @property {{sentence: number, flores: boolean, credit: string}} [translations] Is set if the names are languages.
+ */
+
+export const MOST_TEXTS = 6;
+
+/**
+ * Gives the changes to a draft that show these texts.
+ * @param {string[]} texts
+ * @param {Series | null} [series]
+ * @returns {Partial<Draft>}
+ */
+export const withTexts = ([text, ...others], series = null) => ({ mode: "text", text, others, series });
+
 /** @type {Pick<Draft, "pair" | "add_special" | "plain_special" | "max_length" | "truncation">} */
 export const OPTIONS = {
   pair: null,
@@ -53,16 +71,18 @@ export function shownInput(draft) {
   return /** @type {Input} */ (Object.fromEntries(Object.entries(shown).filter(isSet)));
 }
 
-/** @typedef {{text?: string, input?: string}} Fragment */
+/** @typedef {{text?: string[], input?: string}} Fragment */
 
 /**
- * A text has a field of its own in a link, so that links are easy to write by hand.
+ * Each text has a field of its own in a link, so that links are easy to write by hand.
  * @param {Input} input
+ * @param {Partial<Draft>} [compared] Holds the texts that the input's text is compared with.
  * @returns {Fragment}
  */
-export function toFragment(input) {
+export function toFragment(input, { others = [], series } = {}) {
   if (input.mode) return { input: JSON.stringify(input) };
-  const { text, ...options } = input;
+  const { text: first, ...options } = { ...input, ...(series && { series }) };
+  const text = [first, ...others];
   return Object.keys(options).length ? { text, input: JSON.stringify(options) } : { text };
 }
 
@@ -72,23 +92,34 @@ export function toFragment(input) {
  * @returns {Partial<Draft>}
  */
 export function fromFragment({ text, input = "{}" }) {
-  const { mode = "text", ...given } = JSON.parse(input);
+  const { mode = "text", series = null, ...given } = JSON.parse(input);
   const { pair, add_special, plain_special, max_length, truncation, ...own } = { ...OPTIONS, ...given };
   const isWhole =
     (mode === "text" || (["chat", "ids"].includes(mode) && typeof own.text === "string")) &&
     (pair === null || typeof pair === "string") &&
     (max_length === null || typeof max_length === "number") &&
+    (series === null || describes(series, text ?? [])) &&
     TRUNCATIONS.includes(truncation);
   if (!isWhole) throw new TypeError("Not the input of a link");
   return {
+    ...(text && withTexts(text.slice(0, MOST_TEXTS), series)),
     mode,
-    pair,
-    add_special: Boolean(add_special),
-    plain_special: Boolean(plain_special),
-    ...withLength(mode, max_length, truncation),
-    ...(text === undefined ? {} : { text }),
+    ...(mode === "text" && { pair, add_special: Boolean(add_special), plain_special: Boolean(plain_special) }),
+    ...(mode !== "ids" && withLength(mode, max_length, truncation)),
     ...(mode === "chat" ? { chat: own } : {}),
     ...(mode === "ids" ? { ids: own.text, idsFrom: "" } : {}),
     idsAreOlder: mode !== "ids",
   };
+}
+
+/**
+ * Tells whether a link's series is whole, and has a label for each text.
+ * @param {Series} series
+ * @param {string[]} texts
+ */
+function describes({ labels, notes = [], translations }, texts) {
+  const words = [...labels.map(({ name }) => name), ...notes, translations?.credit ?? ""];
+  const hasSentence = !translations || Number.isSafeInteger(translations.sentence);
+  const fits = labels.length === texts.length && texts.length <= MOST_TEXTS;
+  return fits && Array.isArray(notes) && hasSentence && words.every((word) => typeof word === "string");
 }
