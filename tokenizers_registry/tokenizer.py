@@ -10,7 +10,7 @@ from typing import Any
 
 from . import formats
 from .batches import BatchEncoder
-from .chat import Chat, Message, assistant_mask, named, parts_of, read_request
+from .chat import Chat, Message, assistant_mask, control_token_notices, named, parts_of, read_request, with_media
 from .engines import EngineError, NoIdsError, Slot
 from .engines.isolated import IsolatedEngine
 from .errors import UserError, quoted
@@ -306,7 +306,7 @@ class Tokenizer:
 
         Args:
             messages: A list of `{role, content, …}`, a request to Chat Completions, OpenAI's Responses, Anthropic's
-                Messages or Gemini, or the JSON of either.
+                Messages, Gemini or Bedrock's Converse, OpenTelemetry's messages, or the JSON of any of these.
             finished: Lay it out as for training, with no prompt for a reply.
             max_length: As for `encode`.
             truncation: As for `encode`.
@@ -325,12 +325,13 @@ class Tokenizer:
         request = read_request(messages, finished, notices)
         try:
             laid_out = self.chat(self.engine, request)
+            laid_out = with_media(laid_out, self.source.options.get("chat", ""), self._model_for(request.model))
             prompt = laid_out.prompt
             # A template writes its own BOS, so nothing is added here.
             spans = prompt.spans or self.engine.locate(prompt.text, False)
         except UserError as error:
             raise UserError(f"{self.name}:", Notice(error).without_tokenizer(self.name)) from error
-        overhead = sum(count for _, count in prompt.unpublished)
+        overhead, said = prompt.overhead, [*laid_out.notices, *control_token_notices(laid_out, spans, self.engine)]
         if not self.engine.has_ids and max_length is not None and overhead > max_length:
             raise NoIdsError
         (kept,) = kept_slices([len(spans.ids)], overhead, max_length, truncation)
@@ -339,7 +340,7 @@ class Tokenizer:
             self.name,
             self.engine,
             [TokenSequence.keeping(prompt.text, spans, kept)],
-            notices=notices + [f"{self.name}: {notice}" for notice in laid_out.notices],
+            notices=notices + [f"{self.name}: {notice}" for notice in said],
             contents=[region[:2] for region in laid_out.regions],
             from_ids=prompt.spans is not None,
             overhead=overhead,
@@ -349,6 +350,11 @@ class Tokenizer:
             assistant_mask=assistant_mask(laid_out, spans, self.engine)[kept].astype(int).tolist(),
             chat=Chat(self.chat, laid_out),
         )
+
+    def _model_for(self, requested: str) -> str:
+        """Return the model whose rule for images applies. An encoding such as o200k_base leaves that to the request."""
+        is_shared = self.source.options.get("chat") == "openai" and not self.source.asked_for
+        return requested if is_shared and requested else self.asked_for
 
     def tokenize_ids(self, ids: Iterable[int]) -> Tokenization:
         """Decode ids, and return the text with the span and segment of each id."""

@@ -47,6 +47,10 @@ def test_what_costs_no_tokens_changes_nothing(request_):
         ({"added_next_month": {"text": "a"}}, "'added_next_month' is not counted"),
         ({"tols": [TOOL]}, "'tols' is not counted. Did you mean tools"),
         ({"response_format": {"type": "json_object"}}, "'response_format' is not counted"),
+        (
+            {"messages": [HELLO[0] | {"nmae": "Ann"}, HELLO[1]]},
+            "'nmae' of message 1 is not known, so it is not counted",
+        ),
         ({"safe_prompt": True}, "adds a system prompt"),
     ],
 )
@@ -72,10 +76,9 @@ def test_a_call_may_come_without_its_wrapping():
         ({"tools": [{"name": "a", "inputSchema": {"type": "object"}}]}, "Tool 1 has 'inputSchema'"),
         ({"messages": [says("assistant", "a", prefix=True), says("user", "b")]}, 'Message 1 has "prefix"'),
         ({"tools": {"name": "a"}}, '"tools" must be a list'),
-        ({"messages": [says("user", [{"type": "image_url", "image_url": {"url": "a"}}])]}, "type 'image_url'"),
+        ({"messages": [says("user", [{"type": "hologram"}])]}, "type 'hologram'"),
         ({"messages": [says("user", [{"image": "a"}])]}, 'a part with no "text"'),
         ({"messages": [says("user", 4)]}, "neither text nor a list"),
-        ({"messages": [says("user", "a", images=["b"])]}, "Message 1 has 'images'"),
         ({"messages": [says("user", "a", reasoning="b")]}, "only the assistant"),
         ({"messages": [says("assistant", "a", reasoning="b", thinking="c")]}, "reasoning twice"),
         ({"messages": [calls([1])]}, "neither an object nor its JSON"),

@@ -13,7 +13,7 @@ from tokenizers_registry import UserError
 from tokenizers_registry.chat import as_chat_completions, is_request, read_request
 
 from .bodies import ANTHROPIC, BODIES, GEMINI, OPENAI, RESPONSES, SCHEMA
-from .samples import ARGUMENTS, TOOL, calls, says
+from .samples import ARGUMENTS, TOOL, says
 
 SNAKE_CASE = json.loads(re.sub(r'"([a-z]+)([A-Z][a-z]+)":', lambda m: f'"{m[1]}_{m[2].lower()}":', json.dumps(GEMINI)))
 
@@ -33,7 +33,6 @@ def test_every_shape_gives_the_same_prompt(name):
         assert (result.ids, body) == (expected.ids, before)
         assert [part[::2] for part in result.parts] == [part[::2] for part in expected.parts]
         assert not any("not counted" in notice for notice in result.notices)
-        assert ("Anthropic's own differs" in str(result.notices)) == (body is ANTHROPIC)
         assert tokenizer.tokenize_chat(as_chat_completions(body, [])).ids == expected.ids
 
 
@@ -64,7 +63,7 @@ def test_the_bodies_are_what_the_sdks_take():
         assert len(TypeAdapter(list[kind]).validate_python(items)) == len(items)
     config = google.GenerateContentConfig(system_instruction="Be brief.", tools=GEMINI["tools"])
     objects = {"model": "any", "contents": [google.Content(**each) for each in GEMINI["contents"]], "config": config}
-    assert read(objects) == read(GEMINI)
+    assert read(objects)[0].json == read(GEMINI)[0].json
     blocks = TypeAdapter(list[anthropic.ContentBlock]).validate_python(ANTHROPIC["messages"][3]["content"])
     messages = [*ANTHROPIC["messages"][:3], says("assistant", blocks), ANTHROPIC["messages"][4]]
     assert read(ANTHROPIC | {"messages": messages}) == read(ANTHROPIC)
@@ -124,20 +123,6 @@ def test_anthropics_last_message_of_the_assistant_is_continued():
 )
 def test_what_only_the_provider_can_lay_out_is_named(body, notice):
     assert notice in " ".join(needs.tokenizer("o200k_base").tokenize_chat(body).notices)
-
-
-@pytest.mark.parametrize(
-    "body",
-    [
-        [says("user", [{"type": "image", "source": {"type": "url", "url": "a"}}])],
-        [calls({}), says("user", [{"type": "tool_result", "content": [{"type": "image", "source": {}}]}])],
-        {"input": [says("user", [{"type": "input_image", "image_url": "a"}])]},
-        {"contents": [{"parts": [{"inline_data": {"mime_type": "image/png", "data": ""}}]}]},
-    ],
-)
-def test_an_image_is_refused_in_every_shape(body):
-    with pytest.raises(UserError, match="only text can be laid out"):
-        read(body)
 
 
 def test_requests_are_told_from_other_json():

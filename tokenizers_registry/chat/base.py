@@ -8,7 +8,7 @@ from ..engines import Engine
 from ..errors import UserError
 from ..text.offsets import Spans, integers
 from ..text.spelling import spell
-from .request import Request
+from .request import Media, Request
 
 Stretch = tuple[int, int]
 """The start and end positions of a piece of a prompt's text."""
@@ -26,6 +26,18 @@ class LeftOut(str):
         made = super().__new__(cls, notice)
         made.what = what
         return made
+
+
+class Uncounted(LeftOut):
+    """A notice that the model is given something which cannot be counted, so that the count is only a lower bound."""
+
+
+class Attachment(NamedTuple):
+    """An image or other medium at its place in the prompt's text. `tokens` is 0 if it cannot be counted."""
+
+    position: int
+    media: Media
+    tokens: int
 
 
 class Region(NamedTuple):
@@ -51,7 +63,14 @@ class Prompt(NamedTuple):
     is_estimate: bool = False
     """Whether this follows the publisher's rule for estimating a count, because the real layout is not published."""
     is_too_low: bool = False
-    """Whether that rule is known to leave out part of this request."""
+    """Whether the count is known to leave out part of this request."""
+    attachments: Sequence[Attachment] = ()
+    """The request's images and other media. A chat format never sees them: `with_media` adds them afterwards."""
+
+    @property
+    def overhead(self) -> int:
+        """The number of tokens that are counted, but have no ids."""
+        return sum(count for _, count in self.unpublished) + sum(attached.tokens for attached in self.attachments)
 
     @classmethod
     def of_ids(cls, engine: Engine, ids: list[int], text_only: bool = False) -> "Prompt":

@@ -23,6 +23,7 @@ from ..errors import UserError
 from ..system import WorkerStoppedError
 from ..text.tables import Integers, Mask
 from .base import ChatFormat, LaidOut, Prompt
+from .finishing import with_media
 from .parts import assistant_mask
 from .reading import read_request
 from .request import REASONING_KEYS, Message
@@ -106,7 +107,7 @@ class ChatBatches:
                 raise UserError(f"{_MOST_STOPS} conversations could not be laid out in time.", error) from error
             return error
         self._stops = 0
-        return laid_out._replace(notices=[*notices, *laid_out.notices])
+        return with_media(laid_out._replace(notices=[*notices, *laid_out.notices]), "", "a training example")
 
     def _from_skeletons(self, bodies: Sequence[dict[str, Any]]) -> dict[int, LaidOut]:
         """Lay out the bodies that share a skeleton with others, and return their layouts by the body's index."""

@@ -12,7 +12,7 @@ from .base import LaidOut, Prompt, Region, Render, Stretch
 from .forms import forms_of
 from .marking import Marked, Trace
 from .regions import Finder
-from .request import Request
+from .request import Message, Request
 
 
 class _Attempt(NamedTuple):
@@ -30,7 +30,7 @@ def lay_out(render: Render, request: Request) -> LaidOut:
     regions, turns = Finder(render, marked, trace).find()
     omissions.check_tools(request, trace.text, regions)
     notices += omissions.check_messages(request, marked, trace)
-    notices += omissions.check_switches(render, request, prompt.text)
+    notices += omissions.check_switches(render, request, prompt)
     if trace.text != prompt.text:
         regions, turns = _carried(regions, turns, trace.text, prompt.text)
     trained = _outside(
@@ -50,13 +50,13 @@ def _outside(turns: Sequence[Stretch], regions: list[Region]) -> list[Stretch]:
 def _best_attempt(render: Render, request: Request) -> _Attempt:
     """Try the request's forms in turn. Return the first that renders with no fault, or else the one with the fewest."""
     best: _Attempt | None = None  # There can be hundreds of forms, so only the best one is kept.
-    refusal = UserError()
+    refusal, refused = UserError(), request
     for form, notices in forms_of(request):
         marked = Marked(form)
         try:
             prompt, trace = render(form), marked.trace(render(marked.request).text)
         except UserError as error:
-            refusal = error
+            refusal, refused = error, form
             continue
         faults = omissions.faults(form, prompt.text, marked, trace)
         if best is None or faults < best.faults:
@@ -64,8 +64,29 @@ def _best_attempt(render: Render, request: Request) -> _Attempt:
         if not faults:
             break
     if best is None:
-        raise refusal
+        raise _naming_the_message(render, refused, refusal)
     return best
+
+
+def _naming_the_message(render: Render, request: Request, refusal: UserError) -> UserError:
+    """Add to a refusal which message causes it, and which models take the request.
+
+    That message ends the shortest start of the conversation that is refused in the same words.
+    """
+
+    def is_refused(messages: list[Message]) -> bool:
+        try:
+            render(request.asking(messages, finished=True)._replace(text_only=True))
+        except UserError as error:
+            return str(error) == str(refusal)
+        return False
+
+    messages = request.messages
+    if is_refused([{"role": "user", "content": "Hello"}]):  # The tools, the switches or the template are at fault.
+        return refusal
+    index = bisect_left(range(len(messages)), True, key=lambda index: is_refused(messages[: index + 1]))
+    where = f"Message {request.origin.number(index)} cannot be laid out." if index < len(messages) else ""
+    return UserError(where, refusal, omissions.other_models(request))
 
 
 def _carried(regions: list[Region], turns: list[Stretch], traced: str, text: str) -> tuple[list[Region], list[Stretch]]:

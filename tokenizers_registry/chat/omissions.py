@@ -6,13 +6,25 @@ from collections import defaultdict
 
 from ..errors import UserError, quoted
 from ..notices import UseTokenizer, first_few, in_words
-from .base import LeftOut, Region, Render
+from .base import LeftOut, Prompt, Region, Render
 from .marking import Field, Marked, Trace
+from .plain_data import parsed
 from .request import ObjectText, Request, calls_of, function_of
 from .switches import THINKING, not_counted
 
 _LEFT_OUT = "The chat format leaves out {}, so that is not counted."
-_OTHER_MODEL = UseTokenizer("Or choose another model, such as {}.", ["qwen3", "gpt-oss"])
+
+
+def other_models(request: Request) -> UseTokenizer:
+    """Suggest models that take a request. Llama 4 needs no download, and OpenAI's estimate takes any request."""
+    arguments = (call["function"]["arguments"] for message in request.messages for call in calls_of(message))
+    roles = [message["role"] for message in request.messages]
+    suits_llama = (
+        set(roles) <= {"system", "user", "assistant", "tool"}
+        and "user" in roles[:2]
+        and all(isinstance(parsed(given) if isinstance(given, str) else given, dict) for given in arguments)
+    )
+    return UseTokenizer("Or choose a model that takes it, such as {}.", ["llama-4"] * suits_llama + ["gpt-5"])
 
 
 def _lost_fields(marked: Marked, trace: Trace) -> list[Field]:
@@ -64,15 +76,17 @@ def check_messages(request: Request, marked: Marked, trace: Trace) -> list[str]:
         lost[what(field)][request.origin.number(field.message)] = None
     notices: list[str] = []
     for name, numbers in lost.items():
-        where = _messages(list(numbers))
+        where = messages_in_words(list(numbers))
         is_role = name.startswith("role")
         if name not in kept and (is_role or name == "tool calls"):
             them = "it" if is_role else "them"
-            raise UserError(f"The chat format has no place for the {name} of {where}. Remove {them}.", _OTHER_MODEL)
+            raise UserError(
+                f"The chat format has no place for the {name} of {where}. Remove {them}.", other_models(request)
+            )
         left_out = where if is_role else f"the {name} of {where}"
         notices.append(LeftOut(_LEFT_OUT.format(left_out), "a message" if is_role else f"the {name}"))
     if shortened := _shortened_messages(marked, trace):
-        notices.append(LeftOut(_LEFT_OUT.format(f"part of {_messages(shortened)}"), "part of a message"))
+        notices.append(LeftOut(_LEFT_OUT.format(f"part of {messages_in_words(shortened)}"), "part of a message"))
     return notices
 
 
@@ -87,15 +101,17 @@ def check_tools(request: Request, text: str, regions: list[Region]) -> None:
         places = (laid_out.find(spelling, start) for start in (position, 0) for spelling in spellings)
         if (position := next((place for place in places if place >= 0), -1)) < 0:
             which = f"one of the tools, {quoted(name)}" if laid_out and names[1:] else "tools"
-            raise UserError(f'The chat format has no published layout for {which}. Remove "tools".', _OTHER_MODEL)
+            raise UserError(
+                f'The chat format has no published layout for {which}. Remove "tools".', other_models(request)
+            )
 
 
-def check_switches(render: Render, request: Request, text: str) -> list[str]:
+def check_switches(render: Render, request: Request, prompt: Prompt) -> list[str]:
     """Return a notice for each switch that the format ignores: neither removing nor changing it alters the prompt."""
 
     def differs(other: Request) -> bool:
         try:
-            return render(other._replace(text_only=True)).text != text
+            return render(other._replace(text_only=True)).text != prompt.text
         except UserError:
             return True
 
@@ -110,17 +126,17 @@ def check_switches(render: Render, request: Request, text: str) -> list[str]:
         trials = others, others | dict.fromkeys(names, changed)
         if not any(differs(request._replace(switches=trial)) for trial in trials):
             unused = f"The chat format makes no use of {quoted(key)} here, so it changes nothing."
-            notices.append(not_counted(key) if key in request.unknown else unused)
+            notices.append(not_counted(key, prompt.is_estimate) if key in request.unknown else unused)
     if request.empty_tools and differs(request._replace(empty_tools=False)):
         notices.append('The chat format writes its instructions for tools, though "tools" is empty.')
     return notices
 
 
-def _messages(numbers: list[int]) -> str:
+def messages_in_words(numbers: list[int]) -> str:
     """Name the messages with these numbers, abbreviating a long list.
 
-    >>> _messages([2]), _messages([2, 4, 6]), _messages([1, 2, 3, 4, 5, 6, 7])
-    ('message 2', 'messages 2, 4 and 6', 'messages 1, 2, 3, 4 and 3 more')
+    >>> [messages_in_words(numbers) for numbers in ([2], [2, 4, 6], [1, 2, 3, 4, 5, 6, 7])]
+    ['message 2', 'messages 2, 4 and 6', 'messages 1, 2, 3, 4 and 3 more']
     """
     names = list(map(str, numbers))
     return f"message{'s' if names[1:] else ''} {in_words(names) if len(names) <= 5 else first_few(names, 4)}"

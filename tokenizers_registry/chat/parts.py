@@ -14,7 +14,7 @@ from .base import LaidOut, Region, Stretch
 class Part(NamedTuple):
     """A run of consecutive tokens that come from the same part of a chat.
 
-    `kind` is `system`, `tools`, `user`, `assistant`, `tool_call`, `tool_result` or `template`.
+    `kind` is `system`, `tools`, `user`, `assistant`, `tool_call`, `tool_result`, `image` or `template`.
     `message` is the index, in the request's own list, of the message that it comes from, if any.
     """
 
@@ -26,15 +26,20 @@ class Part(NamedTuple):
 def parts_of(laid_out: LaidOut, spans: Spans) -> tuple[list[Part], list[Stretch]]:
     """Return the prompt's parts, and the stretch of text of each. A token that overlaps a region belongs to it."""
     regions = laid_out.regions
-    owners = _owners(regions, spans.starts, spans.ends)
+    owners = owners_of(regions, spans.starts, spans.ends)
     firsts = np.flatnonzero(np.diff(owners, prepend=-2))
     stops = np.append(firsts[1:], len(owners))[: len(firsts)]
     columns = spans.starts[firsts], spans.ends[stops - 1], owners[firsts], stops - firsts
     runs = list(zip(*(column.tolist() for column in columns), strict=True))
     if laid_out.prompt.unpublished:
         positions, counts = integers(laid_out.prompt.unpublished).T
-        columns = positions, positions, _owners(regions, positions, positions + 1), counts
+        columns = positions, positions, owners_of(regions, positions, positions + 1), counts
         runs = sorted(runs + list(zip(*(column.tolist() for column in columns), strict=True)))
+    if images := [attached for attached in laid_out.prompt.attachments if attached.tokens]:
+        # An image has no text, so it gets an empty region of its own.
+        runs += [(at, at, len(regions) + number, tokens) for number, (at, _, tokens) in enumerate(images)]
+        regions = [*regions, *(Region(at, at, "image", media.message) for at, media, _ in images)]
+        runs.sort()
     parts, stretches = [], []
     for origin, group in groupby(runs, lambda run: regions[run[2]][2:] if run[2] >= 0 else ("template", None)):
         starts, ends, _, sizes = zip(*group, strict=True)
@@ -44,7 +49,7 @@ def parts_of(laid_out: LaidOut, spans: Spans) -> tuple[list[Part], list[Stretch]
     return parts, stretches
 
 
-def _owners(regions: list[Region], starts: Integers, ends: Integers) -> Integers:
+def owners_of(regions: list[Region], starts: Integers, ends: Integers) -> Integers:
     """Return for each span the index of the first region that it overlaps, or -1 if there is none."""
     region_starts, region_ends = integers([region[:2] for region in regions]).reshape(-1, 2).T
     candidates = np.searchsorted(region_ends, starts, "right")

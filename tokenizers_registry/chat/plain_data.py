@@ -119,4 +119,4 @@ def text_in(part: Body, key: str, owner: str) -> str:
 
 
 def not_text(owner: str, kind: object) -> UserError:
-    return UserError(f"{owner} has a part of the type {quoted(kind)}, and only text can be laid out. Remove that part.")
+    return UserError(f"{owner} has a part of the type {quoted(kind)}, which is not known. Remove that part.")

@@ -1,20 +1,46 @@
 """Read and validate a request of any shape. Anything that no chat format could lay out is refused by name."""
 
 import json
+from itertools import islice
 from typing import Any
 
 from ..errors import UserError, nearest, quoted
-from .plain_data import EXAMPLE, as_plain_data, can_indent, not_text, objects_in, parsed, present, text_in, without
-from .request import REASONING_KEYS, Message, ObjectText, Request, answered_calls, calls_of, function_of, longest_layout
-from .shapes import anthropic, converted
-from .switches import read_switches, settings_in
+from .base import LeftOut, Uncounted
+from .media import is_media, read_media
+from .omissions import messages_in_words
+from .plain_data import (
+    EXAMPLE,
+    Body,
+    as_plain_data,
+    can_indent,
+    not_text,
+    objects_in,
+    parsed,
+    present,
+    text_in,
+    without,
+)
+from .request import (
+    REASONING_KEYS,
+    Message,
+    ObjectText,
+    Origin,
+    Request,
+    answered_calls,
+    calls_of,
+    function_of,
+    longest_layout,
+)
+from .shapes import UNCOUNTED, anthropic, converse, converted
+from .shapes.base import only_for_the_provider
+from .switches import read_switches, reply_limit, settings_in
 
 _MESSAGE_KEYS = frozenset({"role", "content", "name", "tool_calls", "tool_call_id", "weight", *REASONING_KEYS})
-_FREE_MESSAGE_KEYS = frozenset({"id", "cache_control", "annotations", "parsed", "prefix", "provider_specific_fields"})
-_PART_TYPES = ("text", "image", "image_url", "audio", "audio_url", "video", "video_url", "input_file")
-_NOT_ANTHROPICS = (
-    "This is the count under the tokenizer that you named. Anthropic's own differs, and its tokenizer is not published."
+_FREE_MESSAGE_KEYS = frozenset(
+    {"id", "cache_control", "annotations", "parsed", "prefix", "provider_specific_fields", "model"}
 )
+_PART_TYPES = ("text", "image", "image_url", "audio", "audio_url", "video", "video_url", "input_file")
+_MOST_UNKNOWN_KEYS = 20
 _PREFILLED = "The last message is the assistant's, so the model goes on with it, as in Anthropic's API."
 
 
@@ -27,6 +53,8 @@ def read_request(value: object, finished: bool, notices: list[str]) -> Request:
     source = converted(as_plain_data(value, notices), notices)
     keys = dict(source.body)
     keys |= settings_in(keys.pop("extra_body", {}), "extra_body")
+    if lost := keys.pop(UNCOUNTED, None):
+        notices.append(only_for_the_provider(str(lost)))
     given = keys.pop("messages", None)
     if not isinstance(given, list) or not given:
         raise UserError(
@@ -34,19 +62,39 @@ def read_request(value: object, finished: bool, notices: list[str]) -> Request:
             'with "input" or with "contents".'
         )
     messages = [_message(message, f"Message {source.origin.number(index)}") for index, message in enumerate(given)]
+    media = [read_media(part, index) for index, message in enumerate(given) for part in _media_parts(message)]
+    notices += _unknown_keys(given, source.origin)
     _check_repeated_names(messages)
     untrained = frozenset(index for index, message in enumerate(given) if message.get("weight") == 0)
     has_list, tools = keys.get("tools", "") != "", _tools(keys.pop("tools", []))
+    model, reply = _model_in(keys), reply_limit(keys)
     switches, unknown = read_switches(keys)
     finished = switches.pop("add_generation_prompt", True) is False or finished
     if _ends_in_prefix(given):
         switches["continue_final_message"] = True
-    if source.origin.shape == anthropic.NAME:
-        notices.append(_NOT_ANTHROPICS)
-        if not finished and messages[-1]["role"] == "assistant" and "tool_calls" not in messages[-1]:
-            switches["continue_final_message"] = True
-            notices.append(_PREFILLED)
-    return Request(messages, tools, switches, finished, unknown, untrained, has_list and not tools, source.origin)
+    is_prefilled = messages[-1]["role"] == "assistant" and "tool_calls" not in messages[-1]
+    if source.origin.shape in (anthropic.NAME, converse.NAME) and is_prefilled and not finished:
+        switches["continue_final_message"] = True
+        notices.append(_PREFILLED)
+    request = Request(messages, tools, switches, finished, unknown, untrained, has_list and not tools, source.origin)
+    is_incomplete = any(isinstance(notice, Uncounted) for notice in notices)
+    return request._replace(media=media, model=model, reply=reply, is_incomplete=is_incomplete)
+
+
+def model_of(value: object) -> str:
+    """Return the model that a request names, or "" if it names none or is not a request.
+
+    >>> model_of('{"model": "gpt-4", "input": "Hi"}'), model_of("Hi")
+    ('gpt-4', '')
+    """
+    try:
+        return _model_in(converted(as_plain_data(value, []), []).body)
+    except UserError:
+        return ""
+
+
+def _model_in(body: Body) -> str:
+    return model.strip() if isinstance(model := body.get("model"), str) else ""
 
 
 def is_request(text: str) -> bool:
@@ -67,6 +115,8 @@ def is_request(text: str) -> bool:
         case {"contents": str(), "model": str()} | {"contents": [{"parts": _}, *_]}:
             return True
         case {"messages": [{"role": str()}, *_]} | {"input": [{"role": str()}, *_]} | [{"role": str()}, *_]:
+            return True
+        case {"generateContentRequest": {"contents": _}} | {"gen_ai.input.messages": _}:
             return True
         case {"input": [{"type": "function_call" | "function_call_output" | "reasoning"}, *_]}:
             return True
@@ -121,12 +171,9 @@ def _named_function(value: object, owner: str) -> dict[str, Any]:
 def _message(value: object, owner: str) -> Message:
     if not isinstance(value, dict) or not isinstance(value.get("role"), str):
         raise UserError(f'{owner} needs a "role" and a "content", like {EXAMPLE}.')
-    keys = {key: field for key, field in present(value).items() if field != [] and key not in _FREE_MESSAGE_KEYS}
-    if "refusal" in keys and not keys.get("content"):
-        keys["content"] = keys.pop("refusal")
-    if others := sorted(keys.keys() - _MESSAGE_KEYS):
-        fix = f"Remove it.{nearest(others[0], sorted(_MESSAGE_KEYS))}"
-        raise UserError(f"{owner} has {quoted(others[0])}, which cannot be laid out. {fix}")
+    keys = {key: field for key, field in present(value).items() if field != [] and key in _MESSAGE_KEYS}
+    if value.get("refusal") and not keys.get("content"):
+        keys["content"] = value["refusal"]
     for key in ("name", "tool_call_id", *REASONING_KEYS):
         if not isinstance(keys.get(key, ""), str):
             raise UserError(f'{owner} has a "{key}" that is not text. Put it in quotes.')
@@ -152,12 +199,38 @@ def _message(value: object, owner: str) -> Message:
     return keys
 
 
+def _unknown_keys(messages: list[Message], origin: Origin) -> list[str]:
+    """Return a notice for each key of the messages that is not known, and so is not counted."""
+    numbers: dict[str, list[int]] = {}
+    for index, message in enumerate(messages):
+        known = _MESSAGE_KEYS | _FREE_MESSAGE_KEYS | (set() if message.get("content") else {"refusal"})
+        for key, value in message.items():
+            if key not in known and value not in (None, "", [], {}):
+                numbers.setdefault(key, []).append(origin.number(index))
+    return [
+        LeftOut(
+            f"The key {quoted(key)} of {messages_in_words(where)} is not known, so it is not counted."
+            + nearest(key, sorted(_MESSAGE_KEYS)),
+            f"a message's {quoted(key)}",
+        )
+        for key, where in islice(numbers.items(), _MOST_UNKNOWN_KEYS)
+    ]
+
+
+def _media_parts(message: Message) -> list[Body]:
+    content = message.get("content")
+    is_result = message["role"] in ("tool", "ipython") and _is_data(content)
+    return [] if is_result else list(filter(is_media, objects_in(content)))
+
+
 def _is_data(content: object) -> bool:
     """Return whether a tool's result is JSON data, as opposed to text or a list of content parts."""
     if not isinstance(content, list):
         return not isinstance(content, str | None)
     kinds = [str(part.get("type") or ("text" if part.keys() == {"text"} else "")) for part in objects_in(content)]
-    return bool(content) and not any(kind.endswith(_PART_TYPES) for kind in kinds)
+    # Data may have a "type" too, as a folder's listing does. A part holds a value under the name of its type.
+    has_file = any(part.get("type") == "file" and "file" in part for part in objects_in(content))
+    return bool(content) and not has_file and not any(kind.endswith(_PART_TYPES) for kind in kinds)
 
 
 def _text_parts(content: object, owner: str, thoughts: list[str]) -> list[dict[str, str]]:
@@ -168,6 +241,8 @@ def _text_parts(content: object, owner: str, thoughts: list[str]) -> list[dict[s
     for given in content:
         part = given if isinstance(given, dict) else {"text": given}
         kind = part.get("type") or "text"
+        if is_media(part):
+            continue
         if kind not in ("text", "input_text", "output_text", "thinking", "refusal"):
             raise not_text(owner, kind)
         (thoughts if kind == "thinking" else texts).append(text_in(part, kind.rpartition("_")[2], owner))
@@ -182,7 +257,7 @@ def _calls(value: object, owner: str) -> list[dict[str, Any]]:
         name = f"Tool call {number} of {owner.lower()}"
         function = present(_named_function(given, name))
         call = present(given) if given.get("function") else {"id": function.pop("id")} if "id" in function else {}
-        function = without(function, ("type", "parsed_arguments"))
+        function = without(function, ("type", "parsed_arguments", "index"))
         if others := sorted(function.keys() - {"name", "arguments"}):
             raise UserError(f'{name} has {quoted(others[0])}, which cannot be laid out. Use "name" and "arguments".')
         if not isinstance(function.setdefault("arguments", {}), str | dict):

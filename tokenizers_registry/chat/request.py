@@ -19,12 +19,30 @@ class ObjectText(str):
     """The JSON of a tool's result that was given as an object. A format that takes objects may read it back."""
 
 
+Size = tuple[int, int]
+"""An image's width and height in pixels."""
+
+
+class Media(NamedTuple):
+    """An attachment of a message. `kind` is `image`, `audio`, `video` or `file`."""
+
+    message: int
+    kind: str
+    digest: str
+    """A hash by which `prefix` tells whether two attachments are the same."""
+    size: Size | None = None
+    detail: str = "auto"
+    """OpenAI's `detail` or Google's resolution, such as `low`."""
+    is_link: bool = False
+    """Whether the request only refers to the image, by a URL or an id."""
+
+
 class Origin(NamedTuple):
     """Relates a request's messages to the body that the user gave, which may have another provider's shape."""
 
     shape: str = "Chat Completions"
-    key: str = "messages"
-    """The key under which the body lists its messages."""
+    path: tuple[str, ...] = ("messages",)
+    """The keys that lead to the body's list of messages."""
     indexes: Sequence[int | None] | None = None
     """The index in that list of each of the request's messages, or None if the indexes are the same."""
 
@@ -55,6 +73,14 @@ class Request(NamedTuple):
     origin: Origin = Origin()
     text_only: bool = False
     """Whether the caller needs only the prompt's text, so that a format may skip encoding it."""
+    media: Sequence[Media] = ()
+    """The attachments, which have been taken out of the messages."""
+    model: str = ""
+    """The model that the body names, if any."""
+    reply: int = 0
+    """The most tokens that the body allows for the reply, or 0 if it sets no limit."""
+    is_incomplete: bool = False
+    """Whether the body has parts that only its provider can lay out, such as built-in tools."""
 
     @property
     def continues(self) -> bool:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..errors import UserError, nearest, quoted
-from .base import LeftOut
+from .base import LeftOut, Uncounted
 from .plain_data import an_object, parsed
 
 _FREE_KEYS = frozenset(
@@ -54,12 +54,22 @@ def read_switches(keys: dict[str, Any]) -> tuple[dict[str, Any], frozenset[str]]
     return switches, frozenset(holding_text - _USUAL)
 
 
+def reply_limit(keys: dict[str, Any]) -> int:
+    """Return the most tokens that a request allows for its reply, or 0 if it sets no limit."""
+    limits = (keys.get(key) for key in ("max_completion_tokens", "max_tokens", "max_output_tokens", "max_new_tokens"))
+    return next((int(limit) for limit in limits if isinstance(limit, int | float) and 0 < limit < 2**53), 0)
+
+
 def settings_in(value: object, name: str) -> dict[str, Any]:
     return an_object(parsed(value) if isinstance(value, str) else value, f'"{name}"')
 
 
-def not_counted(key: str) -> str:
-    """Return the notice for a key that may hold text for the model, but that the format ignores."""
+def not_counted(key: str, is_hosted: bool) -> str:
+    """Return the notice for a key that may hold text for the model, but that the format ignores.
+
+    Hosted models are given a response format as text, whereas most servers of open models only enforce it.
+    """
     why = _WHY_NOT_COUNTED.get(key) or nearest(key, sorted(_FREE_KEYS | _USUAL | {"tools"})).strip()
     what = f"request's {quoted(key)}"
-    return LeftOut(f"The {what} is not counted. {why or 'The chat format makes no use of it.'}", f"the {what}")
+    kind = Uncounted if key in _WHY_NOT_COUNTED and (is_hosted or key != "response_format") else LeftOut
+    return kind(f"The {what} is not counted. {why or 'The chat format makes no use of it.'}", f"the {what}")

@@ -83,5 +83,6 @@ def _shortened(request: Request) -> Request:
 
 
 def _count(engine: Engine, prompt: Prompt) -> int:
+    """Count a prompt without its images, which do not depend on the tools."""
     ids = prompt.spans.ids if prompt.spans else engine.encode(prompt.text, False)
     return len(ids) + sum(count for _, count in prompt.unpublished)

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tokenizers_registry import UserError
-from tokenizers_registry.notices import Notice
+from tokenizers_registry.notices import Argument, Notice
 
 from ..counting import Counting, Counts, Cut, Levels, check_finished, cut_request, cut_text
-from .arguments import Names, Spec, Specs, TokenCount, default_tokenizer, listed, specs_of, token_count
+from .arguments import Names, Spec, Specs, TokenCount, listed, token_count
 from .caller import Caller
 from .command import command
+from .own_model import tokenizer_for, tokenizers_for
 
 Input = str | Sequence[Mapping[str, Any]] | Mapping[str, Any]
 """A text, or a request to a model."""
@@ -40,7 +41,7 @@ def count(
     Args:
         text: The text to count. With `chat`, a request in any form that `Tokenizer.tokenize_chat` takes.
         tokenizers: One or more, each a `Tokenizer` or anything that `load` takes. The default is the value of
-            `TOKENLOUPE_TOKENIZER`, or else `o200k_base`.
+            `TOKENLOUPE_TOKENIZER`, or else a request's own `model`, or else `o200k_base`.
         paths: Files or folders to count in place of `text`. A folder stands for the files that git lists in it.
         exclude: Patterns of the files to leave out of `paths`, written as in a `.gitignore`.
         depth: Also return `folders: [{path, tokens, files}]`, the subtotals down to this many levels.
@@ -59,17 +60,18 @@ def count(
     check_finished(chat, finished)
     listing = caller.listing(paths, listed(exclude or ())) if paths else None
     levels = Levels.of(listing.paths if listing else [], depth)
-    specs = [default_tokenizer()] if tokenizers is None else specs_of(tokenizers)
-    loaded = caller.tokenizers_or_errors(specs)
-    counting = Counting(list(map(str, specs)), loaded, chat, finished, caller.wants_details)
+    requests = [] if not chat else listing.files if listing else [text]
+    names, loaded, about_models = tokenizers_for(caller, tokenizers, requests)
+    counting = Counting(names, loaded, chat, finished, caller.wants_details)
     if listing:
         counting.add_files(listing, caller.progress)
     else:
         counting.add_text(text)
     for counted in counting.counts:
         caller.notify(*counted.notices, Notice(counted.refusal))
-    caller.notify(*counting.notices)
-    return Counts(counting.counts, counting.notices, levels)
+    notices = [*about_models, *counting.notices]
+    caller.notify(*notices)
+    return Counts(counting.counts, notices, levels)
 
 
 def _what_is_kept(cut: Cut) -> Any:
@@ -80,12 +82,13 @@ def _what_is_kept(cut: Cut) -> Any:
 def cut(
     caller: Caller,
     text: Input,
-    n: TokenCount,
+    n: TokenCount | None = None,
     tokenizer: Spec | None = None,
     *,
     tail: bool = False,
     chat: bool = False,
     finished: bool = False,
+    context: TokenCount | None = None,
 ) -> Cut:
     """Return the longest start of a text that has at most `n` tokens. No character or emoji is broken.
 
@@ -94,10 +97,12 @@ def cut(
         n: The most tokens to keep, such as 8000 or "8k".
         tokenizer: As for `count`.
         tail: Keep the end of the text instead of its start. A request always keeps its end.
-        chat: Drop the request's oldest turns until its prompt fits, and return it in the shape that it had.
-            A warning says what was dropped. If the system prompt, the tools and the last turn are too large by
-            themselves, this raises `UserError`.
+        chat: Drop the request's oldest turns, and then its oldest tool calls, until its prompt fits. Return it in the
+            shape that it had. A warning says what was dropped. If the system prompt, the tools, the user's last
+            message and the last call are too large by themselves, this raises `UserError`.
         finished: With `chat`, the conversation ends with its reply, so do not add the prompt for another.
+        context: With `chat`, the model's context size. The prompt must fit in it together with the request's own
+            limit for the reply, such as `max_tokens`. `n` limits the prompt alone.
 
     >>> cut("The morning train was late", 3, "llama-3")
     'The morning train'
@@ -105,7 +110,14 @@ def cut(
     ' was late'
     """
     check_finished(chat, finished)
-    limit, loaded = token_count(n), caller.tokenizer(tokenizer)
-    result = cut_request(loaded, text, limit, finished) if chat else cut_text(loaded, text, limit, tail)
+    if context is not None and not chat:
+        raise UserError("A context size applies only to a request.", Argument("If this is one, {}.", "chat", True))
+    limit, size = (None if given is None else token_count(given) for given in (n, context))
+    if chat and (limit is not None or size is not None):
+        result = cut_request(tokenizer_for(caller, tokenizer, [text]), text, limit, finished, size)
+    elif limit is not None:
+        result = cut_text(caller.tokenizer(tokenizer), text, limit, tail)
+    else:
+        raise UserError("There is no limit to cut to. Give a number of tokens, or for a request a context size.")
     caller.notify(*result.notices)
     return result

@@ -4,10 +4,11 @@ from typing import Any
 
 from tokenizers_registry import Spec
 
-from ..prefix_cache import prefix_of
+from ..prefix_cache import are_requests, prefix_of
 from .caller import Caller
 from .command import command, unchanged
 from .counting import Input
+from .own_model import tokenizer_for
 
 
 @command(for_python=unchanged)
@@ -20,6 +21,7 @@ def prefix(
     chat: bool = False,
     finished: bool = False,
     plain_special: bool = False,
+    all_turns: bool = False,
 ) -> dict[str, Any]:
     """Find why a prefix cache misses: how many tokens two prompts start with in common, and where they begin to differ.
 
@@ -33,11 +35,13 @@ def prefix(
         chat: Both are requests. Compare the prompts that the model would be given.
         finished: With `chat`, the first request ends with its reply, so do not add the prompt for another.
         plain_special: Treat text that spells a special token as ordinary text.
+        all_turns: Check every turn of one conversation, and not just the last 8. The time grows with their square.
 
     >>> prefix("Today is 1 May. Be brief.", "Today is 2 May. Be brief.", "llama-3")["parting"]["cause"]
     'date'
     """
     prompts = [first] if second is None else [first, second]
-    report = prefix_of(caller.tokenizer(tokenizer), prompts, chat, finished, plain_special, caller.progress)
+    loaded = tokenizer_for(caller, tokenizer, prompts if chat or are_requests(prompts, plain_special) else [])
+    report = prefix_of(loaded, prompts, chat, finished, plain_special, caller.progress, all_turns)
     caller.notify(*report.get("notices", ()))
     return report

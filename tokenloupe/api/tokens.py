@@ -8,6 +8,7 @@ from tokenizers_registry.text import parse_ids
 
 from .caller import Caller
 from .command import command, unchanged
+from .own_model import tokenizer_for
 
 
 @command(for_python=unchanged)
@@ -45,7 +46,8 @@ def tokenize(
     """Encode a text, and also find where each token lies in it, which takes longer than finding the ids."""
     from ..counting import check_finished
 
-    loaded = caller.tokenizer(tokenizer)
+    # Whoever loaded a tokenizer beforehand has been told whether it suits the request.
+    loaded = tokenizer_for(caller, tokenizer, [text] if chat and not isinstance(tokenizer, Tokenizer) else [])
     if chat:
         result = loaded.tokenize_chat(text, **options)
     else:

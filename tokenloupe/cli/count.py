@@ -76,6 +76,9 @@ def count(
     over = [count for count in answered if budget is not None and count.tokens > budget]
     for count in over:
         warn(f"Over the budget of {budget:,}: {count.tokens:,} tokens under {count.name}.")
+    for count in answered:
+        if budget is not None and count.is_too_low and count not in over:
+            warn(f"The count under {count.name} leaves something out, so it may be over the budget of {budget:,}.")
     if len(answered) < len(result.counts):
         raise typer.Exit(BAD_INPUT)
     if over:

@@ -9,7 +9,7 @@ from tokenizers_registry import Part, Tokenization, Tokenizer, UserError
 from tokenizers_registry.notices import counted
 
 from ..api import tokens
-from ..api.arguments import default_tokenizer
+from ..api.own_model import tokenizers_for
 from ..counting import raise_if_all_refused
 from .failures import BAD_INPUT
 from .input import read_input
@@ -52,7 +52,7 @@ def encode(
     """
     if chat and (pair is not None or plain_special):
         raise UserError("With --chat, the model's own format lays out the input. Drop --pair and --plain-special.")
-    text, terminal, names = read_input(text, file), Terminal(settings), specs or [default_tokenizer()]
+    text, terminal = read_input(text, file), Terminal(settings)
     options: dict[str, Any] = {"max_length": max_length, "truncation": truncation, "finished": finished}
     options |= {} if chat else {"pair": pair, "add_special": add_special, "plain_special": plain_special}
 
@@ -64,7 +64,8 @@ def encode(
         except UserError as error:
             return error
 
-    tokenizers = terminal.tokenizers_or_errors(names)
+    names, tokenizers, notices = tokenizers_for(terminal, specs or None, [text] if chat else [])
+    terminal.notify(*notices)
     outcomes = list(map(encoded, tokenizers))
     refusals = [outcome if isinstance(outcome, UserError) else None for outcome in outcomes]
     raise_if_all_refused(refusals)
@@ -87,6 +88,7 @@ def _as_json(name: str, outcome: Tokenization | UserError) -> dict[str, Any]:
 
 def _for_people(result: Tokenization) -> str:
     count = f"about {result.count:,} tokens (an estimate)" if result.is_estimate else counted({"token": result.count})
+    count = f"at least {result.count:,} tokens" if result.is_too_low else count
     facts = [count, f"{sum(len(sequence.text) for sequence in result.sequences):,} characters"]
     if result.parts is not None:
         facts.append(

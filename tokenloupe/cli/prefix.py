@@ -24,6 +24,9 @@ def prefix(
     chat: Annotated[bool, typer.Option("--chat", help="Each file is JSON: messages, or a request with tools.")] = False,
     finished: Annotated[bool, typer.Option("--finished", help="With --chat: FIRST ends with its reply.")] = False,
     plain_special: PlainSpecial = False,
+    all_turns: Annotated[
+        bool, typer.Option("--all-turns", help="Check every turn of one conversation, and not just the last 8.")
+    ] = False,
     settings: Settings = None,
     as_json: Json = False,
 ) -> None:
@@ -43,7 +46,14 @@ def prefix(
     earlier, *later = (read_input(None, None if path == Path("-") else path) for path in (first, second) if path)
     with Terminal(settings).showing_progress() as terminal:
         report, _ = prefix_command.run(
-            terminal, earlier, next(iter(later), None), spec, chat=chat, finished=finished, plain_special=plain_special
+            terminal,
+            earlier,
+            next(iter(later), None),
+            spec,
+            chat=chat,
+            finished=finished,
+            plain_special=plain_special,
+            all_turns=all_turns,
         )
     (print_json if as_json else _print)(report)
     raise typer.Exit(0 if report["ok"] else VERDICT)

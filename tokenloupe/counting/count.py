@@ -37,6 +37,8 @@ class Count:
     """The `parts` and `tool_costs` of each request, by its file's path. A request given as text has the path ""."""
     unknown_tokens: int = 0
     is_estimate: bool = False
+    is_too_low: bool = False
+    """Whether a request has something that could not be counted."""
     chat_notices: dict[str, None] = field(default_factory=dict)
 
     @property
@@ -47,7 +49,8 @@ class Count:
     @property
     def labels(self) -> dict[str, bool]:
         """The labels that must go with this count wherever it is shown. `labels.py` explains them."""
-        return (self.tokenizer.labels if self.tokenizer else {}) | ({"estimate": True} if self.is_estimate else {})
+        own = {"estimate": self.is_estimate, "at_least": self.is_too_low}
+        return (self.tokenizer.labels if self.tokenizer else {}) | {label: True for label in own if own[label]}
 
     @property
     def notices(self) -> list[str]:
@@ -184,11 +187,13 @@ class Counting:
         if (unknown_id := tokenizer.engine.unknown_id) is not None:
             count.unknown_tokens += int((prompt.id_array == unknown_id).sum())
         count.is_estimate |= prompt.is_estimate
+        count.is_too_low |= prompt.is_too_low
         if self._detailed:
             count.details[path] = {
                 "parts": [part._asdict() for part in prompt.parts or ()],
                 "tool_costs": [cost._asdict() for cost in prompt.tool_costs or ()],
                 **({"estimate": True} if prompt.is_estimate else {}),
+                **({"at_least": True} if prompt.is_too_low else {}),
             }
         return prompt.count
 

@@ -36,9 +36,9 @@ class Cut(NamedTuple):
         return self.fitted.to_dict() if self.fitted else {"text": self.kept, "tokens": self.tokens}
 
 
-def cut_request(tokenizer: Tokenizer, request: Any, limit: int, finished: bool) -> Cut:
-    """Drop a request's oldest turns until its prompt has at most `limit` tokens."""
-    fitted = fit(tokenizer, request, limit, finished)
+def cut_request(tokenizer: Tokenizer, request: Any, limit: int | None, finished: bool, context: int | None) -> Cut:
+    """Drop a request's oldest turns and tool calls until it is within `limit` and `context`, as `fit` does."""
+    fitted = fit(tokenizer, request, limit, finished, context)
     left_out = fitted.summary if fitted.dropped else ""
     notices = [notice for notice in [*fitted.notices, left_out] if notice and notice not in tokenizer.notices]
     return Cut(tokenizer.asked_for, fitted.request, fitted.tokens, left_out, notices, fitted)

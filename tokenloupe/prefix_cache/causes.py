@@ -15,6 +15,9 @@ EXPLANATIONS = {
     "shorter": "The second is only the start of the first, so all of it is shared. Give the earlier prompt first.",
     "tool_order": "The tools' order changed. Send them in a fixed order, such as by name.",
     "key_order": "The same tool has its keys in another order. Write its JSON in a fixed order.",
+    "arguments": "A tool call's arguments are the same, but their keys or spaces changed. Send them back exactly as "
+    "the model wrote them.",
+    "media": "An image or another attachment changed. Keep it the same, or move it to the end of the prompt.",
     "tools": "The tools changed. Keep the same list through a conversation.",
     "date": "A date or a time changed. Leave it out, or move it to the end of the prompt.",
     "switch": "A switch changed, such as the reasoning effort. Keep it the same through a conversation.",
@@ -73,11 +76,19 @@ def cause_in_messages(first: Request, second: Request) -> str | None:
     """Return the cause that the two requests' messages and switches reveal, if any."""
     one, other = ([*map(_essence, request.messages)] for request in (first, second))
     if other[: len(one)] == one:
+        if any(map(_arguments_differ, first.messages, second.messages)):
+            return "arguments"
         return "rewritten" if first.asking([]).switches == second.asking([]).switches else "switch"
     same = next((index for index, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]), len(other))
     rest = other[same:]
     has_moved = any(one[start:] == rest[: len(one) - start] for start in range(same + 1, len(one)))
     return "dropped" if has_moved and one[same][0] not in INSTRUCTING_ROLES else None
+
+
+def _arguments_differ(one: Message, other: Message) -> bool:
+    """Tell whether two messages, whose calls have the same values, write their arguments differently."""
+    first, second = ([call["function"]["arguments"] for call in calls_of(message)] for message in (one, other))
+    return json.dumps(first) != json.dumps(second)
 
 
 def _essence(message: Message) -> tuple[Any, ...]:

@@ -5,10 +5,16 @@ from typing import Any
 
 from tokenizers_registry import Tokenization, Tokenizer, UserError
 from tokenizers_registry.chat import is_request
-from tokenizers_registry.notices import Argument
+from tokenizers_registry.notices import Argument, Notice
 
 from .prefix import Report, shared_prefix
-from .turns import Progress, prefix_by_turn
+from .turns import LAST_TURNS, Progress, prefix_by_turn
+
+
+def are_requests(prompts: Sequence[Any], plain_special: bool) -> bool:
+    """Tell whether prompts are requests, although the user did not say so."""
+    is_data = any(not isinstance(prompt, str) for prompt in prompts)
+    return is_data or (all(map(is_request, prompts)) and not plain_special)
 
 
 def prefix_of(
@@ -18,13 +24,13 @@ def prefix_of(
     finished: bool = False,
     plain_special: bool = False,
     progress: Progress = lambda *_: None,
+    all_turns: bool = False,
 ) -> Report:
     """Return the report for one or two prompts. Its `notices`, if any, leave out the tokenizer's own.
 
     Requests are recognised without `chat`, because a cache holds a request's prompt and never its JSON.
     """
-    chat = chat or any(not isinstance(prompt, str) for prompt in prompts)
-    chat = chat or (all(map(is_request, prompts)) and not plain_special)
+    chat = chat or are_requests(prompts, plain_special)
     if chat and plain_special:
         raise UserError("In a chat, the model's format decides which text is a special token. Leave that option out.")
     if finished and not (chat and prompts[1:]):
@@ -41,8 +47,11 @@ def prefix_of(
             raise UserError(f"In the {('first', 'second')[number]}:" if prompts[1:] else "", error) from error
 
     results = [tokenized(number) for number in range(len(prompts))]
-    report = shared_prefix(*results) if results[1:] else prefix_by_turn(results[0], progress=progress)
+    last = None if all_turns else LAST_TURNS
+    report = shared_prefix(*results) if results[1:] else prefix_by_turn(results[0], last, progress)
     if report.get("turns") == []:
         raise UserError(report["verdict"], "Give a longer conversation, or two requests.")
     notices = [notice for result in results for notice in result.notices if notice not in tokenizer.notices]
+    if report.get("unchecked"):
+        notices.append(Notice(Argument("To check the earlier turns too, which takes longer, {}.", "all_turns", True)))
     return report | ({"notices": list(dict.fromkeys(notices))} if notices else {})

@@ -1,10 +1,11 @@
 """Report where the ids of two prompts first differ, and why."""
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 from typing import Any, NamedTuple
 
 from tokenizers_registry import Part, Tokenization
+from tokenizers_registry.chat import Attachment, LaidOut
 from tokenizers_registry.engines import Engine
 from tokenizers_registry.text import readable
 
@@ -52,7 +53,7 @@ def shared_prefix(first: Tokenization, second: Tokenization) -> Report:
     one, other = Tokens.of_result(first), Tokens.of_result(second)
     shared = one.shared_with(other)
     places = [Place.of_token(result.parts, shared) for result in (first, second)]
-    cause = causes.cause_in_texts(one.text, other.text)
+    cause, most_shared = causes.cause_in_texts(one.text, other.text), None
     if first.chat and second.chat:
         requests = first.chat.laid_out.request, second.chat.laid_out.request
         in_tools = causes.cause_in_tools(*requests)
@@ -66,14 +67,37 @@ def shared_prefix(first: Tokenization, second: Tokenization) -> Report:
         elif not cause:
             cause = causes.cause_in_messages(*requests)
             cause = in_tools if in_tools and cause == "rewritten" else cause
-    report = compared(first.engine, one, other, places, cause)
+        if (parting := _at_other_media(first.chat.laid_out, second.chat.laid_out, one)) and parting[0] <= shared:
+            most_shared, place = parting
+            places, cause = [place, place], "media"
+    report = compared(first.engine, one, other, places, cause, most_shared)
     return about(first) | report | {"verdict": _verdict(report)}
+
+
+def _at_other_media(first: LaidOut, second: LaidOut, tokens: Tokens) -> tuple[int, Place] | None:
+    """Find the first attachment that two requests do not share. Returns its index among the first's `tokens`."""
+    same = list[Attachment]()
+    for pair in zip_longest(first.prompt.attachments, second.prompt.attachments):
+        if len({item and (item.media.message, item.media.digest) for item in pair}) == 1:
+            same.append(pair[0])
+            continue
+        item, request = min(
+            ((item, side.request) for item, side in zip(pair, (first, second), strict=True) if item),
+            key=lambda found: found[0].media.message,
+        )
+        if item.media.message >= len(first.request.messages):
+            return None
+        before = sum(other.tokens for other in same if other.position == item.position)
+        place = Place(item.media.kind, request.origin.listed_at(item.media.message))
+        return int(tokens.starts.searchsorted(item.position)) + before, place
+    return None
 
 
 def about(result: Tokenization) -> Report:
     """Return the fields of a report that name the tokenizer and say whether its counts are estimates."""
     alias = {} if result.title == result.tokenizer else {"asked_for": result.asked_for}
-    return {"tokenizer": result.tokenizer, **alias, **({"estimate": True} if result.is_estimate else {})}
+    labels = {"estimate": result.is_estimate, "at_least": result.is_too_low}
+    return {"tokenizer": result.tokenizer, **alias, **{label: True for label in labels if labels[label]}}
 
 
 def counts(first: int, second: int, shared: int) -> Report:
@@ -81,9 +105,19 @@ def counts(first: int, second: int, shared: int) -> Report:
     return {"first": first, "second": second, "shared": shared, "share": share, "ok": shared == first}
 
 
-def compared(engine: Engine, first: Tokens, second: Tokens, places: Sequence[Place], cause: str | None) -> Report:
-    """Return the counts of two prompts, with a `parting` that describes their first difference, if they have one."""
-    shared = first.shared_with(second)
+def compared(
+    engine: Engine,
+    first: Tokens,
+    second: Tokens,
+    places: Sequence[Place],
+    cause: str | None,
+    most_shared: int | None = None,
+) -> Report:
+    """Return the counts of two prompts, with a `parting` that describes their first difference, if they have one.
+
+    `most_shared` is where they differ in something that has no ids, such as an image.
+    """
+    shared = first.shared_with(second) if most_shared is None else most_shared
     report = counts(len(first.ids), len(second.ids), shared)
     if report["ok"]:
         return report | {"parting": None}

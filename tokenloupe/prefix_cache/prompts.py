@@ -43,7 +43,8 @@ class Tokens(NamedTuple):
         return cls(prompt.text, np.append(like.ids[:kept], ids), np.append(like.starts[:kept], starts + start))
 
     def _with_unpublished(self, prompt: Prompt) -> "Tokens":
-        positions = np.repeat(*integers(prompt.unpublished).reshape(-1, 2).T)
+        counts = sorted([*prompt.unpublished, *((item.position, item.tokens) for item in prompt.attachments)])
+        positions = np.repeat(*integers(counts).reshape(-1, 2).T)
         places = np.searchsorted(self.starts, positions)
         return Tokens(self.text, np.insert(self.ids, places, UNPUBLISHED), np.insert(self.starts, places, positions))
 

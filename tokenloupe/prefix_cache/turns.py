@@ -16,6 +16,8 @@ from .prefix import Place, Report, about, as_percent, compared, counts
 from .prompts import UNPUBLISHED, Tokens
 
 Progress = Callable[[float, str], None]
+LAST_TURNS = 8
+"""Only so many turns are checked by default, because each takes as long as laying out the conversation up to it."""
 
 
 class _Turn(NamedTuple):
@@ -29,13 +31,15 @@ class _Turn(NamedTuple):
 def prefix_by_turn(result: Tokenization, last: int | None = None, progress: Progress = lambda *_: None) -> Report:
     """Report the cache's reuse in each of a chat's turns, or in just the `last` few, with totals and a verdict."""
     assert result.chat
-    start, turns = -last if last else 0, []
-    total = len(_turns(result.chat.laid_out.request.messages)[start:])
-    for turn in reuse_by_turn(result, start):
+    total, turns = len(_turns(result.chat.laid_out.request.messages)), []
+    skipped = max(total - last, 0) if last else 0
+    for turn in reuse_by_turn(result, skipped):
         turns.append(turn)
-        progress((len(turns) / total) ** 2, "turns")  # A turn takes time in proportion to the messages before it.
+        progress((len(turns) / (total - skipped)) ** 2, "turns")  # A later turn has a longer prompt.
     report = counts(*(sum(turn[key] for turn in turns) for key in ("first", "second", "shared")))
-    return about(result) | report | {"turns": turns, "verdict": _verdict(turns, report["share"])}
+    scope = f" Only the last {len(turns):,} of {total:,} turns were checked." if skipped else ""
+    verdict = _verdict(turns, report["share"]) + scope
+    return about(result) | report | {"turns": turns, "unchecked": skipped, "verdict": verdict}
 
 
 def reuse_by_turn(result: Tokenization, start: int = 0) -> Iterator[Report]:
@@ -51,12 +55,14 @@ def reuse_by_turn(result: Tokenization, start: int = 0) -> Iterator[Report]:
     assert result.chat
     format, engine, request = result.chat.format, result.engine, result.chat.laid_out.request
     whole, known = Tokens.of_result(result), dict[int, Tokens]()
+    attachments = result.chat.laid_out.prompt.attachments
 
     def tokens_of(size: int, finished: bool = False) -> Tokens:
         (prompt,) = format.render_each(engine, [request.asking(request.messages[:size], finished)])
         if isinstance(prompt, UserError):
             raise UserError(f"{result.tokenizer} cannot lay out the first {counted({'message': size})} alone:", prompt)
-        return Tokens.of_prompt(engine, prompt, whole)
+        attached = [item for item in attachments if item.media.message < size]
+        return Tokens.of_prompt(engine, prompt._replace(attachments=attached), whole)
 
     for turn in _turns(request.messages)[start:]:
         asked = known.pop(turn.asked) if turn.asked in known else tokens_of(turn.asked)

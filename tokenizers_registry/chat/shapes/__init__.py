@@ -2,12 +2,15 @@
 
 from typing import Any
 
+from ..base import Uncounted
 from ..plain_data import Body, objects_in, present
-from . import anthropic, chat_completions, gemini, responses
+from . import anthropic, chat_completions, converse, frameworks, gemini, opentelemetry, responses
 from .base import Converted, Shape
 
-SHAPES: tuple[Shape, ...] = (gemini, responses, anthropic, chat_completions)
+SHAPES: tuple[Shape, ...] = (gemini, responses, opentelemetry, frameworks, converse, anthropic, chat_completions)
 """A body is read by the first shape that recognises it."""
+UNCOUNTED = "uncounted_parts"
+"""Under this key, a converted body names what it lost, so that it is still counted as a lower bound later."""
 
 
 def converted(body: Any, notices: list[str]) -> Converted:
@@ -28,4 +31,6 @@ def as_chat_completions(body: Any, notices: list[str]) -> Body:
     >>> as_chat_completions({"instructions": "Be brief.", "input": "Hi"}, [])
     {'messages': [{'role': 'system', 'content': 'Be brief.'}, {'role': 'user', 'content': 'Hi'}]}
     """
-    return converted(body, notices).body
+    result = converted(body, notices).body
+    lost = [notice.what for notice in notices if isinstance(notice, Uncounted)]
+    return result | ({UNCOUNTED: ", ".join(lost)} if lost else {})
