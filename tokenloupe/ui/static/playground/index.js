@@ -45,7 +45,10 @@ export function start(root) {
   function makePanes(host) {
     const made = new Panes(host, ui.paneTemplate, {
       onChange: (pane) => panesChanged(pane, made),
-      onInspect: (...what) => inspector.open(...what),
+      onInspect(...what) {
+        (area.isComparing ? host.parentElement : ui.legend).after(ui.inspector);
+        inspector.open(...what);
+      },
       area: () => area,
     });
     return made;
@@ -132,14 +135,19 @@ export function start(root) {
   }
 
   function compare() {
-    const results = activeRow().all.map((pane) => pane.result).filter(Boolean);
+    const counted = activeRow().all.map((pane) => pane.result).filter(Boolean);
+    const results = counted.filter((result) => result.hasIds);
     const isComparable = results.length > 1 && results.every((result) => result.text === results[0].text);
     ui.textRows.classList.toggle("comparing", ui.differences.checked && isComparable);
     if (ui.differences.checked && results.length > 1 && results.some((result) => result.isOpening)) {
       return fill(ui.agreement, "Comparing…");
     }
     if (!ui.differences.checked || !isComparable) {
-      return fill(ui.agreement, ui.differences.checked && "Comparing takes two panes that show the same text.");
+      const why =
+        results.length < counted.length
+          ? "Claude's tokens are not known, so comparing takes two other panes."
+          : "Comparing takes two panes that show the same text.";
+      return fill(ui.agreement, ui.differences.checked && why);
     }
     fill(ui.agreement, area.isComparing && `${area.nameOf(area.active)}: `, agreement(results, panes.comparesIds));
   }

@@ -142,7 +142,7 @@ export class Pane {
     say(ui.uses, result.name.toLowerCase() === this.spec.toLowerCase() ? "" : `uses ${result.name}`);
     ui.uses.title = ui.uses.textContent;
     clearStatus(ui.status);
-    say(ui.notice, result.notices.map((notice) => notice.replace(`${result.name}: `, "")).join("\n"));
+    showNotices(ui.notice, result.notices.map((notice) => notice.replace(`${result.name}: `, "")));
     ui.body.hidden = false;
     fill(ui.figures, result.isOpening ? openingFigures() : figures(result, () => this.#showPart(result.cutOffset())));
     const isLinked = this.isOpenedByLink && result.input === this.group.input;
@@ -282,6 +282,13 @@ export class Pane {
     download(`${spec}-tokens.${format}`, content);
     if (format === "csv") say(this.ui.exportNote, CSV_NOTE);
   }
+}
+
+function showNotices(box, [first, ...others]) {
+  const open = box.querySelector("details")?.open;
+  const summary = h("summary", {}, counted(others.length, "more note"));
+  const fold = others.length > 0 && h("details", { open }, summary, others.map((notice) => h("p", {}, notice)));
+  fill(box, first, fold).hidden = !first;
 }
 
 function openingFigures() {

@@ -30,6 +30,17 @@ const layoutOf = (panes) => [panes.specs, panes.all.map((/** @type {Pane} */ pan
  */
 const wholeResult = ({ result }) => (result?.isOpening ? null : result);
 
+/**
+ * A caveat about a tokenizer is said once, in the first row.
+ * @param {Pane} pane
+ * @param {Pane} first
+ */
+function hideRepeats(pane, first) {
+  for (const part of ["notice", "noIds"]) {
+    pane.ui[part].classList.toggle("repeated", pane.ui[part].textContent === first.ui[part].textContent);
+  }
+}
+
 export class TextRows {
   #ui;
   #area;
@@ -199,6 +210,7 @@ export class TextRows {
           change && h(`span.change.${change.direction}`, {}, change.label + suffix);
         pane.element.querySelector(".change")?.remove();
         pane.ui.figures.firstElementChild?.append(badge(asMultiple ? ` ${area.nameOf(0)}` : "") ?? "");
+        if (index > 0) hideRepeats(pane, firstPanes.all[column]);
         if (area.isComparing) pane.element.dataset.textName = area.nameOf(index);
         else delete pane.element.dataset.textName;
         return { result, isFailed: pane.element.ariaBusy !== "true" && !pane.result, change: badge("") };

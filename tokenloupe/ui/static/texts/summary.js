@@ -2,6 +2,7 @@
 
 import { fill, h } from "../lib/dom.js";
 import { integer } from "../lib/format.js";
+import { labelLinks } from "../lib/labels.js";
 
 /** @typedef {import("../playground/asking.js").Tokenized} Tokenized */
 
@@ -21,9 +22,8 @@ export function drawSummary(table, tokenizers, lines) {
   // All the bars have one scale, so that the tokenizers can be compared too.
   const most = Math.max(1, ...lines.flatMap(({ cells }) => cells.map(({ result }) => result?.count ?? 0)));
   const headings = tokenizers.map((name, column) => {
-    const labels = lines.find(({ cells }) => cells[column].result)?.cells[column].result?.labels ?? [];
-    const badges = labels.map((/** @type {string} */ label) => [" ", h("span.badge", {}, label)]);
-    return h("th", { scope: "col" }, name, badges);
+    const labels = lines.find(({ cells }) => cells[column].result)?.cells[column].result?.labels ?? {};
+    return h("th", { scope: "col" }, h("span.row", {}, name, labelLinks(labels)));
   });
   const rows = lines.map(({ name, onChoose, cells }) =>
     h(
@@ -33,6 +33,7 @@ export function drawSummary(table, tokenizers, lines) {
       cells.map((cell) => h("td", {}, measure(cell, most))),
     ),
   );
+  table.style.setProperty("--digits", `${integer(most).length + 0.5}ch`);
   fill(table, h("thead", {}, h("tr", {}, h("th", {}, "Tokens"), headings)), h("tbody", {}, rows));
 }
 
@@ -42,13 +43,13 @@ export function drawSummary(table, tokenizers, lines) {
  */
 function measure({ result, isFailed, change }, most) {
   if (!result) return h("span.hint", {}, isFailed ? "not counted" : "…");
-  const isLossy = !(result.lossless || result.isNormalized || result.isUnchecked);
+  const isLossy = result.lossless === false && !(result.isNormalized || result.isUnchecked);
   const caveat = result.isCut ? "cut" : isLossy && "lossy";
   return h(
     "div.measure",
     {},
     h("b", {}, integer(result.count)),
-    h("span", {}, change, caveat && h("span.badge.lossy", {}, caveat)),
-    h("span.length", { style: `--share: ${result.count / most}` }),
+    h("span", {}, change),
+    h("span.length", { style: `--share: ${result.count / most}` }, caveat && h("span.badge.lossy", {}, caveat)),
   );
 }
