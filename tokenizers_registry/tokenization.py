@@ -106,7 +106,7 @@ class Tokenization:
 
     @property
     def is_too_low(self) -> bool:
-        """Whether `count` is an estimate whose rule is known to leave out part of this request."""
+        """Whether `count` is known to leave out part of this request, such as a linked image. `notices` says what."""
         return self.chat is not None and self.chat.laid_out.prompt.is_too_low
 
     @property
@@ -286,6 +286,8 @@ class Tokenization:
             result["tool_costs"] = [cost._asdict() for cost in self.tool_costs]
         if self.is_estimate:
             result["estimated_count"] = self.count
+        if self.is_too_low:
+            result["at_least"] = True
         if self.notices:
             result["notices"] = list(map(str, self.notices))
         return result

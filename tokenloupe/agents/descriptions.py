@@ -14,10 +14,10 @@ _TOOLS = {
 }
 
 _ARGUMENTS = {
-    "text": "The text as it is, or with chat the JSON of a request to OpenAI, Anthropic or Gemini.",
+    "text": "The text as it is, or with chat the JSON of a request to OpenAI, Anthropic, Gemini or Bedrock.",
     "tokenizer": "A tokenizer or a model, such as gpt-4o, llama-3 or qwen3, or a Hub id.",
     "tokenizers": "Up to 16 tokenizers or models, such as gpt-4o, llama-3 or qwen3, or Hub ids.",
-    "chat": "The input is the JSON of a request. Work on the prompt that the model is given for it.",
+    "chat": "The input is the JSON of a request. Work on its prompt, by default for the request's own model.",
     "finished": "With chat, the conversation ends with its reply, so no prompt for one is added.",
     "paths": "Files or folders to count in place of text. A folder stands for the files that git lists in it.",
     "path": "A file to cut in place of text.",
@@ -26,6 +26,8 @@ _ARGUMENTS = {
     "limit": "The most items in each list of the answer. By default, lists are shortened to keep the answer small.",
     "offset": "How many tokens to pass over before the first that is listed.",
     "n": "The most tokens to keep, such as 8000 or 8k. The answer holds all of them.",
+    "context": "With chat, the context size that must hold the prompt and the request's own limit for the reply.",
+    "all_turns": "Check every turn of one conversation, and not just the last 8. It is slow for hundreds of turns.",
     "tail": "Keep the end of the text, not its start.",
     "ids": "The token ids.",
     "reply": "The number of tokens in each reply.",
@@ -43,7 +45,7 @@ _ARGUMENTS = {
     "kind": "Keep the tokenizers of chat, base or encoder models.",
     # These arguments have a more specific meaning in one tool.
     "count.chat": "The input is the JSON of a request. Count the model's prompt, and what each of its tools costs.",
-    "cut.chat": "The input is a request's JSON. Drop its oldest turns; its system prompt, tools and last turn stay.",
+    "cut.chat": "The input is a request's JSON. Drop its oldest turns, and then its oldest tool calls.",
     "cost.tokenizers": "Up to 16 models, named as their APIs name them. By default, a short list of current ones.",
     "cost.paths": "Files or folders that together are the input of one request, in place of text.",
     "compare.paths": "Two or more files to compare in place of texts.",

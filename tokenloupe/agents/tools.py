@@ -19,6 +19,7 @@ from ..api.compare import compare as compare_command
 from ..api.cost import cost as cost_command
 from ..api.leaderboard import leaderboard as leaderboard_command
 from ..api.marks import IsChat, Limited, Text, TokenizerName
+from ..api.own_model import tokenizer_for
 from ..api.prefix import prefix as prefix_command
 from ..model_input import check_decoded_size
 from ..ranking import findings, measures
@@ -58,20 +59,24 @@ def count(
 
 def cut(
     caller: Caller,
-    n: TokenCount,
+    n: TokenCount | None = None,
     text: OptionalText = None,
     path: str = "",
     tokenizer: TokenizerName = "",
     tail: bool = False,
     chat: IsChat = False,
     finished: bool = False,
+    context: TokenCount | None = None,
 ) -> dict[str, Any]:
     if (text is None) != bool(path):
         raise UserError("Give the text to cut, or the path of its file, but not both.")
     text = whole_text.read(caller.path(path), path) if text is None else text
-    result, notices = counting.cut.run(caller, text, n, tokenizer or None, tail=tail, chat=chat, finished=finished)
+    result, notices = counting.cut.run(
+        caller, text, n, tokenizer or None, tail=tail, chat=chat, finished=finished, context=context
+    )
     answer = {"tokenizer": result.tokenizer, "text": result.kept, "tokens": result.tokens}
     answer |= {"left_out": result.left_out} if result.left_out else {}
+    answer |= {"at_least": True} if result.fitted and result.fitted.is_too_low else {}
     return with_notices(answer, (notice for notice in notices if notice != result.left_out))
 
 
@@ -112,7 +117,7 @@ def tokenize(
     offset: Size = 0,
     limit: Size | None = None,
 ) -> dict[str, Any]:
-    loaded = caller.tokenizer(tokenizer or None)
+    loaded = tokenizer_for(caller, tokenizer or None, [text] if chat else [])
     result, notices = tokens.tokenize.run(caller, text, loaded, chat=chat, finished=finished)
     ids = result.ids[offset:]
     pieces = {id: loaded.piece(id) for id in set(ids)}
@@ -120,6 +125,7 @@ def tokenize(
         notices = [*notices, f"Text that spells a special token became that token. The tool count gives {plain:,}."]
     answer = {"tokenizer": loaded.asked_for, "count": result.count, "lossless": result.lossless}
     answer |= ({"estimate": True} if result.is_estimate else {}) | ({"offset": offset} if offset else {})
+    answer |= {"at_least": True} if result.is_too_low else {}
     return with_notices(answer | {"ids": ids, "pieces": [pieces[id] for id in ids]}, notices)
 
 
@@ -137,8 +143,11 @@ def prefix(
     tokenizer: TokenizerName = "",
     chat: IsChat = False,
     finished: bool = False,
+    all_turns: bool = False,
 ) -> dict[str, Any]:
-    report, notices = prefix_command.run(caller, first, second or None, tokenizer or None, chat=chat, finished=finished)
+    report, notices = prefix_command.run(
+        caller, first, second or None, tokenizer or None, chat=chat, finished=finished, all_turns=all_turns
+    )
     return with_notices(report, notices)
 
 

@@ -9,9 +9,10 @@ from tokenizers_registry.notices import Argument, Notice
 
 from .. import whole_text
 from ..counting import Counting
-from .arguments import Names, Specs, default_tokenizer, listed, specs_of
+from .arguments import Names, Specs, listed
 from .caller import Caller
 from .command import command, unchanged
+from .own_model import tokenizers_for
 
 
 @command(for_python=unchanged)
@@ -59,11 +60,11 @@ def compare(
         fix = Argument("To compare the formats of its data, give it with {}.", "formats")
         raise UserError("There is only one text to compare. Give two or more.", fix)
 
-    specs = [default_tokenizer()] if tokenizers is None else specs_of(tokenizers)
-    loaded = caller.tokenizers_or_errors(specs)
+    names, loaded, notices = tokenizers_for(caller, tokenizers, [text for _, text in named] if chat else [])
+    caller.notify(*notices)
     counts_by_text = []
     for _, text in named:
-        counting = Counting(list(map(str, specs)), loaded, chat, detailed=False)
+        counting = Counting(names, loaded, chat, detailed=False)
         counting.add_text(text)
         caller.notify(*(counting.notices if formats is None else ()))
         counts_by_text.append(counting.counts)

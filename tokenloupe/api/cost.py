@@ -7,7 +7,7 @@ from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.errors import quoted
 from tokenizers_registry.notices import Argument, Notice, counted, in_words
 
-from ..counting import Counting, raise_if_all_refused
+from ..counting import Counting, Listing, raise_if_all_refused
 from ..document_lengths import counted_apart
 from ..pricing import CURRENT_MODELS, Cost, Traffic, cheapest_first, own_price, price_of, source_of_prices, traffic_of
 from ..read_options import ReadOptions, with_read_options
@@ -15,6 +15,7 @@ from .arguments import Names, Records, Specs, TokenCount, listed, specs_of, toke
 from .caller import Caller
 from .command import command
 from .counting import Input
+from .own_model import catalog_name, models_of
 
 Rates = str | float | Sequence[float]
 _SAMPLES = {".csv", ".tsv", ".jsonl", ".ndjson"}
@@ -70,7 +71,8 @@ def cost(
 
     Args:
         text: The input of one request. With `chat`, a request in any form that `Tokenizer.tokenize_chat` takes.
-        tokenizers: The models, named as their APIs name them. By default, a short list of current models.
+        tokenizers: The models, named as their APIs name them. By default, a request's own `model` and a short list
+            of current models.
         paths: Files or folders that together are the input of one request. With `chat`, each file is one request.
         exclude: Patterns of the files to leave out of `paths`, written as in a `.gitignore`.
         corpora: A sample of your traffic, in which each document or conversation is one request.
@@ -96,7 +98,9 @@ def cost(
     reply_tokens, requests = token_count(reply), None if times is None else token_count(times, "requests")
     if reply_tokens < 0 or (requests is not None and requests < 1):
         raise UserError("There must be at least one request, and a reply cannot have fewer than 0 tokens.")
-    specs = list(dict.fromkeys(specs_of(tokenizers or [*CURRENT_MODELS, *(prices or ())])))
+    listing = caller.listing(paths, listed(exclude or ())) if paths else None
+    requested = models_of(listing.files if listing else [text]) if chat and not tokenizers else []
+    specs = list(dict.fromkeys(specs_of(tokenizers or [*_known(caller, requested), *CURRENT_MODELS, *(prices or ())])))
     names = [spec.asked_for if isinstance(spec, Tokenizer) else str(spec) for spec in specs]
     if unused := [model for model in prices or () if model not in names]:
         raise UserError(f"There is a price for {quoted(unused[0])}, which is not among the models: {in_words(names)}.")
@@ -109,7 +113,7 @@ def cost(
         options = ReadOptions(chat=chat or "auto", **reading)
         samples = iter(_of_corpora(caller, usable, corpora, records, options, workers))
     else:
-        samples = iter(_of_one_input(caller, usable, text, paths, listed(exclude or ()), chat))
+        samples = iter(_of_one_input(caller, usable, text, listing, chat))
 
     costs = []
     for name, tokenizer in zip(names, loaded, strict=True):
@@ -123,12 +127,20 @@ def cost(
     return Costs(cheapest_first(costs))
 
 
+def _known(caller: Caller, requested: list[str]) -> list[str]:
+    """Return the catalog's names for the models that the requests name, and say which are not known."""
+    for model in requested:
+        if not catalog_name(model):
+            caller.notify(f"The request's model, {quoted(model)}, is not known, so it is not in the list.")
+    return list(filter(None, map(catalog_name, requested)))
+
+
 def _of_one_input(
-    caller: Caller, tokenizers: list[Tokenizer], text: Input | None, paths: Names | None, exclude: list[str], chat: bool
+    caller: Caller, tokenizers: list[Tokenizer], text: Input | None, listing: Listing | None, chat: bool
 ) -> list[Traffic]:
     counting = Counting([tokenizer.asked_for for tokenizer in tokenizers], tokenizers, chat, detailed=False)
-    if paths:
-        counting.add_files(listing := caller.listing(paths, exclude), caller.progress)
+    if listing:
+        counting.add_files(listing, caller.progress)
         if not chat and (sample := next((path for path in listing.paths if path.suffix in _SAMPLES), None)):
             fix = Argument("If each of its records is one request, give it with {}.", "corpus")
             caller.notify(Notice(f"All of {sample} was priced as one request.", fix))
@@ -137,7 +149,7 @@ def _of_one_input(
     caller.notify(*counting.notices)
     samples = [Traffic(refusal=count.refusal) for count in counting.counts]
     for traffic, count in zip(samples, counting.counts, strict=True):
-        traffic.add(count, count.files.values() if chat and paths else [count.tokens])
+        traffic.add(count, count.files.values() if chat and listing else [count.tokens])
     return samples
 
 

@@ -33,7 +33,8 @@ from .server.messages import message_for
 def tokenize(
     caller: Caller, text: Text, tokenizer: TokenizerName = "", chat: IsChat = False, finished: bool = False
 ) -> dict[str, Any]:
-    return tokens.tokenize.run(caller, text, tokenizer or None, chat=chat, finished=finished).result.to_lazy_dict()
+    result, notices = tokens.tokenize.run(caller, text, tokenizer or None, chat=chat, finished=finished)
+    return with_notices(result.to_lazy_dict(), dict.fromkeys([*result.notices, *notices]))
 
 
 def leaderboard(
@@ -61,13 +62,16 @@ def count(
 def cut(
     caller: Caller,
     text: Text,
-    n: TokenCount,
+    n: TokenCount | None = None,
     tokenizer: TokenizerName = "",
     chat: IsChat = False,
     finished: bool = False,
     tail: bool = False,
+    context: TokenCount | None = None,
 ) -> dict[str, Any]:
-    result, notices = counting.cut.run(caller, text, n, tokenizer or None, tail=tail, chat=chat, finished=finished)
+    result, notices = counting.cut.run(
+        caller, text, n, tokenizer or None, tail=tail, chat=chat, finished=finished, context=context
+    )
     return with_notices(result.to_dict(), notices)
 
 
