@@ -19,8 +19,9 @@ if TYPE_CHECKING:
     from ..counting import Listing
     from ..measuring.results import Results
 
-Problem = Literal["corpus", "tokenizer", "question"]
-"""What a command can work around: a corpus or a tokenizer that it cannot use, or a question with no useful answer."""
+Problem = Literal["corpus", "tokenizer", "question", "unused"]
+"""What a command can work around: a corpus or a tokenizer that it cannot use, a question with no useful answer, or an
+option that would have no effect on the rows."""
 
 
 class Caller:
@@ -33,6 +34,8 @@ class Caller:
     """Whether worker processes run at the lowest priority, so that a server stays responsive."""
     wants_details = True
     """Whether anyone will see details that take extra time to find, such as a request's parts or lost characters."""
+    reads_findings = False
+    """Whether someone will read the leaderboard's sentence, so that it is worth counting documents for close calls."""
     names_any_path = True
     """Whether a corpus on the leaderboard may be any path, or must be one that has been measured."""
 

@@ -36,7 +36,8 @@ class Costs(NamedTuple):
         """A sentence that says what was priced."""
         first = self.costs[0]
         replies = f"a reply of {counted({'token': first.reply})}" if first.reply else "no reply"
-        return f"The cost of {counted({'request': first.requests})}, {'each ' * (first.requests != 1)}with {replies}."
+        requests = counted({"request": round(first.requests)})
+        return f"The cost of {requests}, {'each ' * (first.requests != 1)}with {replies}."
 
     @property
     def about_prices(self) -> str:
@@ -123,7 +124,7 @@ def cost(
         costs.append(Cost(name, counted_by, price, sizes, reply_tokens, requests, traffic.labels, traffic.refusal))
         caller.notify(*([Notice(traffic.refusal)] if traffic.refusal else traffic.notices))
     raise_if_all_refused([cost.refusal for cost in costs])
-    caller.notify(*_cautions(costs))
+    caller.notify(no_price(costs), peak_rates(costs))
     return Costs(cheapest_first(costs))
 
 
@@ -175,16 +176,18 @@ def _of_corpora(
     return totals
 
 
-def _cautions(costs: list[Cost]) -> list[str]:
-    """Say which prices are missing or conditional."""
-    cautions: list[str] = []
-    if unpriced := [cost.model for cost in costs if cost.sizes and cost.usd is None]:
-        cautions.append(
-            Notice(
-                f"No price is known for {in_words(unpriced, 'or')}{', with a reply' if costs[0].reply else ''}.",
-                Argument("Name a provider, as in groq/llama-3.3-70b-versatile, or give your own with {}.", "prices"),
-            )
-        )
-    if at_peak := [cost.model for cost in costs if cost.price and cost.price.is_peak]:
-        cautions.append(f"The peak rate is used for {in_words(at_peak)}. It is lower at some hours of the day.")
-    return cautions
+def no_price(costs: list[Cost]) -> str:
+    """Name the models that have a count but no price, if there are any."""
+    if not (unpriced := [cost.model for cost in costs if cost.sizes and cost.usd is None]):
+        return ""
+    return Notice(
+        f"No price is known for {in_words(unpriced, 'or')}{', with a reply' if costs[0].reply else ''}.",
+        Argument("Name a provider, as in groq/llama-3.3-70b-versatile, or give your own with {}.", "prices"),
+    )
+
+
+def peak_rates(costs: list[Cost]) -> str:
+    """Name the models whose price depends on the hour, if there are any."""
+    if not (at_peak := [cost.model for cost in costs if cost.price and cost.price.is_peak]):
+        return ""
+    return f"The peak rate is used for {in_words(at_peak)}. It is lower at some hours of the day."

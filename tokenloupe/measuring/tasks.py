@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.cache import TokenizerCache
 from tokenizers_registry.engines import FastCounter
+from tokenizers_registry.formats import learnt_from
 from tokenizers_registry.sources import HUB_ID, Source, catalog, registry
 
 from ..parallel.shards import Shard
@@ -66,6 +67,7 @@ def describe(run: Run, source: Source) -> tuple[TokenizerInfo, list[str]]:
         settings=source.settings,
         only_normalizes=tokenizer.engine.only_normalizes,
         is_unofficial=tokenizer.engine.is_unofficial,
+        learnt_from=sorted(learnt_from(source)),
     )
     return info, [notice for notice in tokenizer.notices if notice not in source.notices]
 

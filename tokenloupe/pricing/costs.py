@@ -28,7 +28,7 @@ class Cost:
     sizes: Mapping[int, int]
     """How many of the counted requests have each number of input tokens."""
     reply: int = 0
-    times: int | None = None
+    times: float | None = None
     """How many requests to price, with the same mix of sizes. By default, the counted ones."""
     labels: Mapping[str, bool] = field(default_factory=dict)
     """What limits the count, such as `unofficial` or `at_least`."""
@@ -36,7 +36,7 @@ class Cost:
     """The reason why the model has no count, if it has none."""
 
     @property
-    def requests(self) -> int:
+    def requests(self) -> float:
         return sum(self.sizes.values()) if self.times is None else self.times
 
     @property

@@ -35,6 +35,8 @@ class TokenizerInfo:
     """Whether its design guarantees that it changes a text only by converting it to Unicode's NFC form."""
     is_unofficial: bool = False
     """Whether it is a third party's reconstruction of a tokenizer that is not published."""
+    learnt_from: Sequence[str] = field(default=(), compare=False)
+    """The keys of the corpora that tokenloupe trained or extended it on."""
 
     @property
     def label(self) -> str:
