@@ -122,6 +122,8 @@ def tokenizer(name):
         need_hub()
         return load(name)
     entry = catalog.entries()[name]
+    if entry.needs:
+        pytest.importorskip(entry.package, reason=f"{name} needs {entry.needs}")
     if not entry.package:
         _show_mirror()
         _show_hub()

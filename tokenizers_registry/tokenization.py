@@ -10,7 +10,7 @@ import numpy as np
 from .chat import Chat, Part, ToolCost, costs_of_tools
 from .engines import Engine, NoIdsError, Slot
 from .text.notebook import Html, Patch, drawn
-from .text.offsets import Spans, covered, integers
+from .text.offsets import NO_SPANS, Spans, covered, integers
 from .text.pieces import Kind, readable
 from .text.segments import Segments, segment
 from .text.tables import Integers, Mask
@@ -54,6 +54,11 @@ class TokenSequence:
         if kept.stop < len(spans.ids):
             return cls(text, spans.part(kept), (int(spans.starts[kept.stop]), len(text)))
         return cls(text, spans.part(kept), (0, int(spans.ends[kept.start - 1])) if kept.start else None)
+
+    @classmethod
+    def counted(cls, text: str, engine: Engine) -> "TokenSequence":
+        """Make a sequence for an engine without ids, which has counts but no tokens."""
+        return cls(text, NO_SPANS, stretches=engine.counted_stretches(text))
 
     @cached_property
     def segments(self) -> Segments:

@@ -7,7 +7,7 @@ from typing import Any
 
 from tokenizers_registry import Tokenization, Tokenizer, UserError
 from tokenizers_registry.engines import Slot
-from tokenizers_registry.text import NO_SPANS, parse_ids, well_formed
+from tokenizers_registry.text import parse_ids, well_formed
 from tokenizers_registry.tokenization import TokenSequence
 
 _BYTES_FOR_EACH_ID, _SPARE_BYTES = 16, 2**20
@@ -33,7 +33,7 @@ def _only_counted(tokenizer: Tokenizer, text: str, mode: str, finished: bool, op
     else:
         engine, notices = tokenizer.engine, list(tokenizer.notices)
         texts = [well_formed(given, notices) for given in (text, options["pair"]) if given is not None]
-        sequences = [TokenSequence(given, NO_SPANS, stretches=engine.counted_stretches(given)) for given in texts]
+        sequences = [TokenSequence.counted(given, engine) for given in texts]
         layout = [Slot(0, sequence=number) for number in range(len(texts))]
         tokens = sum(int(sequence.segments.firsts[-1]) for sequence in sequences)
         if options["add_special"]:

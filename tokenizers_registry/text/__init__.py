@@ -5,9 +5,8 @@ from .graphemes import grapheme_boundaries
 from .ids import parse_ids
 from .joined import Joined
 from .notebook import NO_MATH
-from .offsets import NO_SPANS, bounds, code_points, covered, integers, to_utf16
+from .offsets import bounds, code_points, covered, integers, to_utf16
 from .pieces import WORD_MARKER, Kind, from_alphabet, is_fragment, readable, to_alphabet
-from .segments import Segments
 from .surrogates import well_formed
 from .tables import IS_SPACE, Integers, Mask, character_table
 from .words import Words, distinct_words
