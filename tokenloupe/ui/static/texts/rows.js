@@ -41,6 +41,17 @@ function hideRepeats(pane, first) {
   }
 }
 
+/**
+ * Tells a pane which text it shows. A pane that joins a comparison closes its list of losses, to keep its row short.
+ * @param {Pane} pane
+ * @param {string} name Is empty when there is only one text.
+ */
+function nameText({ element, ui }, name) {
+  if (name && !element.dataset.textName) ui.loss.open = false;
+  if (name) element.dataset.textName = name;
+  else delete element.dataset.textName;
+}
+
 export class TextRows {
   #ui;
   #area;
@@ -119,6 +130,11 @@ export class TextRows {
       });
     }
     this.#drawCounts();
+  }
+
+  /** Puts the caret in the field that adds a language. */
+  focusLanguages() {
+    this.#languages.element.querySelector("input")?.focus();
   }
 
   /** Copies the text that is being edited to a new row, and puts the caret there. */
@@ -206,14 +222,12 @@ export class TextRows {
       cells: panes.all.map((/** @type {Pane} */ pane, /** @type {number} */ column) => {
         const [result, first] = [wholeResult(pane), wholeResult(firstPanes.all[column])];
         const change = index > 0 && result && first ? changeOf(result.count, first.count, asMultiple) : null;
-        const badge = (/** @type {string} */ suffix) =>
-          change && h(`span.change.${change.direction}`, {}, change.label + suffix);
+        const badge = (suffix = "") => change && h(`span.change.${change.direction}`, {}, change.label + suffix);
         pane.element.querySelector(".change")?.remove();
-        pane.ui.figures.firstElementChild?.append(badge(asMultiple ? ` ${area.nameOf(0)}` : "") ?? "");
+        pane.ui.figures.firstElementChild?.append(badge(asMultiple ? ` ${area.nameOf(0)}` : change?.amount) ?? "");
         if (index > 0) hideRepeats(pane, firstPanes.all[column]);
-        if (area.isComparing) pane.element.dataset.textName = area.nameOf(index);
-        else delete pane.element.dataset.textName;
-        return { result, isFailed: pane.element.ariaBusy !== "true" && !pane.result, change: badge("") };
+        nameText(pane, area.isComparing ? area.nameOf(index) : "");
+        return { result, isFailed: pane.element.ariaBusy !== "true" && !pane.result, change: badge() };
       }),
     }));
     if (area.isComparing) drawSummary(this.#table, firstPanes.specs, lines);
