@@ -96,8 +96,7 @@ class Tokenizer:
     @property
     def labels(self) -> dict[str, bool]:
         """The labels that must go with its counts: `unofficial` for a reconstruction, and `assumed` for a guess."""
-        applies = {"unofficial": self.engine.is_unofficial, "assumed": self.source.is_assumed}
-        return {label: True for label in applies if applies[label]}
+        return self.source.labels
 
     @property
     def vocab_size(self) -> int:

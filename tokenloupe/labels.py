@@ -17,3 +17,12 @@ def labels_in_words(row: Mapping[str, object]) -> str:
     'unofficial, assumed'
     """
     return ", ".join(label.replace("_", " ") for label in LABELS if row.get(label))
+
+
+def labelled(name: str, row: Mapping[str, object]) -> str:
+    """Write a name, followed by the labels that its row has.
+
+    >>> labelled("claude-3", {"unofficial": True}), labelled("llama-3", {})
+    ('claude-3 (unofficial)', 'llama-3')
+    """
+    return f"{name} ({labels})" if (labels := labels_in_words(row)) else name

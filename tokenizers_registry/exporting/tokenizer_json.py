@@ -22,6 +22,8 @@ def tokenizer_json_of(tokenizer: Tokenizer) -> Json:
     The model lists every id, or the library would renumber the added tokens. An unused id gets a placeholder that
     no text encodes to. Two libraries may disagree on unusual text, so compare the result with the tokenizer.
     """
+    if not tokenizer.engine.has_ids:
+        raise UserError("Its tokenizer is not published, so its vocabulary and ids are not known.")
     if tokenizer.algorithm != "BPE":
         raise UserError(f"It is a {tokenizer.algorithm} tokenizer, which has no merges.")
     # An engine that may hang lives in another process, so its tables have to be read again here.

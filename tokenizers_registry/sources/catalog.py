@@ -75,6 +75,7 @@ class Entry:
         path = pin.fetch()
         source = Source(self.name, path, self.options, no_chat=self._why_no_chat(path), chat_notice=self.chat_notice)
         source = replace(source, built_in=True, hub_id=HubId(self.repo, "", self.revision) if self.repo else None)
+        source = replace(source, is_unofficial=self.unofficial)
         if isinstance(pin, PinnedRepository) and pin.differing(path):
             notice = (
                 f"The file of {self.name} in {self.repo} has changed since the catalog recorded it: its SHA-256 "

@@ -63,6 +63,8 @@ class Source:
     """The Hub repository that the files come from, if any."""
     access: Access = OWNER
     """The caller's permissions, which also apply when more of the model's files are fetched."""
+    is_unofficial: bool = False
+    """Whether it is a third party's reconstruction of a tokenizer that is not published."""
     is_assumed: bool = False
     """Whether the model is newer than any whose tokenizer is known, so that its family's latest is used."""
     is_live: bool = False
@@ -74,6 +76,12 @@ class Source:
     def label(self) -> str:
         """Return the name with any options that were set, which tells apart two uses of the same file."""
         return f"{self.name} ({self.settings})" if self.settings else self.name
+
+    @property
+    def labels(self) -> dict[str, bool]:
+        """The labels that must go with its counts: `unofficial` for a reconstruction, and `assumed` for a guess."""
+        applies = {"unofficial": self.is_unofficial, "assumed": self.is_assumed}
+        return {label: True for label in applies if applies[label]}
 
     @property
     def key(self) -> str:

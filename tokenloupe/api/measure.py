@@ -23,9 +23,11 @@ class Measured(NamedTuple):
     corpora: list[Corpus]
     results: list[Result]
     """For each tokenizer in turn, its result on each corpus."""
+    labels: dict[str, dict[str, bool]]
+    """The labels that must go with each tokenizer's counts, by its name."""
 
     def rows(self) -> list[dict[str, Any]]:
-        return [result.to_dict() for result in self.results]
+        return [result.to_dict() | self.labels.get(result.tokenizer, {}) for result in self.results]
 
     def as_frame(self) -> "pandas.DataFrame":
         return frame_of(self.rows(), self.corpora, [(result.documents, result.skipped) for result in self.results])
@@ -69,7 +71,7 @@ def measure(
         else:
             sources.append(source)
     if specs and not sources:
-        return Measured([], [])
+        return Measured([], [], {})
     with caller.corpora(corpora, records, ReadOptions(**reading)) as opened, ExitStack() as stack:
         results = measuring.measure(
             sources,
@@ -86,4 +88,4 @@ def measure(
         )
     for corpus, result in zip(opened, results, strict=False):
         caller.show_totals(corpus, result.documents, result.skipped)
-    return Measured(opened, results)
+    return Measured(opened, results, {source.name: source.labels for source in sources})

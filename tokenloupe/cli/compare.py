@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from ..api.compare import compare as compare_command
-from ..labels import labels_in_words
+from ..labels import labelled
 from .failures import BAD_INPUT
 from .input import read_input
 from .options import Json, OptionalSpecs, Settings
@@ -50,7 +50,7 @@ def compare(
 def _print_table(rows: list[dict[str, Any]]) -> None:
     lines = [
         [
-            row.get("asked_for", row["tokenizer"]) + (f" ({labels})" if (labels := labels_in_words(row)) else ""),
+            labelled(row.get("asked_for", row["tokenizer"]), row),
             row["name"],
             f"{row['tokens']:,}",
             f"{row['change']:+.1%}" if row["change"] else "" if row["change"] is None else "0%",

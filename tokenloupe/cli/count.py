@@ -10,7 +10,7 @@ import typer
 
 from ..api import counting
 from ..counting import Count, Levels
-from ..labels import labels_in_words
+from ..labels import LABELS, labelled
 from .failures import BAD_INPUT, VERDICT
 from .input import read_input
 from .options import Json, OptionalSpecs, Settings, tokens_option
@@ -73,6 +73,8 @@ def count(
         _print_totals(answered, with_names)
         _print_parts(answered)
         _print_tool_costs(answered)
+    if not as_json and (is_listed or not sys.stdout.isatty()):
+        _warn_of_labels(answered)
     over = [count for count in answered if budget is not None and count.tokens > budget]
     for count in over:
         warn(f"Over the budget of {budget:,}: {count.tokens:,} tokens under {count.name}.")
@@ -85,12 +87,19 @@ def count(
         raise typer.Exit(VERDICT)
 
 
+def _warn_of_labels(counts: list["Count"]) -> None:
+    """Give each tokenizer's labels on standard error, where the output is bare numbers or has no room for them."""
+    for count in counts:
+        for label in count.tokenizer.labels if count.tokenizer else ():
+            warn(f"The count under {count.name} is {label}. {LABELS[label]}")
+
+
 def _print_totals(counts: list["Count"], with_names: bool) -> None:
     if sys.stdout.isatty():
         width = max(len(f"{count.tokens:,}") for count in counts)
         lines = [
-            f"{count.tokens:{width},} token{'' if count.tokens == 1 else 's'}  {visible(count.name)}"
-            + (f" ({labels})" if (labels := labels_in_words(count.labels)) else "")
+            f"{count.tokens:{width},} token{'' if count.tokens == 1 else 's'}  "
+            + labelled(visible(count.name), count.labels)
             for count in counts
         ]
     else:

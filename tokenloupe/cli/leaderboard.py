@@ -123,7 +123,9 @@ def _columns(view: View) -> list[_Column]:
         numbers("gini", (first.fairness and first.fairness.gini for first in firsts), ".3f"),
         numbers("oov", (first.oov_ratio for first in firsts), ".2%"),
         numbers("lossless", (first.lossless and _rounded_down(first.lossless) for first in firsts), ".1%"),
-        _Column("changes", ["NFC" if first.lossless not in (None, 1) and not first.damaged else "" for first in firsts]),
+        _Column(
+            "changes", ["NFC" if first.lossless not in (None, 1) and not first.damaged else "" for first in firsts]
+        ),
         _Column("same counts", [", ".join(group.names[1:]) for group in groups]),
         _Column("models", [first_few(view.models_of(group), _MODELS_SHOWN) for group in groups]),
         _Column("unranked because it", [first.reason for first in firsts]),

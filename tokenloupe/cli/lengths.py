@@ -3,6 +3,7 @@ from typing import Annotated, Any
 import typer
 
 from ..api.lengths import lengths as lengths_command
+from ..labels import labelled
 from .corpus_options import Workers, with_read_flags
 from .options import Corpora, Json, Settings, Specs, tokens_option
 from .output import print_json, print_table, warn
@@ -47,12 +48,16 @@ def lengths(
 
 
 def _print_tables(rows: list[dict[str, Any]], limit: int | None) -> None:
-    has_chats = any(row["assistant_tokens"] is not None for row in rows)
+    has_chats = any(row["assistant_tokens"] is not None or row["refused"] for row in rows)
     titles = {name: name for name in ("documents", "tokens", "min", "p50", "p95", "p99", "max")}
     titles |= {} if limit is None else {"over": f"over {limit:,}"}
     titles |= {"assistant_tokens": "assistant", "refused": "refused"} if has_chats else {}
     cells = [
-        [row["tokenizer"], row["corpus"], *("" if row[name] is None else f"{row[name]:,}" for name in titles)]
+        [
+            labelled(row["tokenizer"], row),
+            row["corpus"],
+            *("" if row[name] is None else f"{row[name]:,}" for name in titles),
+        ]
         for row in rows
     ]
     print_table(["tokenizer", "corpus", *titles.values()], cells, range(2, 2 + len(titles)))

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from ..api.measure import measure as measure_command
+from ..labels import labelled
 from .corpus_options import Workers, with_read_flags
 from .options import Corpora, Json, Settings, Specs
 from .output import print_json, print_table, warn
@@ -43,7 +44,7 @@ def measure(
         return
     rows = [
         [
-            result.tokenizer,
+            labelled(result.tokenizer, measured.labels.get(result.tokenizer, {})),
             result.corpus,
             *(f"{count:,}" for count in (result.documents, result.bytes, result.tokens)),
             f"{result.bytes / result.tokens:.3f}" if result.tokens else "",

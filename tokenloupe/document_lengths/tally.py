@@ -36,10 +36,13 @@ class Lengths(RecordTally):
     refusals: list[tuple[str, Place]] = field(default_factory=list)
     left_out: Counter[str] = field(default_factory=Counter)
     """In how many conversations the chat format leaves out each kind of content, such as reasoning."""
+    labels: dict[str, bool] = field(default_factory=dict)
+    """The labels that must go with these lengths. `labels.py` explains them."""
 
     def count(self, tokenizer: Tokenizer, batch: Sequence[SizedRecord]) -> None:
         super().count(tokenizer, batch)
-        has_unknown = False
+        self.labels = tokenizer.labels
+        has_unknown, estimates = False, list[str]()
         for record, sizes in batch:
             place = Place(record.file, record.number)
             for size in sizes:
@@ -48,10 +51,14 @@ class Lengths(RecordTally):
                     self.longest.append((size.tokens, place))
                     has_unknown |= size.has_unknown
                     if size.notices:
+                        estimates += (notice for notice in size.notices if not isinstance(notice, LeftOut))
                         self.left_out.update({notice.what for notice in size.notices if isinstance(notice, LeftOut)})
                 elif not isinstance(size, BrokenRecord):  # The reader has counted a broken record as skipped.
                     self.refused += 1
                     self.refusals.append((str(size), place))
+        if not tokenizer.engine.has_ids:
+            self.trained_tokens = None
+            self.note(estimates)
         if has_unknown:
             self.note(["Some text turns into unknown tokens, so it looks shorter than it is."])
         self._trim()
@@ -66,6 +73,7 @@ class Lengths(RecordTally):
         self.refused += later.refused
         self.refusals += [(reason, moved(place)) for reason, place in later.refusals]
         self.left_out.update(later.left_out)
+        self.labels |= later.labels
         self._trim()
 
     def _trim(self) -> None:
@@ -118,6 +126,7 @@ class Lengths(RecordTally):
             "assistant_tokens": self.trained_tokens,
             "refused": self.refused,
             "refusals": [{"where": place.where, "reason": reason} for reason, place in self.refusals],
+            **self.labels,
         }
 
 

@@ -66,7 +66,7 @@ def describe(run: Run, source: Source) -> tuple[TokenizerInfo, list[str]]:
         is_kept=isinstance(entry, registry.KeptEntry),
         settings=source.settings,
         only_normalizes=tokenizer.engine.only_normalizes,
-        is_unofficial=tokenizer.engine.is_unofficial,
+        is_unofficial=source.is_unofficial,
         learnt_from=sorted(learnt_from(source)),
     )
     return info, [notice for notice in tokenizer.notices if notice not in source.notices]

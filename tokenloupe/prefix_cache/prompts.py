@@ -7,7 +7,7 @@ from rapidfuzz.distance import Prefix
 
 from tokenizers_registry import Tokenization
 from tokenizers_registry.chat import Prompt
-from tokenizers_registry.engines import Engine
+from tokenizers_registry.engines import Engine, NoIdsError
 from tokenizers_registry.text import Integers, integers
 
 UNPUBLISHED = -1
@@ -21,6 +21,8 @@ class Tokens(NamedTuple):
 
     @classmethod
     def of_result(cls, result: Tokenization) -> "Tokens":
+        if not result.engine.has_ids:
+            raise NoIdsError
         ids, starts, _ = result.sequences[0].spans
         tokens = cls(result.text, ids, starts)
         return tokens._with_unpublished(result.chat.laid_out.prompt) if result.chat else tokens

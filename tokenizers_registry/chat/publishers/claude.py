@@ -40,8 +40,13 @@ def estimate(engine: Engine, request: Request, name: str) -> Prompt:
     settings = {"thinking": is_thinking, "tools": request.tools, "one is required": tool_prompt and _must_call(request)}
     lines = [(", ".join(setting for setting in settings if settings[setting]), engine.frame + tool_prompt)]
     lines += [(text, engine.count(text)) for text in map(_as_anthropic_json, map(function_of, request.tools))]
-    for message in request.messages:
-        lines += [(message["role"], 0), *((text, engine.count(text)) for text in _texts(message)), ("", 0)]
+    roles = [message["role"] for message in request.messages]
+    last_question = max((index for index, role in enumerate(roles) if role == "user"), default=-1)
+    for index, message in enumerate(request.messages):
+        # Every model reads its thinking of the current turn. Whether it reads that of earlier turns depends on it.
+        thinking = [message["reasoning_content"]] if index > last_question and message.get("reasoning_content") else []
+        texts = [*thinking, *_texts(message)]
+        lines += [(message["role"], 0), *((text, engine.count(text)) for text in texts), ("", 0)]
     counted, position = [], 0
     for text, tokens in lines:
         if tokens:  # The second pair adds no token, but makes the message's part reach to the end of its text.
