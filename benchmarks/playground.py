@@ -27,7 +27,7 @@ After each key that goes down or up, Chromium holds back a server's reply until 
 """
 _SHOWN = "document.querySelector('[data-count]')?.dataset.count == value"
 _DRAWN = "document.querySelector('[data-segment]')?.parentElement.textContent.startsWith(value)"
-_CHARTED = """document.querySelector('#survey').textContent.includes('Fewest first')
+_CHARTED = """document.querySelector('[data-chart]').ariaBusy == 'false'
     && document.querySelector(`[data-bar="${value[0]}"] .shown`)?.textContent == value[1]"""
 _UNINSPECTED = """{ const send = fetch; window.fetch = (url, init) =>
     send(url, init?.body?.length > 250_000 ? { ...init, body: new Blob([init.body]) } : init) }"""

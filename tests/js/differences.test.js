@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { differs, sharedBoundaries } from "../../tokenloupe/ui/static/playground/differences.js";
-import { surveyRows } from "../../tokenloupe/ui/static/playground/survey-rows.js";
 import { offsetAfterEdit } from "../../tokenloupe/ui/static/playground/text-edit.js";
 
 /** From "the=1| =|dog=2,3": each segment's text and ids. With no ids given, it is one token. */
@@ -45,18 +44,6 @@ for (const [one, other, byIds, inOne, inOther] of [
 
 test("dropped white space makes no boundary", () => {
   assert.deepEqual(sharedBoundaries(["the| dogs| run", "the| =|dog|s| =|run"].map(result)), { any: 3, all: 2 });
-});
-
-test("a lossy tokenizer has no rank, and equal counts share one", () => {
-  const counts = { d: [9, true], b: [5, true], lossy: [2, false], a: [5, true] };
-  const rows = surveyRows(
-    Object.fromEntries(Object.entries(counts).map(([name, [count, lossless]]) => [name, { count, lossless }])),
-    ["a", "next"],
-  );
-  assert.deepEqual(
-    rows.map(({ rank, label }) => `${rank}${label}`),
-    ["–lossy", "1a", "1b", "3d", "next"],
-  );
 });
 
 test("an offset follows its character through an edit", () => {

@@ -9,7 +9,7 @@ from tests.registry.publishers import publisher
 from tokenizers_registry import UserError, load
 from tokenizers_registry.cache import TokenizerCache
 from tokenizers_registry.sources import Source, resolve
-from tokenloupe import survey
+from tokenloupe.survey import counts as survey
 from tokenloupe.ui.calls.playground import ModelInput
 
 INPUT = dict(ModelInput(text="the year 2026", max_length=2))
@@ -18,7 +18,7 @@ INPUT = dict(ModelInput(text="the year 2026", max_length=2))
 class Crash:
     """Ends the process that receives it, as a library's abort would."""
 
-    built_in = True
+    built_in, key = False, "crash"
 
     def __reduce__(self):
         return os._exit, (1,)

@@ -28,6 +28,7 @@ def bare_environment(tmp_path_factory, hub):
     def environment(**more):
         home = str(tmp_path_factory.mktemp("home"))
         bare = {"TOKENLOUPE_HOME": home, "TOKENLOUPE_MIRROR": "", "HF_HOME": home, "TIKTOKEN_CACHE_DIR": ""}
+        bare["TOKENLOUPE_MODELS"] = "llama-3,mistral-v3"  # Many tests are about how these two differ.
         return {**bare, "HF_ENDPOINT": hub.url, "TMPDIR": home, **more}
 
     return environment

@@ -13,18 +13,19 @@ from .visitor import Visitor
 pytestmark = in_one_process
 
 
-def test_the_chart_says_what_is_missing_and_takes_in_what_a_pane_downloads(visit, app):
-    listed = [each for each in Visitor(app.url).call("list_tokenizers") if not each["own"]]
-    here, tried = sum(each["at_hand"] for each in listed), sum(each.is_tried for each in catalog.entries().values())
+def test_the_table_says_what_is_missing_and_takes_in_what_a_pane_downloads(visit, app):
+    listed = Visitor(app.url).call("list_tokenizers")
+    missing = sum(entry.is_tried and not entry.package for entry in catalog.entries().values())
     page = visit("?t=llama-3#text=a")
     # This server cannot download, so the page is told at first that one of its packaged tokenizers is missing.
-    before = [each | {"at_hand": each["at_hand"] and each["name"] != "mistral-v1"} for each in listed]
+    before = [row | {"at_hand": False, "is_offered": True} if row["name"] == "mistral-v1" else row for row in listed]
     page.route("**/call/list_tokenizers", lambda route: route.fulfill(json=before), times=1)
     page.reload()
     offer = page.locator("#survey .downloads")
-    expect(offer).to_contain_text(f"Only {here - 1} of the catalog's {tried} tokenizers")
+    expect(offer).to_contain_text(f"GPT-5, Gemini 3.5 Flash, DeepSeek-V4 and {missing - 2} more")
     pick(page.get_by_role("combobox", name="Tokenizer"), "mistral-v1")
-    expect(offer.get_by_role("button")).to_have_text(re.compile(rf"Download the other {tried - here} \(\d+ MB\)"))
+    expect(offer).to_contain_text(f"and {missing - 3} more")
+    expect(offer.get_by_role("button")).to_have_text(re.compile(r"Download them \(\d+ MB\)"))
 
 
 def test_a_misspelt_name_has_a_button_and_a_dropped_tokenizer_loads(visit, uploads_removed):

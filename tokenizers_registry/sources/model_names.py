@@ -118,6 +118,12 @@ def prominence(name: str) -> int:
     return _best_known_tokenizers().get(name, len(BEST_KNOWN))
 
 
+def best_known_model(entry: catalog.Entry) -> str:
+    """Return the name by which most people know a tokenizer, such as Gemini 3.5 Flash for `gemma-4`."""
+    place = prominence(entry.name)
+    return BEST_KNOWN[place] if place < len(BEST_KNOWN) else next(iter(entry.models), entry.name)
+
+
 @cache
 def _best_known_tokenizers() -> dict[str, int]:
     matches = filter(None, map(match_model, BEST_KNOWN))

@@ -3,29 +3,30 @@
 import json
 from dataclasses import asdict
 
+from tokenizers_registry.sources import entry_for
+
 from .. import shipped
 from .server.gateway import Gateway
 from .server.jobs import MOST_FOR_A_VISITOR
 from .server.routes import STATIC
 from .server.workspace import IDLE_SECONDS
 
-FIRST_TOKENIZERS = ["llama-3", "mistral-v3"]
-"""The tokenizers on the first screen. Both come in installed packages, so that screen needs no download."""
 
-
-def head(gateway: Gateway, theme_hash: str) -> str:
+def head(gateway: Gateway, theme_hash: str, first_models: list[str]) -> str:
     examples = {
         path.stem.split("-")[1].title(): path.read_text(encoding="utf-8")
         for path in sorted(shipped.EXAMPLE_TEXTS.glob("*.txt"))
     }
     first_scripts = [path for folder in ("lib", "shell", "playground") for path in (STATIC / folder).rglob("*.js")]
+    access = gateway.limits.access
     settings = {
         "limits": asdict(gateway.limits),
         "idleSeconds": IDLE_SECONDS,
         "mostRuns": MOST_FOR_A_VISITOR,
         "hasLogin": gateway.has_login,
         "examples": examples,
-        "firstTokenizers": FIRST_TOKENIZERS,
+        "firstModels": first_models,
+        "firstTokenizers": [entry.name if (entry := entry_for(model, access)) else model for model in first_models],
         "firstScripts": [path.relative_to(STATIC).as_posix() for path in first_scripts],
         "themeHash": theme_hash,
     }

@@ -16,15 +16,19 @@ from urllib.parse import urlsplit
 from fastapi import FastAPI, Request
 from gradio import blocks, http_server, route_utils
 from gradio.exceptions import ServerFailedToStartError
+from huggingface_hub import is_offline_mode
 from starlette.middleware import Middleware
 
 from tokenizers_registry import UserError
 from tokenizers_registry.system import remove_own_scratch
 
 from ..agents import check_installed
+from ..survey import first_models
 from . import http_api, mcp
-from .head import FIRST_TOKENIZERS
+from .calls.library import fetch_catalog
+from .calls.model_table import prepare_table
 from .server import tickets
+from .server.context import RequestContext
 from .server.gateway import Gateway
 from .server.guard import Guard
 from .server.routes import router
@@ -130,9 +134,19 @@ def _foreign_page_test(options: dict[str, Any]) -> Callable[[Request], bool]:
 def _lifespan(gateway: Gateway, hosts_lifespan: Callable[[FastAPI], Any]) -> Callable[[FastAPI], Any]:
     def prepare() -> None:
         gateway.workspaces.sweep()
-        for name in FIRST_TOKENIZERS:
+        context = gateway.context("")
+        load_first_models(context)
+        prepare_table(context)
+        # A Space's disk is empty at each start, and no visitor should have to fill it.
+        if os.environ.get("SPACE_ID") and not is_offline_mode():
+            fetch_catalog(context)
+            load_first_models(context)
+            prepare_table(context, everything=True)
+
+    def load_first_models(context: RequestContext) -> None:
+        for name in first_models(context.limits.access):
             with suppress(UserError):  # The tokenizer's pane will show the error.
-                gateway.context("").prepared(name)
+                context.prepared(name)
 
     async def expire() -> None:
         while True:

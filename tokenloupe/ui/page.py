@@ -8,6 +8,7 @@ from typing import Any
 import gradio as gr
 from fastapi import FastAPI
 
+from ..survey import first_models
 from . import calls, hosting, http_api, mode  # noqa: F401 (importing `calls` registers them)
 from .head import head, starter
 from .server import limits
@@ -55,8 +56,20 @@ class Page(gr.Blocks):
     def get_config_file(self) -> Any:
         # The head needs the theme's hash, which is not yet known when `launch(head=…)` is called.
         config = super().get_config_file()
-        config["head"] = head(self.gateway, config["theme_hash"]) + (config["head"] or "")
+        self._first_models = first_models(self.gateway.limits.access)
+        config["head"] = head(self.gateway, config["theme_hash"], self._first_models) + (config["head"] or "")
         return config
+
+    @property
+    def config(self) -> Any:
+        """What Gradio makes each visitor's page from. It is made anew once a better known model has been downloaded."""
+        if self._config and self._first_models != first_models(self.gateway.limits.access):
+            self._config = self.get_config_file()
+        return self._config
+
+    @config.setter
+    def config(self, config: Any) -> None:
+        self._config = config
 
 
 def build(public: bool | None = None) -> Page:

@@ -3,4 +3,4 @@
 Importing a module registers its calls.
 """
 
-from . import data, leaderboard, library, model_check, playground, texts, train, vocabulary
+from . import data, leaderboard, library, model_check, model_table, playground, texts, train, vocabulary

@@ -1,4 +1,4 @@
-"""The Playground's calls: a pane, its export and its inspector, a request's details, and the bar chart."""
+"""The Playground's calls: a pane, its export and its inspector, and a request's details."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
@@ -20,13 +20,12 @@ from ..server.streaming import json_pieces
 from ..views.chat_parts import chat_parts
 from ..views.inspection import inspection
 from ..views.packing import pack_result
-from .library import list_tokenizers
 
 Stretch = Annotated[str, Field(max_length=5000)]
 Excerpts = Annotated[list[str], Field(max_length=100), Limited(lambda texts: sum(map(len, texts)))]
 LONG_TEXT = 10_000
 """A shorter text is tokenized whole at each keystroke, which takes no longer."""
-_survey = Survey()
+background = Survey()
 
 
 class ModelInput(BaseModel):
@@ -101,8 +100,8 @@ def inspect(
 
 @call("survey")
 def request_details(context: RequestContext, tokenizer: TokenizerName, input: LimitedInput) -> dict[str, Any]:
-    """Find each tool's cost and the use of the prefix cache. The chart's process does it, so typing never waits."""
-    tools, cache = _survey.details(context.source(tokenizer), dict(input) | {"mode": "chat"}, _goes_apart(input))
+    """Find each tool's cost and the use of the prefix cache. A background process does it, so typing never waits."""
+    tools, cache = background.details(context.source(tokenizer), dict(input) | {"mode": "chat"}, goes_apart(input))
     return {"tools": tools, "cache": {"problem": message_for(cache)} if isinstance(cache, UserError) else cache}
 
 
@@ -115,18 +114,6 @@ def fit_request(
     return {"text": result.kept, "summary": result.fitted.summary}
 
 
-@call("survey")
-def survey(context: RequestContext, input: LimitedInput, skip: list[str]) -> dict[str, Any]:
-    """Count the input under some of the downloaded tokenizers. The page asks again for the rest, using `skip`."""
-    wanted = [row["name"] for row in list_tokenizers(context) if row["at_hand"] and row["name"] not in skip]
-    outcomes = _survey.some_counts(wanted, context.source, dict(input), _goes_apart(input))
-    return {
-        "counts": {name: found for name, found in outcomes.items() if not isinstance(found, Exception)},
-        "problems": {name: message_for(found) for name, found in outcomes.items() if isinstance(found, Exception)},
-        "waiting": [name for name in wanted if name not in outcomes],
-    }
-
-
-def _goes_apart(input: ModelInput) -> bool:
+def goes_apart(input: ModelInput) -> bool:
     """Tell whether the input needs its own process: it would hold up other visitors, and there is enough memory."""
     return len(input.text) + len(input.pair or "") > BULK_CHARACTERS and heavy_work_at_once() > 1

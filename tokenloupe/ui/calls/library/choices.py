@@ -1,11 +1,23 @@
 """List the tokenizers and corpora that a visitor can choose from, download the missing tokenizers, and follow jobs."""
 
+import threading
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from tokenizers_registry import UserError
-from tokenizers_registry.sources import catalog, entry_for, known, parse_hub_id, registry, search, why_missing
+from tokenizers_registry.sources import (
+    best_known_model,
+    catalog,
+    entry_for,
+    known,
+    parse_hub_id,
+    prominence,
+    registry,
+    search,
+    why_missing,
+)
 
 from ....corpora import corpus_entries, is_downloaded, presets
 from ...server.context import LONGEST_NAME, RequestContext
@@ -13,6 +25,8 @@ from ...server.declaring import call
 from ...server.jobs import Job
 from ...server.made_from import Kind, version_of
 from ...server.messages import message_for
+
+_is_fetching = threading.Event()
 
 
 @call()
@@ -30,12 +44,15 @@ def list_tokenizers(context: RequestContext) -> list[dict[str, Any]]:
             "at_hand": entry.local_path() is not None,
             "download_bytes": entry.download_bytes,
             "is_tried": entry.is_tried,
+            "best_known": best_known_model(entry),
+            "is_offered": _is_offered(entry),
+            "is_coming": _is_fetching.is_set() and _is_offered(entry),
             "own": isinstance(entry, registry.KeptEntry),
             "algorithm": entry.algorithm,
             "vocab_size": entry.vocab_size,
             "options": entry.options if isinstance(entry, registry.KeptEntry) else {},
         }
-        for entry in known(context.limits.access).values()
+        for entry in sorted(known(context.limits.access).values(), key=lambda entry: prominence(entry.name))
     ]
 
 
@@ -97,15 +114,33 @@ def start_downloading(context: RequestContext) -> dict[str, str]:
     """Start a job that downloads the missing tokenizers, except untested ones. One failure does not stop the rest."""
 
     def work(job: Job) -> dict[str, Any]:
-        missing = [entry for entry in catalog.entries().values() if entry.is_tried and not entry.local_path()]
-        failures: dict[str, str] = {}
-        for done, entry in enumerate(missing):
-            failed = f" ({len(failures)} failed so far)" if failures else ""
-            job.progress(done / len(missing), f"fetching {entry.name}{failed}")
-            try:
-                context.source(entry.name)
-            except (UserError, OSError) as error:
-                failures[entry.name] = message_for(error)
-        return {"failures": failures}
+        return {"failures": _download_missing(context, job.progress)}
 
     return context.jobs.start(context.workspace, work)
+
+
+def fetch_catalog(context: RequestContext) -> None:
+    """Download the missing tokenizers without being asked to. Meanwhile the page shows no button for that."""
+    _is_fetching.set()
+    try:
+        _download_missing(context, lambda share, label: None)
+    finally:
+        _is_fetching.clear()
+
+
+def _download_missing(context: RequestContext, progress: Callable[[float, str], None]) -> dict[str, str]:
+    """Download the missing tokenizers, the best known first. Return the reason for each that failed."""
+    missing = [name for name, entry in catalog.entries().items() if _is_offered(entry) and not entry.local_path()]
+    failures: dict[str, str] = {}
+    for done, name in enumerate(sorted(missing, key=prominence)):
+        failed = f" ({len(failures)} failed so far)" if failures else ""
+        progress(done / len(missing), f"fetching {name}{failed}")
+        try:
+            context.source(name)
+        except (UserError, OSError) as error:
+            failures[name] = message_for(error)
+    return failures
+
+
+def _is_offered(entry: catalog.Entry) -> bool:
+    return entry.is_tried and not entry.package

@@ -8,16 +8,16 @@ import { ownTokenizers } from "../lib/own-tokenizers.js";
 import { settings } from "../lib/server.js";
 import { Loader } from "../lib/status.js";
 import { agreement } from "./differences.js";
-import { offerDownloads } from "./downloads.js";
 import { isSame } from "./drafts.js";
 import { readTextFile } from "./editor.js";
 import { drawExamples, showCaption } from "./examples.js";
 import { isTokenizerFile, listenForFiles } from "./file-drop.js";
 import { InputArea } from "./input-area.js";
 import { Inspector } from "./inspector.js";
+import { offerDownloads } from "./models/downloads.js";
+import { ModelTable } from "./models/table.js";
 import { Panes } from "./panes.js";
 import { MOST_TEXTS, toFragment, withTexts } from "./shown-input.js";
-import { Survey } from "./survey.js";
 
 const LONGEST_LINK = 200_000;
 const LONGEST_PARSED = 20_000;
@@ -26,7 +26,7 @@ export function start(root) {
   const ui = parts(root);
   const inspector = new Inspector(ui.inspector);
   const panes = makePanes(ui.panes);
-  const survey = new Survey(ui, panes, open);
+  const survey = new ModelTable(ui, panes, open);
   const area = new InputArea(ui, { onChange: inputChanged, encode: (input) => panes.all[0].resultFor(input) });
   const legendSoon = debounced(drawLegend, 50);
   const textsLoader = new Loader(ui.compareStatus, {
@@ -118,7 +118,7 @@ export function start(root) {
     ui.addPane.disabled = panes.isFull;
     compare();
     legendSoon();
-    survey.draw();
+    survey.followPanes();
     rememberChange();
   }
 
@@ -182,7 +182,7 @@ export function start(root) {
     switchesChanged();
     for (const row of rows()) row.input = null;
     const specs = given.getAll("t").filter(Boolean);
-    panes.arrange(specs.length ? specs : settings.firstTokenizers, given.get("views")?.split(",") ?? []);
+    panes.arrange(specs.length ? specs : settings.firstModels, given.get("views")?.split(",") ?? []);
     for (const pane of panes.all) pane.isOpenedByLink = !state && Object.keys(fragment).length > 0;
     const problem = area.restore(early.text ? { fragment: { text: [early.text] } } : { state, fragment });
     if (problem) say(ui.problem, problem);
@@ -219,7 +219,7 @@ export function start(root) {
 
   function tokenizerRemoved(name, successor) {
     for (const pane of panes.all.filter((each) => [each.spec, each.name].includes(name))) {
-      if (successor || panes.all.length === 1) panes.replace(pane, successor ?? settings.firstTokenizers[0]);
+      if (successor || panes.all.length === 1) panes.replace(pane, successor ?? settings.firstModels[0]);
       else panes.remove(pane);
     }
   }
@@ -244,8 +244,8 @@ export function start(root) {
       };
   ui.textRows.addEventListener("scroll", legendSoon, true);
   ui.addPane.onclick = async () => {
-    const unused = (await tokenizers.get()).filter(({ name, at_hand }) => at_hand && !panes.showing(name));
-    panes.open((unused.find(({ name }) => name === "o200k_base") ?? unused[0]).name).picker.input.focus();
+    const unused = (await tokenizers.get()).find(({ name, at_hand }) => at_hand && !panes.showing(name));
+    panes.open(unused.best_known ?? unused.name).picker.input.focus();
   };
   ui.copyLink.onclick = () => {
     const link = linkTo("playground", query(), toFragment(area.inputs[0], area.draft));
