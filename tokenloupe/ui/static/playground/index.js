@@ -106,8 +106,8 @@ export function start(root) {
   function drawButtons() {
     const { mode, series, others } = area.draft;
     ui.addPane.disabled = panes.isFull;
-    ui.compareButtons.hidden = mode !== "text" || Boolean(series?.translations);
-    ui.addVersion.disabled = others.length + 1 >= MOST_TEXTS;
+    ui.compareButtons.hidden = mode !== "text";
+    ui.addVersion.disabled = others.length + 1 >= MOST_TEXTS || Boolean(series?.translations);
     ui.otherFormats.hidden = mode !== "text" || !isJson(area.input.text);
   }
 
@@ -233,7 +233,8 @@ export function start(root) {
   drawExamples(ui, showExample, compareWith);
   ui.addVersion.onclick = () => loadTextRows().then((loaded) => loaded.addVersion(), showLoadFailure);
   ui.otherFormats.onclick = () => compareWith("formats", area.input.text);
-  ui.otherLanguages.onclick = () => compareWith("languages");
+  ui.otherLanguages.onclick = () =>
+    area.draft.series?.translations ? textRows?.focusLanguages() : compareWith("languages");
   ui.whitespace.onchange =
     ui.differences.onchange =
     ui.byIds.onchange =

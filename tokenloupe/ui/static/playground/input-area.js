@@ -243,6 +243,7 @@ export class InputArea {
   }
 
   #moved() {
+    this.#active = this.active; // The text that was being edited may be gone.
     this.#untouched = this.inputs;
     this.#changed();
   }
@@ -298,6 +299,7 @@ export class InputArea {
     const [ui, drawn] = [this.#ui, this.#drawn];
     this.#drawn = { ...draft };
     this.#pressMode(draft.mode);
+    ui.root.dataset.mode = draft.mode;
     for (const mode of ["text", "chat", "ids"]) ui[`${mode}Mode`].hidden = mode !== draft.mode;
     if (draft.text !== drawn.text) this.#editors.text.show(draft.text);
     if (draft.ids !== drawn.ids) this.#editors.ids.show(draft.ids);

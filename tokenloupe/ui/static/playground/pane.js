@@ -142,7 +142,7 @@ export class Pane {
     say(ui.uses, result.name.toLowerCase() === this.spec.toLowerCase() ? "" : `uses ${result.name}`);
     ui.uses.title = ui.uses.textContent;
     clearStatus(ui.status);
-    showNotices(ui.notice, result.notices.map((notice) => notice.replace(`${result.name}: `, "")));
+    showNotices(ui, result.notices.map((notice) => notice.replace(`${result.name}: `, "")));
     ui.body.hidden = false;
     fill(ui.figures, result.isOpening ? openingFigures() : figures(result, () => this.#showPart(result.cutOffset())));
     const isLinked = this.isOpenedByLink && result.input === this.group.input;
@@ -284,7 +284,12 @@ export class Pane {
   }
 }
 
-function showNotices(box, [first, ...others]) {
+/** The count itself says that it is an estimate, so the reason needs no warning box. Other notices share one. */
+function showNotices({ notice: box, estimate }, notices) {
+  const reason = notices.find((notice) => notice.startsWith("An estimate"));
+  const [first, ...others] = notices.filter((notice) => notice !== reason);
+  fill(estimate.lastElementChild, reason);
+  estimate.hidden = !reason;
   const open = box.querySelector("details")?.open;
   const summary = h("summary", {}, counted(others.length, "more note"));
   const fold = others.length > 0 && h("details", { open }, summary, others.map((notice) => h("p", {}, notice)));

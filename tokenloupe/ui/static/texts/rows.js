@@ -230,7 +230,9 @@ export class TextRows {
         return { result, isFailed: pane.element.ariaBusy !== "true" && !pane.result, change: badge() };
       }),
     }));
-    if (area.isComparing) drawSummary(this.#table, firstPanes.specs, lines);
+    if (!area.isComparing) return;
+    drawSummary(this.#table, firstPanes.specs, lines);
+    this.#table.ariaBusy = `${Boolean(this.#ui.textRows.querySelector(".pane[aria-busy=true]"))}`;
   }
 
   /**
