@@ -137,6 +137,24 @@ def test_several_faults_are_told_apart(variant):
     check_examples(report, first, second)
 
 
+@pytest.mark.parametrize(
+    ("change", "stage"), [(normalize("Lowercase"), "normalizer"), (split_by(r"\p{Lu}"), "split")], ids=["case", "split"]
+)
+def test_a_cause_with_many_texts_hides_no_other(change, stage, variant):
+    capitals = [letter for letter in map(chr, range(0x100, 0x600)) if letter.isupper() and letter != letter.lower()]
+
+    def add_short_entries(data):
+        """Each takes a trace of its own, and is shorter than the text that shows the lost merge."""
+        spell = tokenizers.pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False).pre_tokenize_str
+        data["model"]["ignore_merges"], data["added_tokens"] = True, []
+        for letter in capitals:
+            data["model"]["vocab"].setdefault(spell(f" {letter}")[0][0], len(data["model"]["vocab"]))
+
+    report = diff(variant(add_short_entries), variant(add_short_entries, change, lose_merge("in", "g")))
+    assert report["texts"]["unsorted"] > 0
+    assert {example["stage"] for example in report["examples"]} == {stage, "model"}
+
+
 def test_a_corpus_finds_what_the_built_in_texts_do_not(variant, tmp_path):
     def replace_a_name(data):
         data["normalizer"] = {"type": "Replace", "pattern": {"String": "Zyxx"}, "content": "Z"}

@@ -2,17 +2,20 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Hashable, Iterator, Set
 from itertools import compress
 from typing import TypedDict
 
 from .pair import Pair
 from .shrinking import shrink
 from .stages import STAGES, Cause, Stage, cause_of
+from .symptoms import symptoms
 
 _FIRST_LOT, _SHORT, _ENOUGH_SHRUNK = 200, 40, 12
 _MOST_TRACED = 300
 """The most texts of one source whose cause is sought. Unrelated tokenizers differ in far too many ways to list."""
+_TRACED_OF_A_SYMPTOM = 3
+"""Beyond that limit, this many texts of each symptom are still traced, so that a common cause hides no rare one."""
 _ALLOWED_COST = 0.1
 """A text with an allowed cause uses up less of that limit, because `same` needs every text to be traced."""
 _EXAMPLES = {"special": 3, "normalizer": 1, "split": 1, "model": 3, "ids": 3}
@@ -40,6 +43,7 @@ class Behaviour:
         self._shortest: defaultdict[Cause, set[str]] = defaultdict(set)
         self._counts: Counter[Cause] = Counter()
         self._traced: defaultdict[str, float] = defaultdict(float)
+        self._symptoms: Counter[tuple[str, Hashable]] = Counter()
 
     @property
     def unsorted(self) -> int:
@@ -65,16 +69,34 @@ class Behaviour:
     def _sort(self, source: str, texts: list[str]) -> None:
         """Find each text's cause. A text that contains an already traced text is given the same cause."""
         while texts:
-            known = re.compile("|".join(map(re.escape, self._causes)) or "(?!)")
-            found = [(text, match[0]) for text in texts if (match := known.search(text))]
-            texts = [text for text in texts if not known.search(text)]
+            found, texts = self._with_known_parts(texts)
             while texts and self._traced[source] < _MOST_TRACED:
                 part, cause = self._trace(texts[0])
                 self._traced[source] += _ALLOWED_COST if cause.stage in self._allowed else 1
                 self._causes[part] = cause
                 found += [(texts[0], part), *((text, part) for text in texts[1:] if part in text)]
                 texts = [text for text in texts[1:] if part not in text]
+            if texts and (rare := self._of_rare_symptoms(source, texts)):
+                traced = {text: self._trace(text) for text in rare}
+                self._causes.update(traced.values())
+                more, texts = self._with_known_parts(texts)
+                found += [*more, *((text, traced[text][0]) for text in texts if text in traced)]
             texts = self._count(found)
+
+    def _with_known_parts(self, texts: list[str]) -> tuple[list[tuple[str, str]], list[str]]:
+        """Return the texts that contain an already traced text, each with that part, and then the other texts."""
+        known = re.compile("|".join(map(re.escape, self._causes)) or "(?!)")
+        matches = list(zip(texts, map(known.search, texts), strict=True))
+        return [(text, match[0]) for text, match in matches if match], [text for text, match in matches if not match]
+
+    def _of_rare_symptoms(self, source: str, texts: list[str]) -> list[str]:
+        """Choose the texts whose symptoms have not had their share of the tracing yet."""
+        chosen = []
+        for text, symptom in zip(texts, symptoms(self._pair, texts), strict=True):
+            if self._symptoms[source, symptom] < _TRACED_OF_A_SYMPTOM:
+                self._symptoms[source, symptom] += 1
+                chosen.append(text)
+        return chosen
 
     def _count(self, found: list[tuple[str, str]]) -> list[str]:
         """Count each text under its part's cause. Return those that still differ once an allowed part is removed."""
