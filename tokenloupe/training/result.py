@@ -34,6 +34,8 @@ class Extension:
     base: str
     added: int
     """The number of learnt tokens. New special tokens are not included."""
+    base_fingerprint: str = ""
+    """Set if the base is an upload or a kept tokenizer, whose name may later stand for something else."""
     before: int | None = None
     """The base's token count on the held-out documents."""
     others: list[Effect] = field(default_factory=list)

@@ -14,23 +14,27 @@ from ....training.output import CORPORA, FOLDER_FILES, TOKENIZER
 from ...server.context import TRAINED, RequestContext
 from ...server.declaring import call
 from ..library import list_tokenizers
+from .bases import with_base_named, with_present_base
 
 WORDS_FILE = "words.json"
 
 
-@call()
+@call("loading")
 def list_trained(context: RequestContext) -> list[dict[str, Any]]:
     """List the trained tokenizers with their reports, newest first. A kept one is listed under its new name."""
     paths = _trained_paths(context)
-    found = [_with_report(row, paths[row["name"]]) for row in list_tokenizers(context) if row["name"] in paths]
+    found = [_with_report(context, row, paths[row["name"]]) for row in list_tokenizers(context) if row["name"] in paths]
     return sorted(found, key=lambda row: row.get("time", 0), reverse=True)
 
 
-def _with_report(row: dict[str, Any], path: Path) -> dict[str, Any]:
-    report = stored_report.read(path)
+def _with_report(context: RequestContext, row: dict[str, Any], path: Path) -> dict[str, Any]:
+    report, is_base_gone = with_present_base(context, stored_report.read(path), row["vocab_size"])
+    if is_base_gone:
+        report = with_base_named(report, f"the former {report['extension']['base']}")
     return {
         **row,
         **report,
+        "is_base_gone": is_base_gone,
         "is_word_dictionary": path.name == WORDS_FILE,
         "headline": f"{wording.headline(report, row['name'], row['vocab_size'])} {wording.ranking(report)}".strip(),
         "rank": wording.rank(report),

@@ -14,6 +14,8 @@ from ...server.declaring import call
 from ...server.jobs import Job
 from ...server.messages import message_for
 from ...server.run_input import opened
+from ..library import list_tokenizers
+from .bases import with_present_base
 from .listing import trained_path
 
 
@@ -41,18 +43,26 @@ def start_ranking(context: RequestContext, name: str, text: Text = "", download:
             if not corpus or (len(sizes), sum(sizes)) != (report["held_out"]["documents"], report["held_out"]["bytes"]):
                 raise gone
             source = context.source(name)
-            stored_report.write(source.path, report | ranking_of(context, job, source, report, corpus, download))
+            stored_report.write(source.path, with_ranking(context, job, source, report, corpus, download))
         return {"name": name}
 
     return context.jobs.start(context.workspace, work)
 
 
-def ranking_of(
+def with_ranking(
     context: RequestContext, job: Job, trained: Source, report: dict[str, Any], corpus: Corpus, download: bool
 ) -> dict[str, Any]:
-    """Return the fields that a ranking adds to a report, reusing this visitor's last counts on the same text."""
+    """Return the report with a new ranking, reusing this visitor's last counts on the same text."""
+    size = next((row["vocab_size"] for row in list_tokenizers(context) if row["name"] == trained.name), 0)
+    report, is_base_gone = with_present_base(context, report, size)
+
+    def find(name: str) -> Source:
+        if is_base_gone and name == report["extension"]["base"]:
+            raise UserError("It was removed or changed after it was extended.")
+        return context.source(name)
+
     known = context.workspace.held_out_counts.get(corpus.key, {})
     context.workspace.held_out_counts = {corpus.key: known}
     options: dict[str, Any] = {"download": download, "known": known, "workers": context.jobs.workers}
-    ranking = rank_in_catalog(trained, report, corpus, context.source, job.progress, background=True, **options)
-    return ranking | {"failures": {name: message_for(error) for name, error in ranking["failures"].items()}}
+    ranking = rank_in_catalog(trained, report, corpus, find, job.progress, background=True, **options)
+    return report | ranking | {"failures": {name: message_for(error) for name, error in ranking["failures"].items()}}

@@ -24,7 +24,7 @@ from ...server.run_input import CorpusNames, check_chosen, opened
 from ...wording import for_the_page
 from ..library import store_tokenizer
 from .listing import WORDS_FILE
-from .ranking import ranking_of
+from .ranking import with_ranking
 
 Pattern = Annotated[str, Field(max_length=2000)]
 Special = Annotated[list[Annotated[str, Field(max_length=200)]], Field(max_length=1000)]
@@ -107,8 +107,7 @@ def _start(
             job.result = outcome = {"name": source.name, "example": built.report["example"]}
             with held_out_of(chosen, job.progress) as corpus:
                 if corpus:
-                    ranking = ranking_of(context, job, source, report, corpus, download)
-                    stored_report.write(source.path, report | ranking)
+                    stored_report.write(source.path, with_ranking(context, job, source, report, corpus, download))
             return outcome
 
     return context.jobs.start(context.workspace, work)

@@ -84,6 +84,11 @@ export class TrainingForm {
       this.#tokenizers = listed;
       this.#draw();
     });
+    tokenizers.onRemoved((/** @type {string} */ name, /** @type {string | undefined} */ successor) => {
+      if (this.#base.value !== name) return;
+      this.#base.value = successor ?? this.#example("extend").base;
+      this.#changed();
+    });
     register("train", { query: () => this.#query(), restore: (/** @type {any} */ { query }) => this.#restore(query) });
   }
 

@@ -8,7 +8,7 @@ import { TrainedList } from "./list.js";
 export function start(root) {
   const ui = parts(root);
   const form = new TrainingForm(ui);
-  const trained = new TrainedList(ui, form);
+  const trained = new TrainedList(ui, form, () => job.forgetOutcome());
   const job = new JobView(ui.job, ui.start, { kind: "training", form: form.kept, onEarlyResult, onEnd });
   new Loader(ui.formStatus, {
     ask: () => corpora.get(),
@@ -19,7 +19,10 @@ export function start(root) {
     },
   }).run();
 
-  ui.start.onclick = () => job.run((signal) => form.start(signal));
+  ui.start.onclick = () => {
+    trained.forgetOutcome();
+    job.run((signal) => form.start(signal));
+  };
 
   function onEarlyResult({ name, example }) {
     trained.examples.set(name, example);

@@ -24,14 +24,17 @@ export class TrainedList {
   #form;
   #loader;
   #ranking;
+  #onRank;
   /** It is never shown: a failed ranking's Retry presses it, and it is disabled while one runs. */
   #rankAgain = document.createElement("button");
 
   /**
    * @param {Record<string, HTMLElement>} ui
    * @param {import("./form.js").TrainingForm} form
+   * @param {() => void} onRank Called when a ranking starts.
    */
-  constructor(ui, form) {
+  constructor(ui, form, onRank) {
+    this.#onRank = onRank;
     this.#ui = ui;
     this.#form = form;
     const onEnd = () => {
@@ -55,6 +58,11 @@ export class TrainedList {
     this.#loader.run();
   }
 
+  /** Takes the last ranking's failure or "Cancelled." off the page. */
+  forgetOutcome() {
+    this.#ranking.forgetOutcome();
+  }
+
   /** @param {string} name */
   isRanked(name) {
     return this.#all.some((trained) => trained.name === name && trained.places);
@@ -66,6 +74,7 @@ export class TrainedList {
    */
   #rank(name, settings) {
     this.#rankAgain.onclick = () => {
+      this.#onRank();
       this.chosen = this.beingRanked = name;
       this.#ranking.run(() => call("start_ranking", { name, ...this.#form.forRanking, ...settings }));
       this.#draw();

@@ -23,12 +23,13 @@ const NEIGHBOURS = 2;
 export function showReport(ui, trained, { usePattern, rankWithAll }) {
   const { name, held_out, curve = [], notices = [], readings = [], not_downloaded = [], failures = {} } = trained;
   const { extension, example, most_used = [] } = trained;
-  const other = extension?.base ?? settings.firstTokenizers[0];
+  const base = trained.is_base_gone ? undefined : extension?.base;
+  const other = base ?? settings.firstTokenizers[0];
   const sentence = example?.after.map(([text]) => text).join("") || null;
   ui.headline.textContent = trained.headline;
   fill(ui.actions, playgroundLink([name, other], sentence, `Open in the Playground beside ${other}`));
   say(ui.otherText, trained.side_effects);
-  const better = extension?.better_pattern;
+  const better = base && extension?.better_pattern;
   fill(
     ui.notices,
     notices.map((notice) => h("p", {}, notice)),

@@ -30,6 +30,7 @@
  * @property {string} algorithm
  * @property {number} vocab_size
  * @property {boolean} is_word_dictionary
+ * @property {boolean} is_base_gone Whether the tokenizer that it extends has been removed or changed since.
  * @property {string} headline
  * @property {string} rank Such as "7 of 41". Empty if it has no rank.
  * @property {string} side_effects What an extension does to other text.
