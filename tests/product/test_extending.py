@@ -8,6 +8,7 @@ from functools import cache
 from itertools import permutations
 
 import pytest
+import sentencepiece
 import tokenizers
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -18,6 +19,7 @@ from tests.registry.publishers import from_tokenizers, publisher
 from tests.registry.texts import HARD, texts
 from tests.terminal import run
 from tokenizers_registry import UserError, load
+from tokenizers_registry.formats import learnt_from
 from tokenloupe.corpora import open_corpus
 from tokenloupe.training.holdout import split_held_out
 from tokenloupe.training.learning import learn
@@ -121,6 +123,50 @@ def test_the_report_is_of_the_held_out_text(name):
     assert uses or name == "llama-3"  # It knows these languages too well to gain from so few sentences.
     english = (SAMPLE / "en.txt").read_text(encoding="utf-8").splitlines()
     assert report["others"][0]["before"] == sum(len(base.encode(line, True)) for line in english)
+
+
+def test_a_sentence_piece_base_gets_a_model_file_with_the_same_ids():
+    theirs = sentencepiece.SentencePieceProcessor(str(extended("mistral-v3")[1] / "tokenizer.model"))
+    ours = from_tokenizers(library("mistral-v3"))
+    assert (theirs.vocab_size(), theirs.bos_id(), theirs.eos_id()) == (library("mistral-v3").get_vocab_size(), 1, 2)
+    assert not (extended("folder")[1] / "tokenizer.model").exists()
+
+    @given(mixed_texts)
+    @example(HARD["special tokens"])
+    @example(HARD["white space"])
+    def holds(text):
+        assert theirs.encode(text) == ours.encode(text, True)
+
+    holds()
+
+
+def test_a_second_round_lists_the_first_and_names_roles(tmp_path):
+    from transformers import AutoTokenizer
+
+    base, first, _, _ = extended("folder")
+    shutil.copytree(first, saved := tmp_path / "saved")
+    config = json.loads((saved / "tokenizer_config.json").read_bytes())
+    config["extra_special_tokens"] = config.pop("additional_special_tokens")  # As transformers 5 saves it.
+    (saved / "tokenizer_config.json").write_text(json.dumps(config))
+    report = tokenloupe.extend(saved, ["sample/hi", "sample/ja"], 50, out := tmp_path / "out", special=["[PAD]", "<s>"])
+
+    listed = json.loads((out / "new_tokens.json").read_bytes())
+    assert [token["id"] for token in listed] == list(range(base.size, report["vocab_size"]))
+    assert all(base.decode(token["from"]) == load(out).decode([token["id"]]) for token in listed)
+    assert max(id for token in listed for id in token["from"]) < base.size
+    assert learnt_from(load(out).source) == {open_corpus(name).key for name in [*CORPORA, "sample/ja"]}
+
+    theirs = AutoTokenizer.from_pretrained(out)
+    assert (theirs.pad_token, theirs.bos_token, theirs.eos_token) == ("[PAD]", "<s>", "<|end|>")
+    assert theirs(["a", "a a"], padding=True)["input_ids"][0][-1] == report["vocab_size"] - 2
+    # transformers 4 returns token_type_ids without the first, and cannot read the second as a list.
+    config = json.loads((out / "tokenizer_config.json").read_bytes())
+    assert config["model_input_names"] == ["input_ids", "attention_mask"]
+    assert ("extra_special_tokens" in config, config["additional_special_tokens"]) == (False, ["<|mine|>"])
+
+    (saved / "new_tokens.json").write_text('[{"id": 5, "piece": "other", "from": [1]}]')
+    with pytest.raises(UserError, match="describes another tokenizer"):
+        tokenloupe.extend(saved, "sample/ja", 50, tmp_path / "refused")
 
 
 def test_the_curve_is_that_of_a_smaller_extension(tmp_path):

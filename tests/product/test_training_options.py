@@ -1,5 +1,6 @@
 """`train`'s patterns, special tokens, folder and progress, and where it lays the blame for a full disk."""
 
+import json
 import os
 from contextlib import closing
 from unittest import mock
@@ -22,6 +23,7 @@ from tokenloupe.corpora import open_corpus
 from tokenloupe.training import holdout
 from tokenloupe.training.byte_level import merges_of
 from tokenloupe.training.fitting import fit
+from tokenloupe.training.folder import folder_files
 from tokenloupe.training.patterns import named_pattern
 from tokenloupe.training.workplace import Scratch
 
@@ -76,6 +78,19 @@ def test_a_folder_has_its_special_tokens_and_learns_nothing_of_them(tmp_path):
     )
     assert theirs.encode("<|pad|>") == [299]
     assert [entry for entry in theirs.get_vocab() if "|" in entry and len(entry) == 2] == []
+
+
+@pytest.mark.parametrize(
+    ("special", "roles"),
+    [
+        (["<pad>", "<s>", "</s>", "<unk>"], {"pad": "<pad>", "bos": "<s>", "eos": "</s>", "unk": "<unk>"}),
+        (["<|im_end|>", "<|endoftext|>", "<|image_pad|>"], {"eos": "<|im_end|>"}),
+        (["<|begin_of_text|>", "<|right_pad_id|>"], {"bos": "<|begin_of_text|>", "pad": "<|right_pad_id|>"}),
+    ],
+)
+def test_a_special_token_gets_the_role_that_it_names(special, roles):
+    config = json.loads(folder_files("{}", "bpe", special)["tokenizer_config.json"])
+    assert {role: config[key] for role in ("bos", "eos", "pad", "unk") if (key := f"{role}_token") in config} == roles
 
 
 @pytest.mark.parametrize(

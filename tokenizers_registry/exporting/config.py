@@ -39,4 +39,12 @@ def config_of(tokenizer: Tokenizer) -> Json:
     special = {tokenizer.piece(id) for id in [*engine.special_ids, engine.unknown_id] if id is not None}
     usual = {role: name for role, known in _USUAL_SPELLINGS.items() for name in reversed(known) if name in special}
     declared = {f"{role}_token": tokenizer.piece(id) for role, id in tokenizer.declarations().roles.items()}
-    return usual | declared | named | config
+    return _for_transformers_4(usual | declared | named | config)
+
+
+def _for_transformers_4(config: Json) -> Json:
+    """Rewrite what only transformers 5 reads. It saves a list under a key where version 4 expects a dictionary."""
+    if isinstance(listed := config.get("extra_special_tokens"), list):
+        config["additional_special_tokens"] = [*(config.get("additional_special_tokens") or []), *listed]
+        del config["extra_special_tokens"]
+    return config

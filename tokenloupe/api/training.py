@@ -87,7 +87,8 @@ def train(
         algorithm: `bpe`, `wordpiece`, `unigram` or `words`.
         pattern: How a BPE splits text into words: `o200k` (the default), `digits`, `cl100k`, `gpt2`, the name of a
             tokenizer or a regex.
-        special: Special tokens. The first becomes the end-of-text token.
+        special: Special tokens. One spelt like `<pad>` or `<bos>` gets that role, and the first of the others becomes
+            the end-of-text token.
         force: Replace the output if it exists and is not empty.
         **reading: How a file is read.
     """

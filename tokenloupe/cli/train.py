@@ -13,7 +13,10 @@ from .terminal import Terminal
 
 PATTERN_HELP = "How a BPE splits text into words: o200k, digits, cl100k, gpt2, a tokenizer's SPEC, or a regex."
 _OUTPUT_HELP = "A .json file, a .tiktoken file for bpe, or a folder for transformers. End a new folder with a slash."
-_SPECIAL_HELP = "A special token. Repeat it for more; the first becomes the end-of-text token."
+_SPECIAL_HELP = (
+    "A special token. Repeat it for more. One spelt like <pad> or <bos> gets that role, and the first of the others "
+    "becomes the end-of-text token."
+)
 Force = Annotated[bool, typer.Option("--force", help="Replace the output if it exists and is not empty.")]
 
 

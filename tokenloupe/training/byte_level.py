@@ -11,9 +11,9 @@ from tokenizers_registry.exporting import BYTE_LEVEL, Json, bpe_file, is_known_p
 from tokenizers_registry.text import from_alphabet, to_alphabet
 
 from ..parallel import Progress
-from .folder import add_special_tokens
 from .holdout import READ_SHARE, Documents
 from .request import TrainingRequest
+from .special_tokens import add_special_tokens
 from .words import SEPARATOR, word_splitter
 
 GAVE_UP = "The trainer gave up on this corpus ({reason}). Try another algorithm or size."

@@ -1,10 +1,13 @@
 """Measure what an extension does to other text, and whether its split pattern limits the gain."""
 
 import json
+from itertools import chain
+from operator import ne
 from typing import Any
 
 from tokenizers_registry import Tokenizer
 from tokenizers_registry.exporting import Json, bpe_file
+from tokenizers_registry.formats import SENTENCE_PIECE_COPY
 from tokenizers_registry.notices import Argument, Notice, in_words
 
 from ..corpora import Corpus, corpus_entries, is_downloaded, open_corpus
@@ -18,6 +21,7 @@ from .words import count_words
 _OTHER_TEXT = {"English": ("flores/eng_Latn", "sample/en"), "code": ("code/python", "sample/code")}
 """For each kind of text, the first corpus that needs no download is used."""
 _NEAR_THE_FLOOR, _MUCH_LOWER = 1.5, 0.8
+NO_GGUF = "A GGUF file made from the folder may get other ids, so check it with `tokenloupe diff`."
 
 
 def add_effects(trained: Trained, base: Base, extended: Tokenizer, pattern: Pattern | None, sample: list[str]) -> None:
@@ -29,12 +33,29 @@ def add_effects(trained: Trained, base: Base, extended: Tokenizer, pattern: Patt
         title: open_corpus(next(name for name in names if is_downloaded(entries[name.lower()])))
         for title, names in _OTHER_TEXT.items()
     }
+    trained.notices += _sentence_piece_differences(extended, [*sample, *chain(*map(sample_of, others.values()))])
     trained.extension.others = [_effect_on(title, corpus, base.tokenizer, extended) for title, corpus in others.items()]
     if pattern and (splitter := base.splitter(pattern)) != base.splitter(None):
         trained.notices.append(_pattern_change(base, splitter, sample, others))
     elif limit := _pattern_limit(base, extended, sample, others):
         trained.notices.append(limit)
         trained.extension.better_pattern = _better_pattern(base)
+
+
+def _sentence_piece_differences(extended: Tokenizer, sample: list[str]) -> list[str]:
+    """Return a notice if the folder's SentencePiece model does not give the ids of its `tokenizer.json`."""
+    import sentencepiece
+
+    if not (path := extended.files[0].with_name(SENTENCE_PIECE_COPY)).exists():
+        return []
+    # Many models' own two files disagree about a space at the start, which an extension cannot change.
+    texts = [text.lstrip(" ") for text in sample]
+    found = sentencepiece.SentencePieceProcessor(model_proto=path.read_bytes()).encode(texts)
+    differing = sum(map(ne, found, extended.encode_batch(texts, plain_special=True)))
+    cause = (
+        f"The folder's {path.name} gives other ids than its tokenizer.json for {differing:,} of {len(texts):,} texts."
+    )
+    return [f"{cause} {NO_GGUF}"] if differing else []
 
 
 def _effect_on(title: str, corpus: Corpus, base: Tokenizer, extended: Tokenizer) -> Effect:

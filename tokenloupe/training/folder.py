@@ -2,21 +2,24 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.errors import as_user_error, quoted
-from tokenizers_registry.exporting import Json, added_token
-from tokenizers_registry.formats import NEW_TOKENS
+from tokenizers_registry.exporting import Json
 from tokenizers_registry.sources import Source
 
 from .base import ODD_TEXTS
 from .output import CONFIG, MODEL_CONFIG, TEMPLATE, TOKENIZER
+from .special_tokens import role_named_by, with_special
 
 _RUNS_THE_FILE = "PreTrainedTokenizerFast"
 """The class that runs `tokenizer.json` as it is. A model's own class would ignore a changed split pattern."""
-_ROLES = {
+_DEFAULTS = {"clean_up_tokenization_spaces": False, "model_input_names": ["input_ids", "attention_mask"]}
+"""Without `model_input_names`, transformers 4 also returns `token_type_ids`, which `generate` refuses."""
+_SETTINGS: dict[str, Json] = {
+    "bpe": {"add_bos_token": False},  # llama.cpp would add one for some split patterns.
     "wordpiece": {f"{role}_token": f"[{role.upper()}]" for role in ("pad", "unk", "cls", "sep", "mask")},
     "unigram": {"unk_token": "<unk>"},
 }
@@ -26,25 +29,27 @@ _COMPARED = 100
 """The number of held-out documents on which transformers' ids are compared with ours."""
 
 
-def files(tokenizer_json: str, config: Json, new_tokens: Sequence[Json] = ()) -> dict[str, str]:
+def files(tokenizer_json: str, config: Json) -> dict[str, str]:
     """Return the content of each of the folder's files, by name."""
-    config = {"clean_up_tokenization_spaces": False} | config | {"tokenizer_class": _RUNS_THE_FILE}
+    config = _DEFAULTS | config | {"tokenizer_class": _RUNS_THE_FILE}
     found = {TOKENIZER: tokenizer_json, CONFIG: json.dumps(config, ensure_ascii=False, indent=2)}
     if isinstance(template := config.get("chat_template"), str):
         found[TEMPLATE] = template
-    if new_tokens:
-        found[NEW_TOKENS] = "[\n" + ",\n".join(json.dumps(token, ensure_ascii=False) for token in new_tokens) + "\n]\n"
     return found
 
 
 def folder_files(content: str, algorithm: str, special: Sequence[str]) -> dict[str, str]:
-    """Return the files of a tokenizer that was trained from scratch. Its first special token is the EOS token."""
+    """Return the files of a tokenizer that was trained from scratch.
+
+    Its EOS token is the first special token whose spelling names no other role.
+    """
     if algorithm == "words":
         content = as_word_level(content)
         roles = [token["content"] for token in json.loads(content)["added_tokens"]]
         return files(content, dict(zip(("bos_token", "eos_token", "unk_token"), roles, strict=True)))
-    ending = {"eos_token": special[0]} if special else {}
-    return files(content, with_special(_ROLES.get(algorithm, {}) | ending, special[1:], {}))
+    unnamed = [token for token in special if not role_named_by(token)]
+    ending = {"eos_token": unnamed[0]} if unnamed else {}
+    return files(content, with_special(_SETTINGS.get(algorithm, {}) | ending, special, {}))
 
 
 def as_word_level(dictionary: str) -> str:
@@ -74,36 +79,6 @@ def as_word_level(dictionary: str) -> str:
         special_tokens=[(bos, vocabulary[bos]), (eos, vocabulary[eos])],
     )
     return str(tokenizer.to_str(pretty=True))
-
-
-def check_special_tokens(file: Json, special: Sequence[str]) -> None:
-    ids = file["model"]["vocab"]
-    if taken := next((token for token in special if token in ids), None):
-        raise UserError(
-            f"{quoted(taken)} is in the vocabulary already, as id {ids[taken]}. Leave it out, or spell it differently."
-        )
-
-
-def add_special_tokens(file: Json, special: Sequence[str]) -> None:
-    check_special_tokens(file, special)
-    ids = file["model"]["vocab"]
-    for token in special:
-        ids[token] = len(ids)
-        file["added_tokens"].append(added_token(token, ids[token]))
-
-
-def with_special(config: Json, special: Sequence[str], ids: Mapping[str, int]) -> Json:
-    """Add special tokens to a config. Their `ids` are needed only if it has an `added_tokens_decoder`."""
-    if not special:
-        return config
-    key = (
-        "extra_special_tokens" if isinstance(config.get("extra_special_tokens"), list) else "additional_special_tokens"
-    )
-    config = config | {key: [*(config.get(key) or []), *special]}
-    if table := config.get("added_tokens_decoder"):
-        entries = (added_token(token, ids[token]) for token in special)
-        config["added_tokens_decoder"] = table | {str(entry.pop("id")): entry for entry in entries}
-    return config
 
 
 def import_transformers() -> None:
