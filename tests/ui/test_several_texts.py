@@ -133,8 +133,8 @@ def test_several_texts_from_a_link_and_from_files(visit):
 
 
 @pytest.mark.wide
-def test_both_counts_are_on_a_phones_first_screen(visit):
-    page = visit(viewport={"width": 360, "height": 600})
+def test_both_counts_are_on_a_phones_first_screen(visit, public_app):
+    page = visit(public_app.url, [public_app.url], viewport={"width": 360, "height": 600})
     expect(page.locator("[data-count]")).to_have_count(2)
     for count in page.locator("[data-count]").all():
         expect(count).to_be_in_viewport(ratio=1)
