@@ -13,6 +13,7 @@ class CheckResult(dict[str, Any]):
 
     def _repr_html_(self) -> str:
         from ..checking import first_places
+        from ..checking.model import is_one_byte
 
         findings = [
             [
@@ -24,7 +25,8 @@ class CheckResult(dict[str, Any]):
             ]
             for finding in self["findings"]
         ]
-        suspects = [[token["id"], repr(token["piece"]), f"{token['score']:.4f}"] for token in self["untrained"]]
+        bytes_last = sorted(self["untrained"], key=is_one_byte)
+        suspects = [[token["id"], repr(token["piece"]), f"{token['score']:.4f}"] for token in bytes_last]
         return _page(
             self["verdict"],
             self["ok"],

@@ -79,7 +79,7 @@ def _print(report: CheckReport, keep: Path | None, rejects: Path | None) -> None
         print(f"\n{finding.severity}: {finding.kind}")
         for text in filter(None, [worded(finding.message), first_places(finding.where, finding.occurrences)]):
             print(_PARAGRAPH.fill(visible(text)))
-    if suspects := report.own.untrained[:_SUSPECTS_SHOWN]:
+    if suspects := sorted(report.own.untrained, key=model.is_one_byte)[:_SUSPECTS_SHOWN]:
         print()
         rows = [[str(suspect["id"]), repr(suspect["piece"]), f"{suspect['score']:.4f}"] for suspect in suspects]
         print_table(["id", "suspect", "score"], rows, [0, 2])
