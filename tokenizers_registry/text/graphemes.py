@@ -12,6 +12,10 @@ CONTINUES = r"\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}\p{GCB=V}\p{GCB=T}"
 _JOINER = rf"[\r{CONTINUES}\p{{GCB=L}}\p{{GCB=Prepend}}\p{{GCB=RI}}\p{{InCB=Linker}}]"
 _GRAPHEME = regex.compile(r"\X")
 _WINDOW = 1024
+# Fonts draw these clusters as one shape, though Unicode puts a boundary inside them.
+_MARK_THAT_STARTS_A_GRAPHEME = r"(?=\p{Mc})\p{GCB=Other}"
+_STACKS_THE_NEXT_LETTER = "[\u0a4d\u0ccd\u1039\u17d2]"  # The viramas of Gurmukhi, Kannada, Burmese and Khmer.
+_SINHALA_VIRAMA, _ZERO_WIDTH_JOINER = 0x0DCA, 0x200D  # Together they do the same.
 
 
 def grapheme_boundaries(text: str) -> Mask:
@@ -32,6 +36,27 @@ def grapheme_boundaries(text: str) -> Mask:
     positions = np.flatnonzero(near)
     result[positions] = False
     result[positions[bounds(integers(_lengths(from_code_points(points[positions]))))[:-1]]] = True
+    return result
+
+
+def glyph_boundaries(text: str) -> Mask:
+    """Mark the grapheme boundaries at which a text can be drawn in separate boxes.
+
+    Unicode makes some vowel signs, such as Burmese `ာ`, graphemes of their own. Drawn apart from its consonant, such a
+    sign gets a dotted circle. A consonant that is stacked under another must stay with it too.
+
+    >>> grapheme_boundaries("ကာ").tolist(), glyph_boundaries("ကာ").tolist()
+    ([True, True, True], [True, False, True])
+    """
+    result = grapheme_boundaries(text)
+    if text.isascii():
+        return result
+    points = code_points(text)
+    before, after = points[:-1], points[1:]
+    is_attached = matching(_MARK_THAT_STARTS_A_GRAPHEME)[after] & matching(r"[\p{L}\p{M}]")[before]
+    links = matching(_STACKS_THE_NEXT_LETTER)[before]
+    links[1:] |= (before[:-1] == _SINHALA_VIRAMA) & (before[1:] == _ZERO_WIDTH_JOINER)
+    result[1:-1] &= (is_attached | (links & matching(r"\p{Lo}")[after])) == 0
     return result
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .graphemes import grapheme_boundaries
+from .graphemes import glyph_boundaries
 from .tables import Integers
 
 
@@ -16,7 +16,7 @@ class Segments(NamedTuple):
 
 
 def segment(text: str, starts: Integers, ends: Integers) -> Segments:
-    """Widen the spans to whole graphemes and join those that overlap. Text that no span covers is a segment too.
+    """Widen the spans to whole glyphs and join those that overlap. Text that no span covers is a segment too.
 
     Take `e`, a combining accent, a space and `x`, with a token for each but the space:
 
@@ -29,7 +29,7 @@ def segment(text: str, starts: Integers, ends: Integers) -> Segments:
     >>> segments.boundaries.tolist(), segments.firsts.tolist()
     ([0, 2, 3, 4], [0, 2, 2, 3])
     """
-    is_glyph_edge = grapheme_boundaries(text)
+    is_glyph_edge = glyph_boundaries(text)
     is_empty = starts == ends
     if not is_glyph_edge.all():
         glyph_edges = np.flatnonzero(is_glyph_edge)
