@@ -7,7 +7,7 @@ from typing import Any
 
 from tokenizers_registry import Tokenization, Tokenizer, UserError
 from tokenizers_registry.engines import Slot
-from tokenizers_registry.text import parse_ids, well_formed
+from tokenizers_registry.text import parse_labels, well_formed
 from tokenizers_registry.tokenization import TokenSequence
 
 _BYTES_FOR_EACH_ID, _SPARE_BYTES = 16, 2**20
@@ -15,8 +15,11 @@ _BYTES_FOR_EACH_ID, _SPARE_BYTES = 16, 2**20
 
 def tokenized(tokenizer: Tokenizer, text: str, mode: str, finished: bool = False, **options: Any) -> Tokenization:
     if mode == "ids":
-        check_decoded_size(tokenizer, ids := parse_ids(text))
-        return tokenizer.tokenize_ids(ids)
+        ids, notices = parse_labels(text)
+        check_decoded_size(tokenizer, ids)
+        result = tokenizer.tokenize_ids(ids)
+        result.notices[:0] = notices
+        return result
     if not tokenizer.engine.has_ids:
         return _only_counted(tokenizer, text, mode, finished, options)
     if mode == "chat":

@@ -2,7 +2,7 @@
 
 from .alignment import changes
 from .graphemes import grapheme_boundaries
-from .ids import parse_ids
+from .ids import parse_ids, parse_labels
 from .joined import Joined
 from .notebook import NO_MATH
 from .offsets import bounds, code_points, covered, integers, to_utf16

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from tokenizers_registry import Spec, Tokenization, Tokenizer
-from tokenizers_registry.text import parse_ids
+from tokenizers_registry.text import parse_labels
 
 from .caller import Caller
 from .command import command, unchanged
@@ -64,7 +64,8 @@ def decode(caller: Caller, /, ids: Iterable[int] | str, tokenizer: Spec | None =
     >>> decode([128000, 15339, 1917], "llama-3", skip_special=True)
     'hello world'
     """
-    numbers = parse_ids(ids) if isinstance(ids, str) else ids
+    numbers, notices = parse_labels(ids) if isinstance(ids, str) else (ids, [])
+    caller.notify(*notices)
     loaded = caller.tokenizer(tokenizer)
     text = loaded.decode(numbers, **options)
     _say_whose_special(caller, loaded, map(int, numbers))
