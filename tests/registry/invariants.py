@@ -5,6 +5,8 @@ from itertools import accumulate, pairwise
 
 import regex
 
+_INSIDE_A_SYLLABLE = regex.compile(r"(?<=[\p{L}\p{M}])\p{Mc}|(?<=[\u0a4d\u0ccd\u1039\u17d2]|\u0dca\u200d)\p{Lo}")
+
 
 def spans_by_bytes(text, token_bytes):
     """Label each byte with its character. A token runs from its first byte's label to its last one's."""
@@ -17,6 +19,7 @@ def spans_by_bytes(text, token_bytes):
 def segments(text, spans):
     """`(text, token indices)`: cut at every edge of a widened span that no widened span runs across."""
     boundaries = [0, *accumulate(map(len, regex.findall(r"\X", text)))]
+    boundaries = [at for at in boundaries if not _INSIDE_A_SYLLABLE.match(text, at)]
     widened = []
     for start, end in spans:
         left = max(boundary for boundary in boundaries if boundary <= start)

@@ -2,6 +2,7 @@
 
 import { chip, marked, withLineEnds } from "../lib/marks.js";
 import { Flag } from "./result.js";
+import { fitsOnALine, isCursive, isTall, joiners, meetInCursiveWord } from "./scripts.js";
 
 const COLOURS = 4;
 const MOST_TOKENS_DRAWN = 500;
@@ -12,11 +13,6 @@ const LOOKS = {
   cut: Flag.CUT,
   template: Flag.TEMPLATE,
 };
-// A badge between these letters would break their joining.
-const JOINING = /[\p{sc=Arabic}\p{sc=Syriac}\p{sc=Nko}\p{sc=Mongolian}\p{sc=Adlam}]/u;
-// So would space, here and in the conjuncts of South and Southeast Asia's scripts.
-const SHAPED = new RegExp(`${JOINING.source}|[\\p{scx=Arabic}\u0900-\u0dff\u0f00-\u109f\u1780-\u17ff]`, "u");
-const isShortWord = (text, flags) => (flags & Flag.SPECIAL ? /^\S{0,30}$/ : /^ \S{1,30}$/).test(text);
 
 /** A block breaks the line, so it ends at a line end where one is near, or else before a space. */
 export function blockEdges(result, size) {
@@ -48,15 +44,33 @@ export function textSegment(result, segment, showsWhiteSpace) {
   if (!text) element.dataset.piece = [...result.idsOf(segment)].map((id) => result.pieces[id]?.[0] ?? "∅").join("");
   if (!(flags & Flag.ADDED)) element.dataset.segment = "";
   if (count > 1) element.dataset.tokens = count;
-  if (count > 1 && JOINING.test(text)) element.classList.add("joins");
-  if (SHAPED.test(text)) element.classList.add("shaped");
-  else if (result.isLeftToRight && isShortWord(text, flags) && !(flags & Flag.SECOND))
+  if (fitsOnALine(text || element.dataset.piece) && !element.classList.contains("second"))
     element.classList.add("unbroken");
   // What is dropped is always marked, or a lost control character could not be seen at all.
   if (showsWhiteSpace || (isDropped && text !== " ")) element.append(...marked(text));
   else if (text.includes("\n")) element.append(...withLineEnds(text));
   else element.textContent = text;
+  if (isCursive(text)) keepJoined(element, result, segment);
+  else if (isTall(text)) element.classList.add("tall");
+  if (count > 1 && element.matches(".shaped, .tall")) element.style.setProperty("--tokens", count);
   return element;
+}
+
+/** Keeps a word of a script such as Arabic connected across its boxes, and on one line if it fits there. */
+function keepJoined(element, result, segment) {
+  const text = result.textOf(segment);
+  const before = segment > 0 ? result.textOf(segment - 1) : "";
+  const after = segment + 1 < result.size ? result.textOf(segment + 1) : "";
+  element.classList.add("shaped");
+  if (meetInCursiveWord(text, after)) element.classList.add("joins");
+  // A word that is longer than the line must be able to wrap somewhere.
+  if (meetInCursiveWord(before, text)) element.classList.remove("unbroken");
+  const [first, last] = joiners(before, text, after);
+  if (first || last) {
+    element.prepend(first);
+    element.append(last);
+    element.normalize();
+  }
 }
 
 function tokens(result, segment, draw) {

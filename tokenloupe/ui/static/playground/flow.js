@@ -1,9 +1,12 @@
 // A scrolling view of a result with one element for each segment. Only the blocks of segments near the view exist.
+//
+// In a block, each segment's element is followed by a <wbr>, so that lines end between segments and not inside one.
 
 import { h } from "../lib/dom.js";
 import { firstWhere } from "./result.js";
 
 const TALLEST = 8_000_000; // Browsers cap an element's height.
+const segmentsIn = (block) => (block ? [...block.children].filter((_, index) => index % 2 === 0) : []);
 
 export class Flow {
   #edges = [0];
@@ -43,15 +46,15 @@ export class Flow {
 
   elementOf(segment) {
     const block = this.#blockOf(segment);
-    return this.#blocks.get(block)?.children[segment - this.#edges[block]];
+    return this.#blocks.get(block)?.children[2 * (segment - this.#edges[block])];
   }
 
   segmentOf(node) {
-    return node.closest?.(".block > *")?.segment;
+    return node.closest?.(".block > span")?.segment;
   }
 
   elements() {
-    return [...this.#blocks.values()].flatMap((block) => [...block.children]);
+    return [...this.#blocks.values()].flatMap(segmentsIn);
   }
 
   /** The first segment in view and its distance from the top, or else "start" or "end". */
@@ -59,8 +62,8 @@ export class Flow {
     if (!this.#scrolledTo) return "start";
     const { scrollTop } = this.scroller;
     if (this.#isAtEnd) return "end";
-    const children = this.#blocks.get(this.#blockAt(scrollTop))?.children;
-    if (!children?.length) return "start";
+    const children = segmentsIn(this.#blocks.get(this.#blockAt(scrollTop)));
+    if (!children.length) return "start";
     const first =
       children[firstWhere(children.length - 1, (at) => children[at].offsetTop + children[at].offsetHeight > scrollTop)];
     return { segment: first.segment, distance: first.offsetTop - scrollTop };
@@ -154,15 +157,15 @@ export class Flow {
   /** Elements that would look the same stay, because styling a new one costs far more than making it. */
   #redraw(block) {
     const element = this.#blocks.get(block);
-    const old = [...element.children];
+    const old = segmentsIn(element);
     const [first, end] = this.#edges.slice(block, block + 2);
     for (let segment = first; segment < end; segment++) {
       const [fresh, present] = [this.draw(segment), old[segment - first]];
       (present?.isEqualNode(fresh) ? present : fresh).segment = segment;
-      if (!present) element.append(fresh);
+      if (!present) element.append(fresh, document.createElement("wbr"));
       else if (fresh.segment !== undefined) present.replaceWith(fresh);
     }
-    for (const spare of old.slice(end - first)) spare.remove();
+    for (const spare of [...element.children].slice(2 * (end - first))) spare.remove();
   }
 
   #drop(block) {

@@ -7,7 +7,10 @@ export async function longEditor(host, onEdit) {
   const { View, extensions: borrowed } = await borrowEditor();
   const extensions = [
     borrowed,
-    View.contentAttributes.of({ "aria-label": `Long ${host.querySelector("textarea").ariaLabel.toLowerCase()}` }),
+    View.contentAttributes.of({
+      "aria-label": `Long ${host.querySelector("textarea").ariaLabel.toLowerCase()}`,
+      dir: "auto",
+    }),
     View.updateListener.of(({ docChanged, state }) => docChanged && onEdit(state.doc.toString(), state.selection.main.head)),
   ];
   const view = new View({ parent: host });

@@ -2,7 +2,6 @@
 
 export const Flag = { BYTES: 1, UNKNOWN: 2, SPECIAL: 4, CUT: 8, TEMPLATE: 16, ADDED: 32, SECOND: 64, CONTINUED: 128 };
 const ARRAYS = { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array };
-const RIGHT_TO_LEFT = /[\u0590-\u08ff\u200f\u202b\u202e\u2067\ufb1d-\ufdff\ufe70-\ufefc\ud802\ud803\ud83a\ud83b]/;
 const padded = (size) => size + (-size & 3);
 
 function runningSums(lengths) {
@@ -42,7 +41,6 @@ export function unpacked(reply) {
 export class Result {
   constructor(fields, input) {
     Object.assign(this, fields, { input, text: fields.text ?? input.text });
-    this.isLeftToRight = !RIGHT_TO_LEFT.test(this.text);
     this.size = this.lengths.length;
     this.cuts = runningSums(this.lengths);
     this.firsts = runningSums(this.counts);
