@@ -44,7 +44,7 @@ export class Languages {
   /** @param {Series | null} series */
   async show(series) {
     this.element.hidden = !series?.translations;
-    if (!series?.translations) return;
+    if (!series?.translations) return void fill(this.#footer);
     const names = series.labels.map(({ name }) => name);
     const { flores, credit } = (this.#shown = series.translations);
     this.#picker.values = names.slice(1);

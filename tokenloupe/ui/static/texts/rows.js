@@ -230,7 +230,7 @@ export class TextRows {
         return { result, isFailed: pane.element.ariaBusy !== "true" && !pane.result, change: badge() };
       }),
     }));
-    if (!area.isComparing) return;
+    if (!area.isComparing) return void fill(this.#table);
     drawSummary(this.#table, firstPanes.specs, lines);
     this.#table.ariaBusy = `${Boolean(this.#ui.textRows.querySelector(".pane[aria-busy=true]"))}`;
   }
