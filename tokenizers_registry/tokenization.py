@@ -188,7 +188,7 @@ class Tokenization:
     @property
     def attention_mask(self) -> list[int]:
         """A 1 for each token, because nothing is padded."""
-        return [1] * len(self)
+        return [1] * len(self.id_array)
 
     @property
     def text(self) -> str:

@@ -4,6 +4,8 @@ Anything else is estimated from the texts of the request, the frame of one messa
 that the API adds for tools. Claude has no ids, so all of the prompt's tokens are `unpublished`.
 """
 
+from collections.abc import Iterator
+
 from ...engines import Engine
 from ...text.offsets import NO_SPANS
 from ..base import Prompt
@@ -14,12 +16,14 @@ TOOL_PROMPTS = {
     "claude-opus-3": (530, 281),
     "claude-sonnet-3": (159, 235),
     "claude-haiku-3": (264, 340),
+    "claude-haiku-3.5": (264, 355),
     "claude-3.5": (346, 313),
     "claude-4": (313, 315),
     "claude-4.5": (496, 588),
     "claude-4.6": (497, 589),
     "claude-4.7": (675, 804),
     "claude-4.8": (290, 410),
+    "claude-opus-5": (286, 406),
     "claude-sonnet-5": (354, 474),
 }
 """The tokens of the system prompt for tools, from Anthropic's pricing page: when the model may choose whether to call
@@ -28,25 +32,15 @@ one, and when it must. The keys are the catalog's names of chat formats."""
 _ESTIMATE = "An estimate, because Anthropic does not publish how a request is laid out."
 _TURNS = "The tokens that separate its turns and blocks are left out, so the real count is a few higher for each."
 _SYSTEM = "Any tokens around the system prompt are left out."
-_TOOLS = "The tools are counted as JSON, with the {count} tokens that Anthropic lists for its prompt about tools."
+_TOOLS = "The tools are counted as JSON, plus {count} tokens for the prompt about them, going by Anthropic's table."
 _CALLS = "The markup around tool calls and their results is left out, so the real count is higher."
 _THINKING = "Any tokens that turning thinking on adds are left out."
 
 
 def estimate(engine: Engine, request: Request, name: str) -> Prompt:
     """Count a request. `name` is the model's key in `TOOL_PROMPTS`."""
-    tool_prompt = TOOL_PROMPTS[name][_must_call(request)] if request.tools else 0
-    is_thinking = bool(request.switches.get("thinking"))
-    settings = {"thinking": is_thinking, "tools": request.tools, "one is required": tool_prompt and _must_call(request)}
-    lines = [(", ".join(setting for setting in settings if settings[setting]), engine.frame + tool_prompt)]
-    lines += [(text, engine.count(text)) for text in map(_as_anthropic_json, map(function_of, request.tools))]
-    roles = [message["role"] for message in request.messages]
-    last_question = max((index for index, role in enumerate(roles) if role == "user"), default=-1)
-    for index, message in enumerate(request.messages):
-        # Every model reads its thinking of the current turn. Whether it reads that of earlier turns depends on it.
-        thinking = [message["reasoning_content"]] if index > last_question and message.get("reasoning_content") else []
-        texts = [*thinking, *_texts(message)]
-        lines += [(message["role"], 0), *((text, engine.count(text)) for text in texts), ("", 0)]
+    tool_prompt = TOOL_PROMPTS[name][_must_call(request)]
+    lines = list(_lines(engine, request, tool_prompt))
     counted, position = [], 0
     for text, tokens in lines:
         if tokens:  # The second pair adds no token, but makes the message's part reach to the end of its text.
@@ -55,24 +49,36 @@ def estimate(engine: Engine, request: Request, name: str) -> Prompt:
         position += len(text) + 1
 
     turns = [message for message in request.messages if message["role"] not in INSTRUCTING_ROLES]
-    is_one_block = [message["role"] for message in turns] == ["user"] and len(_texts(turns[0])) <= 1
-    has_calls = any(calls_of(message) or message["role"] == "tool" for message in turns)
     applies = {
-        _TURNS: not is_one_block,
+        _TURNS: [message["role"] for message in turns] != ["user"] or len(_texts(turns[0])) > 1,
         _SYSTEM: len(turns) < len(request.messages),
-        _TOOLS.format(count=tool_prompt): bool(request.tools),
-        _CALLS: has_calls,
-        _THINKING: is_thinking,
+        _TOOLS.format(count=tool_prompt): request.tools,
+        _CALLS: any(calls_of(message) or message["role"] == "tool" for message in turns),
+        _THINKING: request.switches.get("thinking"),
     }
     gaps = [notice for notice in applies if applies[notice]]
-    return Prompt(
-        "".join(f"{text}\n" for text, _ in lines),
-        NO_SPANS,
-        counted,
-        notices=[" ".join([_ESTIMATE, *gaps])] if gaps else [],
-        is_estimate=bool(gaps),
-        is_too_low=len(turns) > 1,
-    )
+    notices = [" ".join([_ESTIMATE, *gaps])] if gaps else []
+    text = "".join(f"{text}\n" for text, _ in lines)
+    return Prompt(text, NO_SPANS, counted, notices=notices, is_estimate=bool(gaps), is_too_low=len(turns) > 1)
+
+
+def _lines(engine: Engine, request: Request, tool_prompt: int) -> Iterator[tuple[str, int]]:
+    """Yield each line of a stand-in for the prompt, with its tokens. Those in brackets stand for unpublished text."""
+    if request.switches.get("thinking"):
+        yield "(thinking is on)", 0
+    if request.tools:
+        yield f"(the prompt about {'required' if _must_call(request) else 'optional'} tools)", tool_prompt
+    for tool in request.tools:
+        text = _as_anthropic_json(function_of(tool))
+        yield text, engine.count(text)
+    questions = [index for index, message in enumerate(request.messages) if message["role"] == "user"]
+    for index, message in enumerate(request.messages):
+        yield f"({message['role']})", 0
+        # Every model reads its thinking of the current turn, but only some read that of earlier turns.
+        thinking = message.get("reasoning_content") if not questions or index > questions[-1] else None
+        for text in filter(None, [thinking, *_texts(message)]):
+            yield text, engine.count(text)
+    yield "(the frame of a message)", engine.frame
 
 
 def _must_call(request: Request) -> bool:
