@@ -50,7 +50,9 @@ def survey(
 
 def _rows(context: RequestContext, chosen: dict[str, str]) -> list[Row]:
     own = [item.name for item in (*context.workspace.tokenizers.items(), *context.kept())]
-    return table_rows(chosen, own, context.limits.access)
+    # Only a pane may download a tokenizer, in the lane that is meant for waiting on the network.
+    loaded = {model: name for model, name in chosen.items() if model in own or context.is_ready(model)}
+    return table_rows(loaded, own, context.limits.access)
 
 
 @call("loading")
