@@ -59,9 +59,9 @@ def use_every_tab(url: str, characters: int) -> None:
         hosts = set()
         page.on("request", lambda request: hosts.update(re.findall(r"^https?://[^/]+", request.url)))
         page.goto(url)
-        page.wait_for_selector('[data-pane="mistral-v3"] [data-segment]')
+        page.wait_for_selector('[data-pane="mistral-v7"] [data-segment]')
         page.fill("#text textarea", "hello world")
-        expect(page.locator('[data-pane="llama-3"] [data-id]')).to_have_text(["15339", "1917"])
+        expect(page.locator('[data-pane="llama-4"] [data-id]')).to_have_text(["25681", "3817"])
         page.locator("#text textarea").evaluate(
             "(box, size) => { box.value = 'a'.repeat(size); box.dispatchEvent(new Event('input')) }", characters + 1
         )
@@ -70,7 +70,7 @@ def use_every_tab(url: str, characters: int) -> None:
         expect(page.locator("#leaderboard")).to_contain_text("llama-4")
         expect(page.locator(".js-plotly-plot").first).to_be_visible()
         page.get_by_role("tab", name="Vocabulary").click()
-        expect(page.locator("#fact-sheet")).to_contain_text("128,256 ids")
+        expect(page.locator("#fact-sheet")).to_contain_text("202,048 ids")
         page.get_by_role("tab", name="Train").click()
         page.wait_for_selector(".train .tag")
         page.get_by_role("button", name="Extend", exact=True).click()

@@ -23,7 +23,7 @@ def main() -> None:
             page.screenshot(path=IMAGES / name, full_page=True, clip={"x": 0, "y": 0, "width": 1200, "height": height})
 
         page.goto(app.url)
-        page.wait_for_selector('[data-pane="mistral-v3"] [data-segment]')
+        page.wait_for_selector("[data-chart][aria-busy=false]")
         take("playground.png", ".playground .legend")
 
         page.get_by_role("button", name="Chat", exact=True).click()

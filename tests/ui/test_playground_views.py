@@ -102,7 +102,7 @@ def test_the_inspector_explains_each_algorithm_and_stays_open_on_a_phone(visit, 
     expect(inspector).to_be_hidden()
 
 
-def test_the_bar_chart_is_one_ranking_and_a_removed_tokenizer_leaves_at_once(visit, app):
+def test_the_table_is_one_ranking_and_a_removed_tokenizer_leaves_at_once(visit, app):
     owner = Visitor(app.url)
     own = owner.add("tokenizer", "charted.json", (EXAMPLES / "tokenizer.json").read_bytes())["name"]
     page = visit(f"?t=Llama%203.1&t={own}#text=the%20year%202026")
@@ -111,15 +111,8 @@ def test_the_bar_chart_is_one_ranking_and_a_removed_tokenizer_leaves_at_once(vis
     expect(pane(page, "llama-3").locator(".head")).to_contain_text("uses llama-3")
     assert "t=Llama" in page.url
 
-    rows = page.locator("#survey [data-bar]").evaluate_all(
-        """bars => bars.map(bar => { const box = (part) => bar.querySelector(part).getBoundingClientRect();
-            return [box('.fill').left, parseInt(bar.querySelector('.shown').textContent),
-                    box('.shown').left - box('.fill').right] })"""
-    )
-    lefts, counts, gaps = zip(*rows, strict=True)
-    assert len(set(lefts)) == 1
-    assert list(counts) == sorted(counts)
-    assert max(gaps) < 10
+    counts = list(map(int, page.locator("#survey [data-bar]:not(:has(.lossy)) .shown").all_text_contents()))
+    assert counts == sorted(counts)
 
     button(modes(page), "Chat").click()
     page.locator("#survey summary", has_text="could not count this").click()

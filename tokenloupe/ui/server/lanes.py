@@ -35,9 +35,9 @@ def rooms() -> dict[Lane, Room]:
         "loading": Room(6, 3),
         # A visitor's own template or regex, which may run until its deadline.
         "risky": Room(2 + 2 * heavy, 2),
-        # The bar chart of a short text.
+        # The table of models for a short text.
         "survey": Room(2 + 2 * heavy, 2),
-        # Work that occupies a process for seconds: a long text's bar chart, a check, or `prefix`.
+        # Work that occupies a process for seconds: a long text's table of models, a check, or `prefix`.
         "slow": Room(heavy, 1),
     }
 

@@ -1,15 +1,14 @@
 import { fill, h } from "./dom.js";
 
-/** A bar chart of rows {label, size, shown, note, classes, onclick, title, rank, detail}. A row with `onclick` is a button. `of` is a full bar's size. */
+/** A bar chart of rows {label, size, shown, note, classes, onclick, title}. A row with `onclick` is a button. `of` is a full bar's size. */
 export function drawBars(host, rows) {
   const largest = Math.max(...rows.map((row) => row.of ?? row.size)) || 1;
   const focused = host.contains(document.activeElement) && document.activeElement.dataset.bar;
-  const bar = ({ label, size, shown, note, classes = "", onclick, title, rank, detail }) =>
+  const bar = ({ label, size, shown, note, classes = "", onclick, title }) =>
     h(
       `${onclick ? "button" : "div"}.bar${classes}`,
       { onclick, title, "data-bar": label },
-      rank != null && h("span.rank", {}, rank),
-      h("span.label", {}, label, detail ? h("small", {}, ` ${detail}`) : null),
+      h("span.label", {}, label),
       h(
         "span.track",
         {},

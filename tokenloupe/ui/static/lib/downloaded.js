@@ -1,4 +1,4 @@
-// Loading a catalog tokenizer downloads it, which changes what the pickers and the bar chart should say.
+// Loading a catalog tokenizer downloads it, which changes what the pickers and the table of models should say.
 
 import { tokenizers } from "./library.js";
 
