@@ -73,7 +73,12 @@ def check(
             )
         used_ids = checked.totals.special_ids if checked else set()
         own = model.check_model(
-            loaded, embeddings=embeddings, used_ids=used_ids, progress=caller.progress, announce=caller.notify
+            loaded,
+            embeddings=embeddings,
+            used_ids=used_ids,
+            is_for_training=bool(checked and checked.totals.has_answers),
+            progress=caller.progress,
+            announce=caller.notify,
         )
         if checked:
             _write_outputs(caller, checked, clean_file, rejects_file)

@@ -6,7 +6,7 @@ from typing import Any
 
 from tokenizers_registry import UserError
 from tokenizers_registry.errors import nearest, quoted
-from tokenizers_registry.notices import Argument, Notice, counted, in_words
+from tokenizers_registry.notices import Argument, Notice, counted, first_few, in_words
 
 from ..document_lengths import counted_apart
 from ..read_options import ReadOptions
@@ -15,6 +15,7 @@ from .finding import Finding
 from .records import CheckedRecords
 
 KINDS = (*records.KINDS, *model.KINDS)
+_COLUMNS_SHOWN = 8
 
 
 def check_options(limit: int | None, allow: Collection[str]) -> None:
@@ -30,6 +31,19 @@ def check_options(limit: int | None, allow: Collection[str]) -> None:
 def for_checking(options: ReadOptions) -> ReadOptions:
     """Return the reading options for `check`, which recognises conversations and does not stop at a broken record."""
     return replace(options, chat="auto", skip_bad=True)
+
+
+def _not_read(columns: list[str]) -> str:
+    """Name the text columns that the verdict does not cover.
+
+    >>> _not_read(["notes"])
+    "The column 'notes' was not checked."
+    """
+    names = [quoted(name, 40) for name in columns]
+    if not names[1:]:
+        return f"The column {names[0]} was not checked." if names else ""
+    listed = first_few(names, _COLUMNS_SHOWN) if names[_COLUMNS_SHOWN:] else in_words(names)
+    return f"The columns {listed} were not checked."
 
 
 @dataclass(frozen=True)
@@ -85,17 +99,18 @@ class CheckReport:
 
     @property
     def verdict(self) -> str:
-        """One or two sentences, such as `3 of 10 records have an error under qwen3, which leaves 7.`"""
+        """A few sentences, such as `3 of 10 records have an error under qwen3, which leaves 7.`"""
         kinds = [found.kind for found in self.findings if found.severity == "error" and found.kind in model.KINDS]
         errors = "errors" if kinds[1:] else "an error"
         fault = f"The tokenizer {self.tokenizer} has {errors} in {model.in_users_words(kinds)}." if kinds else ""
         if self.records is None:
             return fault or f"No error was found in the tokenizer {self.tokenizer}."
         total, kept = self.records.records, self.records.kept
-        if kept == total:
-            return f"{fault} No error was found in the {counted({'record': total})} under {self.tokenizer}.".lstrip()
         bad = f"{total - kept:,} of {counted({'record': total})} {'has' if total - kept == 1 else 'have'} an error"
-        return f"{fault} {bad} under {self.tokenizer}, which leaves {kept:,}.".lstrip()
+        found = f"{bad} under {self.tokenizer}, which leaves {kept:,}."
+        if kept == total:
+            found = f"No error was found in the {counted({'record': total})} under {self.tokenizer}."
+        return " ".join(filter(None, [fault, found, _not_read([*self.records.totals.unread])]))
 
     def to_dict(self) -> dict[str, Any]:
         """Return the object that `check --json` prints."""

@@ -134,7 +134,7 @@ def open_path(path: Path, name: str, read_options: ReadOptions) -> Corpus:
         skipped += Counter({"plain text file": sum(not file.has_columns for file in files)})
     _check_options_apply(files, name, read_options)
     files = [file for file in files if file.has_columns or read_options.chat is not True]
-    sizes = [(file.path.stat().st_size, suffix_of(file.path) in SOURCE_CODE) for file in files]
+    sizes = [(file.path.stat().st_size, suffix_of(file.path) in SOURCE_CODE and not file.has_columns) for file in files]
     is_code = 2 * sum(size for size, is_source in sizes if is_source) > sum(size for size, _ in sizes)
     notices = description.notices(name, files, skipped) + _unused_options(files, name, read_options)
     reading = " ".join(

@@ -39,6 +39,14 @@ def _is_readme(path: Path) -> bool:
     return path.stem.lower() == "readme"
 
 
+def _is_source(path: Path) -> bool:
+    """Tell whether a file is a project's code or documentation. A `.jl` file may be Julia, or JSON Lines."""
+    if suffix_of(path) == ".jl":
+        with suppress(FormatError, OSError):
+            return not json_records.looks_like_lines(text.inspect(CorpusFile(path, path.name), None))
+    return suffix_of(path) in PROGRAMS | MARKUP and not _is_readme(path)
+
+
 def _is_bookkeeping(path: Path, saved: set[Path]) -> bool:
     """Tell whether a file is the metadata of a folder that `datasets` saved, or a copy that `map` cached there."""
     if path.name == "dataset_dict.json":
@@ -47,7 +55,7 @@ def _is_bookkeeping(path: Path, saved: set[Path]) -> bool:
 
 
 def inspect_all(root: Path, paths: list[Path], options: ReadOptions, skipped: Counter[str]) -> Iterator[CorpusFile]:
-    own = [path.stat().st_size for path in paths if suffix_of(path) in PROGRAMS | MARKUP and not _is_readme(path)]
+    own = [path.stat().st_size for path in paths if _is_source(path)]
     largest_stray = max(sum(own), _LARGEST_STRAY_FILE) if own else -1
     for path in paths:
         try:

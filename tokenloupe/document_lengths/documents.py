@@ -1,15 +1,18 @@
 """Read a corpus as numbered records, shard by shard, and find a record again by its place."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..corpora import Corpus, CorpusFile, Document, readers
 from ..parallel import Shard, batched, shards_of
 
 _EXAMPLE_SHARD_BYTES = 2**20
 """Shards of training examples are small, because running a chat template takes longer than encoding does."""
+Examine = Callable[[CorpusFile, Any], Any]
+"""A function that notes a few facts about a whole record, which includes the columns that are not read."""
 
 
 class Record(NamedTuple):
@@ -19,6 +22,8 @@ class Record(NamedTuple):
     documents: Sequence[Document]
     is_blank: bool
     """Whether this is a blank line of a text file, which has a number but does not count as a record."""
+    facts: Any = None
+    """What an `Examine` function noted, if there is one."""
 
 
 class Place(NamedTuple):
@@ -46,27 +51,29 @@ def shard_bytes_for(corpora: Sequence[Corpus]) -> int | None:
     return _EXAMPLE_SHARD_BYTES if any(file.is_for_chat for corpus in corpora for file in corpus.files) else None
 
 
-def record_shards(corpus: Corpus) -> Iterator[Shard]:
+def record_shards(corpus: Corpus, examine: Examine | None) -> Iterator[Shard]:
     """Split a corpus into shards that `record_batches` can read."""
 
     def read_here(file: CorpusFile, limit: int) -> Iterator[Shard]:
         skipped: Counter[str] = Counter()
-        for batch in batched(_records(file, skipped), limit, _size_of):
+        for batch in batched(_records(file, skipped, examine), limit, _size_of):
             yield Shard(limit, documents=tuple(batch))
         yield Shard(0, skipped=skipped)
 
     return shards_of(corpus, False, read_here, shard_bytes_for([corpus]))
 
 
-def record_batches(shard: Shard, skipped: Counter[str]) -> Iterator[list[Record]]:
+def record_batches(shard: Shard, skipped: Counter[str], examine: Examine | None) -> Iterator[list[Record]]:
     """Yield a shard's records in batches that are small enough to keep memory flat."""
     skipped.update(shard.skipped)
-    return batched(chain(shard.documents, *(_records(file, skipped) for file in shard.files)), 2**21, _size_of)
+    return batched(chain(shard.documents, *(_records(file, skipped, examine) for file in shard.files)), 2**21, _size_of)
 
 
-def _records(file: CorpusFile, skipped: Counter[str]) -> Iterator[Record]:
-    for number, documents in enumerate(readers.by_record(file, skipped), 1):
-        yield Record(file.name, number, documents, is_blank=not documents and not file.has_columns)
+def _records(file: CorpusFile, skipped: Counter[str], examine: Examine | None = None) -> Iterator[Record]:
+    for number, (place, record) in enumerate(readers.records(replace(file, is_read_whole=bool(examine))), 1):
+        documents = readers.documents_of(file, place, record, skipped)
+        facts = examine(file, record) if examine and file.has_columns else None
+        yield Record(file.name, number, documents, not documents and not file.has_columns, facts)
 
 
 def _size_of(record: Record) -> int:

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
-from typing import NamedTuple, Self, TypeVar
+from typing import ClassVar, NamedTuple, Self, TypeVar
 
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.chat import LeftOut
@@ -15,7 +15,7 @@ from tokenizers_registry.sources import Source
 from ..corpora import BrokenRecord, Corpus, unchanged
 from ..measuring import Run, again_if_wrong, pool_for, tasks
 from ..parallel import Pending, Progress, Shard, ShardJob, run_jobs, total_size
-from .documents import Record, record_batches, record_shards, shard_bytes_for
+from .documents import Examine, Record, record_batches, record_shards, shard_bytes_for
 from .sizes import Size, sizes_of
 
 _MOST_NOTICES = 10
@@ -33,6 +33,8 @@ class SizedRecord(NamedTuple):
 class RecordTally:
     """What one tokenizer made of some records. A subclass extends `count` and `add` to keep facts of its own."""
 
+    examine: ClassVar[Examine | None] = None
+    """A subclass that needs more of a record than its documents sets this to a static method."""
     trained_tokens: int | None = None
     """How many tokens are trained on, or None if no record is a training example."""
     notices: list[str] = field(default_factory=list)
@@ -97,7 +99,7 @@ class _RecordJob(ShardJob[tuple[list[Tally], int]]):
         self._records_before = 0
 
     def tasks(self) -> Iterator[tuple[Shard, Callable[[], tuple[list[Tally], int]]]]:
-        for shard in record_shards(self.corpus):
+        for shard in record_shards(self.corpus, type(self.tallies[0]).examine):
             yield shard, partial(self._tally_shard, shard)
 
     def add(self, shard: Shard, outcome: Pending[tuple[list[Tally], int]]) -> None:
@@ -114,7 +116,7 @@ def _tally_shard(
 ) -> tuple[list[Tally], int]:
     """Return a shard's tally under each tokenizer, and its number of records. This runs in a worker."""
     tallies, skipped, records = [new_tally() for _ in sources], Counter[str](), 0
-    for batch in record_batches(shard, skipped):
+    for batch in record_batches(shard, skipped, type(tallies[0]).examine):
         records += len(batch)
         documents = [document for record in batch for document in record.documents]
         for tally, source in zip(tallies, sources, strict=True):

@@ -13,7 +13,7 @@ from tokenizers_registry.engines import FastCounter
 from tokenizers_registry.notices import Notice, UseTokenizer
 from tokenizers_registry.text import Integers, Mask, well_formed
 
-from ..corpora import Completion, Document
+from ..corpora import Completion, Conversation, Document
 from ..measuring import Documents
 
 _USUAL_ENDS = ("<|end_of_text|>", "<|endoftext|>", "</s>", "<eos>", "<｜end▁of▁sentence｜>")
@@ -34,17 +34,20 @@ class Size(NamedTuple):
     """The positions of the tokens that are trained on, or None for a plain text."""
     ids: Integers | None = None
     notices: Sequence[str] = ()
+    misfit: str = ""
+    """What the chat template does not understand in a conversation as it is written, if anything."""
+    converted: "Size | None" = None
+    """If there is a misfit, the size that the conversation has for a trainer that converts it."""
 
 
 def sizes_of(tokenizer: Tokenizer, documents: Sequence[Document], fast: bool = False) -> list[Size | UserError]:
     """Return each document's size, or the reason why it has none. Documents of one kind are encoded together."""
     texts = [well_formed(text, []) for text in documents if isinstance(text, str)]
     with tokenizer.failures_explained():
-        sizes: dict[type, Iterator[Size | UserError]] = {
-            str: _of_texts(tokenizer, texts, fast),
-            dict: _of_chats(tokenizer, [chat for chat in documents if isinstance(chat, dict)], fast),
-            Completion: _of_completions(tokenizer, [pair for pair in documents if isinstance(pair, Completion)]),
-        }
+        plain = _of_texts(tokenizer, texts, fast)
+        chats = _of_chats(tokenizer, [chat for chat in documents if isinstance(chat, Conversation)], fast)
+        pairs = _of_completions(tokenizer, [pair for pair in documents if isinstance(pair, Completion)])
+        sizes: dict[type, Iterator[Size | UserError]] = {str: plain, Conversation: chats, Completion: pairs}
         return [document if isinstance(document, UserError) else next(sizes[type(document)]) for document in documents]
 
 
@@ -68,22 +71,31 @@ def _of_texts(tokenizer: Tokenizer, texts: list[str], fast: bool) -> Iterator[Si
     yield from map(Size, lengths.tolist(), has_unknown.tolist())
 
 
-def _of_chats(tokenizer: Tokenizer, requests: list[dict[str, Any]], fast: bool) -> Iterator[Size | UserError]:
+def _of_chats(tokenizer: Tokenizer, chats: list[Conversation], fast: bool) -> Iterator[Size | UserError]:
     if tokenizer.chat is None:
         raise NoChatFormatError(
             tokenizer.source.no_chat or f"{tokenizer.name} has no chat template, so it cannot lay out conversations.",
             UseTokenizer("Or choose a tokenizer that has one, such as {}.", ["llama-3"]),
         )
     if not tokenizer.engine.has_ids:
-        yield from (_of_counted_chat(tokenizer, request) for request in requests)
+        yield from (_of_counted_chat(tokenizer, chat) for chat in chats)
         return
     if tokenizer not in _batches:  # Each run loads its tokenizers anew.
         _batches[tokenizer] = ChatBatches(tokenizer.chat, tokenizer.engine, fast)
-    for prompt in _batches[tokenizer].tokenize(requests):
+    written = {index: chat.written for index, chat in enumerate(chats) if chat.written}
+    pieces = {index: chat.pieces for index, chat in enumerate(chats) if chat.pieces}
+    for prompt in _batches[tokenizer].tokenize(chats, written, pieces):
         if isinstance(prompt, UserError):
             yield UserError(Notice(prompt).without_tokenizer(tokenizer.name))
-        else:
-            yield _size(tokenizer, prompt.ids, prompt.trained, prompt.tokens, prompt.notices)
+            continue
+        size = converted = _size(tokenizer, prompt.ids, prompt.trained, prompt.tokens, prompt.notices)
+        if own := prompt.as_written:
+            notice = f"As some conversations are written, {prompt.misfit}. They are counted that way."
+            size = _size(tokenizer, own.ids, own.trained, own.tokens, [notice])
+        elif prompt.misfit:
+            notice = f"As some conversations are written, {prompt.misfit}. They are counted as if converted."
+            size = converted._replace(notices=[notice])
+        yield size._replace(misfit=prompt.misfit, converted=converted) if prompt.misfit else size
 
 
 def _of_counted_chat(tokenizer: Tokenizer, request: dict[str, Any]) -> Size | UserError:
@@ -104,7 +116,8 @@ def _of_completions(tokenizer: Tokenizer, completions: list[Completion]) -> Iter
     before, after = added[: added.index(None)], added[added.index(None) + 1 :]
 
     def encode(text: str, ending: Sequence[int] = ()) -> list[Any]:
-        return [*before, *engine.encode(well_formed(text, []), False).tolist(), *ending, *after]
+        ids = [*engine.encode(well_formed(text, []), False).tolist(), *ending]
+        return ids if before and ids[:1] == before[:1] else [*before, *ids, *after]  # TRL adds no second BOS.
 
     for prompt, completion in completions:
         # The end is given as its id, because a SentencePiece model does not read a control token from its spelling.

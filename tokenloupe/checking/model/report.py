@@ -9,7 +9,7 @@ from tokenizers_registry.notices import in_words
 
 from ...parallel import Progress
 from ..finding import Finding
-from . import behaviour, files, template, untrained
+from . import behaviour, files, template, turns, untrained
 from .subject import NotCheckedError, Subject
 from .untrained import Suspect
 from .weights import Embeddings
@@ -17,6 +17,8 @@ from .weights import Embeddings
 _CHECKS = (
     template.stop_token,
     template.template_token_split,
+    turns.end_not_trained,
+    turns.generation_prompt,
     files.ids_beyond_embeddings,
     behaviour.round_trip,
     template.template_fails,
@@ -29,6 +31,8 @@ _CHECKS = (
 KINDS = {
     "stop_token": "the stop token",
     "template_token_split": "the template's control tokens",
+    "end_not_trained": "the end of the last answer",
+    "generation_prompt": "the assistant's header",
     "ids_beyond_embeddings": "the range of ids",
     "round_trip": "decoding",
     "template_fails": "the chat template",
@@ -57,6 +61,7 @@ def check_model(
     *,
     embeddings: bool = False,
     used_ids: Set[int] = frozenset(),
+    is_for_training: bool = False,
     progress: Progress = lambda share, name: None,
     announce: Callable[[str], None] = warnings.warn,
 ) -> ModelReport:
@@ -66,10 +71,11 @@ def check_model(
         tokenizer: What to check.
         embeddings: Also read the model's embeddings. If that cannot be done, a `UserError` says why.
         used_ids: The ids that a corpus uses.
+        is_for_training: Whether the corpus has conversations to train on.
         progress: Called with how much of the embeddings has been read.
         announce: Called with a sentence on the size of a download, before it starts.
     """
-    subject = Subject(tokenizer)
+    subject = Subject(tokenizer, is_for_training)
     findings, unchecked, suspects = (
         _untrained(subject, used_ids, progress, announce) if embeddings else ModelReport([], [], [])
     )

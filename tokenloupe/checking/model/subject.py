@@ -19,7 +19,9 @@ class NotCheckedError(Exception):
 class Subject:
     """The tokenizer that is being checked, with the facts that several checks need."""
 
-    def __init__(self, tokenizer: Tokenizer) -> None:
+    def __init__(self, tokenizer: Tokenizer, is_for_training: bool = False) -> None:
+        self.is_for_training = is_for_training
+        """Whether conversations are being checked too, so that the template will lay out training examples."""
         self.tokenizer, self.engine = tokenizer, tokenizer.engine
         self.declared = tokenizer.declarations()
         self.files = ModelFiles(tokenizer.source)
@@ -42,6 +44,14 @@ class Subject:
                 if isinstance(error.__cause__, WorkerStoppedError):  # The other chats would time out too.
                     self._prompts |= {usual.title: None for usual in sample_chats.USUAL}
         return self._prompts.get(chat.title)
+
+    @cached_property
+    def stops(self) -> dict[str, tuple[int, ...]]:
+        """The ids that end a reply, by file. Once generation_config.json exists, transformers ignores config.json."""
+        stops = dict(self.declared.stops)
+        if "config.json" in stops and self.files.config("generation_config.json") is not None:
+            return {"generation_config.json": stops.get("generation_config.json", ())}
+        return stops
 
     @cached_property
     def prompts(self) -> list[Tokenization]:

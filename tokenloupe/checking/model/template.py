@@ -12,7 +12,7 @@ from ...comparison import sample_chats
 from ..finding import Finding
 from .subject import NotCheckedError, Subject
 
-_CONTROL = re.compile(r"<[|｜][^<>\s]+>|<[^<>\s]+[|｜]>|</?s>|<[be]os>|<(?:start|end)_of_\w+>")
+CONTROL = re.compile(r"<[|｜][^<>\s]+>|<[^<>\s]+[|｜]>|</?s>|<[be]os>|<(?:start|end)_of_\w+>")
 """Matches spellings that only control tokens have, such as `<|im_end|>`."""
 _MARKER = re.compile(r"<[^<>\s]+>|\[/?[A-Z_]+\]")
 """Matches markers such as `<think>` and `[INST]`, which are tokens in some models and plain text in others."""
@@ -54,7 +54,7 @@ def _split_markers(subject: Subject) -> list[str]:
 
     split = list(filter(is_split, written))
     by_design = _ZEPHYR_ROLES if {"<|user|>", "<|assistant|>"} <= set(split) else set()
-    sure = {marker for marker in split if _CONTROL.fullmatch(marker) and marker not in by_design}
+    sure = {marker for marker in split if CONTROL.fullmatch(marker) and marker not in by_design}
     # Any other marker is a fault only if the vocabulary has an entry for it, which encoding fails to produce.
     entries = set(map(engine.piece, range(engine.size))) if len(sure) < len(split) else set()
     return [marker for marker in split if marker in sure or marker.encode() in entries]
@@ -62,13 +62,16 @@ def _split_markers(subject: Subject) -> list[str]:
 
 def stop_token(subject: Subject) -> Iterator[Finding]:
     """Check that the model's files say to stop at the token with which the template ends an answer."""
+    if not subject.has_template and subject.stops:
+        yield from _stops_at_text(subject)
+        return
     subject.need_template()
     declared, ends = subject.declared, _turn_ends(subject)
-    said = dict(declared.stops)
+    said = dict(subject.stops)
     if "eos" in declared.roles:
         said.setdefault(declared.roles_file, (declared.roles["eos"],))
     stopping = [file for file, ids in said.items() if set(ids).intersection(ends)]
-    if not stopping and (not said or declared.problem or not (declared.stops or subject.files.is_whole)):
+    if not stopping and (not said or declared.problem or not (subject.stops or subject.files.is_whole)):
         raise subject.lacking("generation_config.json")
     first, end = next(iter(said)), subject.named(ends[0])
     if first in stopping:
@@ -77,7 +80,7 @@ def stop_token(subject: Subject) -> Iterator[Finding]:
     def evidence(files: list[str]) -> str:
         agreeing: dict[str, list[str]] = {}
         for file in files:
-            agreeing.setdefault(in_words(list(map(subject.named, said[file])), "or"), []).append(file)
+            agreeing.setdefault(in_words([*map(subject.named, said[file])] or ["no token"], "or"), []).append(file)
         return in_words([f"{in_words(who)} {'stop' if who[1:] else 'stops'} at {at}" for at, who in agreeing.items()])
 
     if subject.tokenizer.format == "gguf":
@@ -92,10 +95,27 @@ def stop_token(subject: Subject) -> Iterator[Finding]:
         effect = "llama.cpp recognises the token by its spelling, but a program that reads only the header never stops."
     else:
         effect = "The model never stops: it writes on until it reaches the limit."
-        effect = effect if declared.stops else f"No generation_config.json names another. {effect}"
+        effect = effect if subject.stops else f"No generation_config.json names another. {effect}"
         yield Finding("stop_token", "error", f"{opening} {evidence(list(said))}. {effect} {fix}", where=list(said))
         return
     yield Finding("stop_token_unlisted", "warning", f"{opening} {evidence([first])}. {effect} {fix}", where=[first])
+
+
+def _stops_at_text(subject: Subject) -> Iterator[Finding]:
+    """Check that a model with no chat template stops at its end token, and not at an ordinary piece of text."""
+    (file, ids), eos = next(iter(subject.stops.items())), subject.declared.roles.get("eos")
+    if eos is None or eos in ids:
+        return
+    pieces = [subject.tokenizer.piece(id) for id in ids if 0 <= id < subject.engine.size]
+    if ids and subject.engine.special_ids.isdisjoint(ids) and not any(map(_MARKER.fullmatch, pieces)):
+        yield Finding(
+            "stop_token",
+            "error",
+            f"{file} stops at {in_words(list(map(subject.named, ids)), 'or')}, which is not a control token, but texts "
+            f"end with {subject.named(eos)}. The model breaks off at ordinary text, and writes on past its real end. "
+            f"Set eos_token_id to {eos} in {file}.",
+            where=[file],
+        )
 
 
 def _turn_ends(subject: Subject) -> list[int]:
@@ -107,14 +127,14 @@ def _turn_ends(subject: Subject) -> list[int]:
         start += len(sample_chats.REPLY)
         end = start + len(prompt.text[start:].partition(sample_chats.NEXT_QUESTION)[0])
         after = [token for token in prompt.tokens if start < (token.end or 0) and (token.start or 0) < end]
-        if ends := [token.id for token in after if _is_control(subject, token)]:
+        if ends := [token.id for token in after if is_control(subject, token)]:
             return ends
-        if _CONTROL.match(prompt.text[start:end].lstrip()):
+        if CONTROL.match(prompt.text[start:end].lstrip()):
             break
     raise NotCheckedError("the chat template writes no control token after a reply")
 
 
-def _is_control(subject: Subject, token: Token) -> bool:
+def is_control(subject: Subject, token: Token) -> bool:
     is_special = token.id in subject.engine.special_ids and token.id != subject.engine.unknown_id
     return is_special or bool(_MARKER.fullmatch(token.piece.strip()))
 

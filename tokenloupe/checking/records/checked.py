@@ -1,9 +1,10 @@
-"""Check every record, keep each one's verdict in six bytes, and sum the verdicts up as findings."""
+"""Check every record, keep each one's verdict in a few bytes, and sum the verdicts up as findings."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import accumulate, compress, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +14,16 @@ from tokenizers_registry.notices import Argument, Notice, counted, first_few
 from tokenizers_registry.sources import Source
 from tokenizers_registry.text import Integers, Mask, bounds, integers
 
-from ...corpora import Corpus, CorpusFile
+from ...corpora import Corpus, CorpusFile, readers
 from ...document_lengths import Lengths, Place, tally_records
 from ...parallel import Progress
 from ..finding import MOST_PLACES, Finding
-from .judging import VERDICT, Judged
+from . import columns
+from .judging import VERDICT, Judged, hash_of
 from .kinds import BITS, BLANK, KINDS, NO_ANSWER, NO_END
 
 _CAUSES_SHOWN = 3
+_FIELDS = VERDICT.names or ()
 
 
 class FoundRecord(NamedTuple):
@@ -58,10 +61,7 @@ class CheckedRecords:
     @property
     def is_kept(self) -> Mask:
         """A mask of the rows that have no error."""
-        errors = sum(
-            BITS[name] for name, kind in KINDS.items() if kind.severity == "error" and name not in self.allowed
-        )
-        return np.asarray(self.kinds & errors == 0)
+        return _has_no_error(self.kinds, self.allowed)
 
     @property
     def kept(self) -> int:
@@ -101,7 +101,7 @@ class CheckedRecords:
             if count := len(rows):
                 verbs, rest = kind.fault.split(" ", 1)
                 fault = f"{counted({'record': count})} {verbs.split('/')[count > 1]} {rest}"
-                message = Notice(fault + self._causes(name), kind.advice, self._encoding_fix(name))
+                message = Notice(fault + self._causes(name), kind.advice, self._fix(name))
                 places = [self.record_at(row).place.where for row in rows[:MOST_PLACES].tolist()]
                 findings.append(Finding(name, kind.severity, message, count, places))
         return findings
@@ -119,7 +119,9 @@ class CheckedRecords:
         listed = [f"{shown(cause)} ({n:,})" for cause, n in causes.most_common()]
         return f": {first_few(listed, _CAUSES_SHOWN)}." if listed else "."
 
-    def _encoding_fix(self, name: str) -> Argument | None:
+    def _fix(self, name: str) -> Argument | None:
+        if name == "needs_conversion" and name not in self.allowed:
+            return Argument("If your trainer converts them, as axolotl and ms-swift do for some, {}.", "allow", name)
         if any(kind == name and "(byte 0x" in cause for kind, cause in self.totals.causes):
             return Argument("If the whole file has another encoding, name it with {}.", "encoding")
         return None
@@ -141,11 +143,10 @@ def check_records(
     packed = (tally.files.pop(file.name, b"") for corpus, tally in judged for file in corpus.files)
     by_file = [np.frombuffer(verdicts, VERDICT) for verdicts in packed]
     edges = bounds(integers(list(map(len, by_file))))
-    kinds, tokens, digests = (np.concatenate([part[key] for part in by_file]) for key in ("kinds", "tokens", "digest"))
+    kinds, tokens, digests, others, shapes = (np.concatenate([part[key] for part in by_file]) for key in _FIELDS)
     del by_file
-    order = np.argsort(digests, kind="stable")
-    digests = digests[order]
-    kinds[order[1:][(digests[1:] == digests[:-1]) & (digests[1:] > 0)]] |= BITS["duplicate"]
+    if len(kinds):
+        _mark_repeats(kinds, digests, others)
     totals, summaries = Judged(), dict[str, str]()
     for corpus, tally in judged:
         totals.add(tally)
@@ -154,4 +155,55 @@ def check_records(
             raise corpus.empty_error()
         tally.skipped.pop("broken record", None)  # `check` reports a broken record as refused, not as skipped.
         summaries[corpus.name] = corpus.summary(int(rows.sum()), tally.skipped, "record")
+    for (_, file), start, stop in zip(files, edges.tolist(), edges[1:].tolist(), strict=False):
+        if file.format in {"json", "jsonl"}:
+            _mark_unloadable(file, kinds[start:stop], shapes[start:stop], totals, allowed)
     return CheckedRecords(files, edges, kinds, tokens, totals, summaries, limit, allowed)
+
+
+def _has_no_error(kinds: Integers, allowed: Collection[str]) -> Mask:
+    errors = sum(BITS[name] for name, kind in KINDS.items() if kind.severity == "error" and name not in allowed)
+    return np.asarray(kinds & errors == 0)
+
+
+def _mark_repeats(kinds: Integers, digests: Integers, others: Integers) -> None:
+    """Mark each record that was read as an earlier one was. It is a duplicate only if its other columns agree too."""
+    digests[kinds & BITS["unloadable"] != 0] = 0  # Such a record is dropped, so a sound copy of it must stay.
+    order = np.lexsort((others, digests))
+    digests, others = digests[order], others[order]
+    is_same_text = (digests[1:] == digests[:-1]) & (digests[1:] > 0)
+    is_copy = is_same_text & (others[1:] == others[:-1])
+    kinds[order[1:][is_copy]] |= BITS["duplicate"]
+    starts = np.flatnonzero(np.append(True, ~is_same_text))
+    earliest = np.repeat(np.minimum.reduceat(order, starts), np.diff(starts, append=len(order)))
+    kinds[order[(order != earliest) & (kinds[order] & BITS["duplicate"] == 0)]] |= BITS["same_text"]
+
+
+def _mark_unloadable(
+    file: CorpusFile, kinds: Integers, shapes: Integers, totals: Judged, allowed: Collection[str]
+) -> None:
+    """Mark the records of a JSON file whose types do not go with those of the other records that are kept."""
+
+    def counts(rows: Integers) -> dict[columns.Shape, int]:
+        hashes, uses = (column.tolist() for column in np.unique(shapes[rows], return_counts=True))
+        return {totals.shapes[key]: count for key, count in zip(hashes, uses, strict=True) if key in totals.shapes}
+
+    def mark(rows: Integers, odd: Iterable[tuple[columns.Shape, str]]) -> None:
+        for shape, cause in odd:
+            alike = rows[shapes[rows] == hash_of(shape)]
+            kinds[alike] |= BITS["unloadable"]
+            totals.causes["unloadable", cause] += len(alike)
+
+    rows = np.flatnonzero(_has_no_error(kinds, allowed))
+    mark(rows, columns.odd_types(counts(rows), file))
+    is_kept = _has_no_error(kinds, allowed)
+    if file.format == "jsonl" and len(np.unique(shapes[is_kept])) > 1:
+        first, later = np.split(np.flatnonzero(is_kept), [_records_in_first_chunk(file, is_kept)])
+        mark(later, columns.late_types(counts(first), counts(later)))
+
+
+def _records_in_first_chunk(file: CorpusFile, is_kept: Mask) -> int:
+    """Count the lines of the clean file from which `datasets` will take its columns."""
+    lines = compress(filter(str.strip, readers.text.lines(file)), is_kept)
+    ends = accumulate(len(line.encode(errors="replace")) + 1 for line in lines)
+    return 1 + sum(1 for _ in takewhile(lambda end: end < columns.FIRST_CHUNK_BYTES, ends))

@@ -11,7 +11,7 @@ from typing import Any
 from tokenizers_registry import UserError
 from tokenizers_registry.system import write_output
 
-from ...corpora import BrokenRecord, Corpus, check_copyable, copy_records, readers, unchanged
+from ...corpora import BrokenRecord, Corpus, check_copyable, copy_records, created, readers, unchanged
 from .checked import CheckedRecords
 
 
@@ -24,6 +24,8 @@ def check_outputs(corpora: Sequence[Corpus], keep: Path | None, rejects: Path | 
     if len({os.path.realpath(path) for path in outputs}) < len(outputs):
         raise UserError(f"{keep} is named for both the good records and the rejects. Name two files.")
     for path in outputs:
+        if path == Path("-"):
+            raise UserError("The records cannot go to standard output, which has the report. Name a file instead of -.")
         folder = next(parent for parent in Path(os.path.realpath(path)).parents if parent.exists())
         if path.exists() and not path.is_file():
             raise UserError(f"{path} is a folder, a pipe or a device. Name an ordinary file.")
@@ -48,7 +50,7 @@ def write_split(checked: CheckedRecords, keep: Path | None, rejects: Path | None
             if rejects:
                 draft = outputs.enter_context(write_output(rejects, inputs))
                 # Half an emoji cannot be encoded, so it is written as a JSON escape, as it was in the input.
-                with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
+                with created(draft, rejects.name, "utf-8", "backslashreplace") as stream:
                     stream.writelines(
                         json.dumps(reject, ensure_ascii=False, default=str) + "\n" for reject in _rejects(checked)
                     )

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from tokenizers_registry.errors import FormatError, UserError, quoted
 from tokenizers_registry.notices import Argument
@@ -15,7 +16,9 @@ from tokenizers_registry.text import well_formed
 from ...read_options import ReadOptions
 from . import arrow, delimited, json_records, notebook, text, values, workbook
 from .corpus_file import BinaryFileError, BrokenRecord, ColumnError, CorpusFile, Records
-from .examples import Completion, Example, examples_in
+from .examples import Completion, Conversation, Example, examples_in, is_beside
+from .fields import is_text
+from .json_records import RepeatedKeys
 from .suffixes import JSON, TABLES, WHOLE, WORKBOOKS, suffix_of
 
 Document = str | Example | UserError
@@ -56,21 +59,25 @@ def _whole_characters(document: str, skipped: Counter[str]) -> str:
 
 def by_record(file: CorpusFile, skipped: Counter[str]) -> Iterator[Sequence[Document]]:
     """Yield a list of documents for every record: its texts, or its whole examples if the file `is_for_chat`."""
-    is_plain = file.format in {"lines", "file"} or file.template
-    for place, record in records(file):
-        found: Sequence[Document]
-        try:
-            if isinstance(record, BrokenRecord):
-                found = [record]
-            elif not file.is_for_chat:
-                found = values.texts_of(file, record, Counter() if is_plain else skipped)  # Blank lines are usual.
-            elif not (found := examples_in(record, file.columns, skipped)):
-                skipped["missing conversation"] += 1
-        except UserError as error:
-            found = [error if file.is_for_chat else _bad_record(file, place, str(error).rstrip("."), record)]
-        if found and isinstance(found[0], BrokenRecord):
-            skipped["broken record"] += 1
-        yield found
+    return (documents_of(file, place, record, skipped) for place, record in records(file))
+
+
+def documents_of(file: CorpusFile, place: int, record: Any, skipped: Counter[str]) -> Sequence[Document]:
+    """Return the documents of one record, as `records` yields it."""
+    found: Sequence[Document]
+    try:
+        if isinstance(record, BrokenRecord):
+            found = [record]
+        elif not file.is_for_chat:
+            is_plain = file.format in {"lines", "file"} or file.template  # Blank lines are usual there.
+            found = values.texts_of(file, record, Counter() if is_plain else skipped)
+        elif not (found := examples_in(record, file.columns, skipped)):
+            skipped["missing conversation"] += 1
+    except UserError as error:
+        found = [error if file.is_for_chat else _bad_record(file, place, str(error).rstrip("."), record)]
+    if found and isinstance(found[0], BrokenRecord):
+        skipped["broken record"] += 1
+    return found
 
 
 def _bad_record(file: CorpusFile, place: int, problem: str, record: object) -> BrokenRecord:
@@ -90,7 +97,7 @@ def inspect(path: Path, name: str, options: ReadOptions) -> list[CorpusFile]:
     file = text.inspect(file, options.encoding)
     if options.split == "files":
         return [replace(file, format="file")]
-    if suffix in JSON:
+    if suffix in JSON or (suffix == ".jl" and not options.split and json_records.looks_like_lines(file)):  # Or Julia.
         return [json_records.inspect(file, options, one_a_line=suffix != ".json")]
     if suffix in TABLES or (suffix not in WHOLE and options.delimiter):
         return [delimited.inspect(file, options, "," if suffix == ".csv" else "\t")]

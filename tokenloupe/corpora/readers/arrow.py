@@ -62,7 +62,7 @@ def inspect(file: CorpusFile, options: ReadOptions) -> CorpusFile:
     fields.add({field.name: _example_of(field.type) for field in schema_of(file)})
     fields.sizes.clear()
     for _, record in islice(records(file), _ROWS_AT_ONCE):  # The schema does not say what JSON or a string holds.
-        fields.add(record)
+        fields.add_record(record)
     return fields.chosen_for(file)
 
 
@@ -90,7 +90,7 @@ def batches(file: CorpusFile, rows: int = _ROWS_AT_ONCE) -> Iterator[Any]:
     wanted = {field[0] for field in file.columns}
 
     def is_needed(name: str) -> bool:
-        return not wanted or name in wanted or (file.has_examples and is_request_key(name))
+        return not wanted or file.is_read_whole or name in wanted or (file.has_examples and is_request_key(name))
 
     if file.format == "parquet":
         reader = _open_parquet(file)

@@ -1,6 +1,7 @@
 """Recognise conversations in data sets: OpenAI's messages, ShareGPT's turns, Gemini's contents, or plain strings."""
 
 import json
+import math
 from collections import Counter
 from typing import Any
 
@@ -12,7 +13,7 @@ _ROLES = {
     **{role: role for role in ("system", "developer", "user", "assistant", "tool", "function_call")},
     **dict.fromkeys(("human", "prompter"), "user"),
     **dict.fromkeys(("gpt", "chatgpt", "bing", "bard", "model", "bot"), "assistant"),
-    **dict.fromkeys(("observation", "function", "function_response", "tool_response"), "tool"),
+    **dict.fromkeys(("observation", "observations", "function", "function_response", "tool_response"), "tool"),
     "tool_call": "function_call",
 }
 BESIDE_CONTENT = {
@@ -28,8 +29,13 @@ class NotTextError(UserError):
         super().__init__(f"{quoted(json.dumps(value, ensure_ascii=False, default=str), 30)} is not text")
 
 
+def is_missing(value: object) -> bool:
+    """Tell whether a value is null, or the NaN that pandas writes for an empty cell."""
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
 def _first_of(message: Message, keys: tuple[str, ...]) -> Any:
-    return next((message[key] for key in keys if message.get(key) is not None), None)
+    return next((message[key] for key in keys if not is_missing(message.get(key))), None)
 
 
 def role_of(message: Message) -> str:
@@ -47,6 +53,19 @@ def is_message(value: object) -> bool:
     return any(key in value for key in (*CONTENT_KEYS, *BESIDE_CONTENT))
 
 
+def messages_of_exchange(value: object) -> list[Message]:
+    """Split an item of ms-swift's `conversation` into a question and its answer. Any other value gives no messages.
+
+    >>> messages_of_exchange({"human": "Hi", "assistant": "Hello"})
+    [{'from': 'user', 'value': 'Hi'}, {'from': 'assistant', 'value': 'Hello'}]
+    """
+    if not isinstance(value, dict) or is_message(value):
+        return []
+    said = {_ROLES.get(key): text for key, text in value.items()}
+    roles = ("user", "assistant")
+    return [{"from": role, "value": said[role]} for role in roles] if said.keys() >= set(roles) else []
+
+
 def is_conversation(items: list[Any], name: str = "") -> bool:
     """Tell whether a list is a conversation, by the `name` of its field or by a known role in its first items.
 
@@ -58,7 +77,7 @@ def is_conversation(items: list[Any], name: str = "") -> bool:
     (True, False)
     """
     if name.lower() in _NAMES:
-        return any(isinstance(item, str) or is_message(item) for item in items[:1])
+        return any(isinstance(item, str) or is_message(item) or messages_of_exchange(item) for item in items[:1])
     return any(is_message(item) and role_of(item) in _ROLES for item in items[:2])
 
 

@@ -53,6 +53,8 @@ class CorpusFile:
     """Whether a document is a whole conversation."""
     has_examples: bool = False
     """Whether the columns are a training example's prompt and answers, and so are read together."""
+    is_read_whole: bool = False
+    """Whether a record has all its fields, and not only those that the columns need."""
     is_guessed: bool = False
     """Whether the column was taken only because no other holds text."""
     template: str = ""

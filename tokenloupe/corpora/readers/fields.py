@@ -11,9 +11,9 @@ from tokenizers_registry.errors import FormatError, quoted
 from tokenizers_registry.notices import Argument, Fix, first_few
 
 from ...read_options import ReadOptions
-from .conversations import conversation_in, is_conversation, is_message
+from .conversations import conversation_in, is_conversation, is_message, role_of
 from .corpus_file import ColumnError, CorpusFile, Field, dotted
-from .examples import ANSWERS, REQUEST_KEYS, SYSTEM_KEYS, example_fields, usual
+from .examples import ANSWERS, REQUEST_KEYS, SYSTEM_KEYS, example_fields, is_beside, is_reply, usual
 
 _NOT_TEXT = re.compile(
     r"[\d\s.,:/%+\-eETZ$€£']*\d[\d\s.,%Z$€£]*|\s*|true|false|na|#?n/a|nan|null|[+-]?inf(inity)?|#[a-z/0]+[!?]",
@@ -24,6 +24,7 @@ NO_CHAT = Argument("To count its texts, {}.", "chat", False)
 _TEXT_NAMES = {"text", "full_text"}
 """The names that mark a field as the text. Tweets use `full_text`."""
 _TOOLS = {"tools", "functions", "response_format"}
+_VOTERS = 100
 _MOST_FIELDS, _DEEPEST, _LISTED = 20_000, 32, 30
 
 
@@ -60,7 +61,20 @@ class Fields:
         """How many characters each field holds."""
         self._lists: set[Field] = set()
         """The fields that hold lists of strings."""
-        self._wanted, self._wants_chat = options.columns, options.chat
+        self._answered: set[Field] = set()
+        """The conversations that end with the assistant's turn."""
+        self._votes: Counter[tuple[Field, ...]] = Counter()
+        """How many of the first records have each layout of an example. A record with only a text has the empty one."""
+        self._options, self._wanted, self._wants_chat = options, options.columns, options.chat
+
+    def add_record(self, record: Any) -> None:
+        """Add a whole record. The first records vote on the layout, so that an odd one does not decide for all."""
+        self.add(record)
+        if self._wants_chat and self._votes.total() < _VOTERS:
+            alone = Fields(self._options)
+            alone.add(record)
+            if (layout := alone._examples()) or (self._wants_chat is not True and alone.found.get(("text",))):
+                self._votes[tuple(layout)] += 1
 
     def add(self, value: Any, field: Field = ()) -> None:
         holds = Holds.NO_STRING
@@ -69,9 +83,10 @@ class Fields:
                 self.sizes[field] += len(value)
             if self._wants_chat and conversation_in(value):
                 holds = Holds.CONVERSATION
+                self._answered.add(field)
             elif self.found.get(field) is not Holds.TEXT:
                 holds = Holds.TEXT if is_text(value) else Holds.STRING
-        elif field and usual(field[-1]) in ANSWERS and is_message(value) and is_conversation([value]):
+        elif is_reply(field) and is_message(value) and is_conversation([value]):
             holds = Holds.CONVERSATION
             for key, item in value.items() if self._wanted else ():
                 self.add(item, (*field, key))
@@ -81,6 +96,8 @@ class Fields:
             return
         elif isinstance(value, list) and is_conversation(value, "".join(field[-1:])):
             holds = Holds.CONVERSATION
+            if not is_message(value[-1]) or role_of(value[-1]) == "assistant":
+                self._answered.add(field)
             if self._wanted:  # The inside of a message is read only when it is asked for.
                 self._add_items(value, field)
         elif isinstance(value, list) and value and not isinstance(value[0], int | float):
@@ -105,7 +122,7 @@ class Fields:
         """Whether no further record could change the choice."""
         if self._wanted:
             return all(self.found.get(field) for name in self._wanted for field in self._spelt(name) or [()])
-        return bool(self._examples() if self._wants_chat else self.found.get(("text",)))
+        return bool(self._votes if self._wants_chat else self.found.get(("text",)))
 
     def chosen_for(self, file: CorpusFile, hint: Fix | None = None) -> CorpusFile:
         """Return the file with its columns chosen. If none can be chosen, the error also suggests `hint`."""
@@ -122,8 +139,8 @@ class Fields:
         columns = self._examples()
         if columns and (self._wants_chat or self._is_read_as_examples(columns)):
             file = replace(file, is_for_chat=bool(self._wants_chat), has_examples=True)
-            file = file if self._wants_chat else replace(file, variant=(*file.variant, "examples"))
-        elif self._wants_chat is True or (self._wants_chat and self._holding(Holds.CONVERSATION)):
+            file = file if self._wants_chat else replace(file, variant=(*file.variant, "examples with their context"))
+        elif self._wants_chat is True or (self._wants_chat and self._holding(Holds.CONVERSATION) and not self._votes):
             raise self._no_conversation(file, hint)
         else:
             columns = self._evident()
@@ -140,8 +157,10 @@ class Fields:
         return replace(file, columns=tuple(columns), conversations=conversations)
 
     def _examples(self) -> list[Field]:
+        if self._votes:
+            return list(max(self._votes, key=lambda layout: (self._votes[layout], len(layout))))
         names = {field[0] for field, holds in self.found.items() if field and (holds or usual(field[0]) in ANSWERS)}
-        return example_fields(names, self._holding(Holds.CONVERSATION))
+        return example_fields(names, self._holding(Holds.CONVERSATION), self._answered)
 
     def _is_read_as_examples(self, columns: list[Field]) -> bool:
         """Tell whether to read every text of each example, because no single column holds them all."""
@@ -151,15 +170,10 @@ class Fields:
         has_system = any(self._is_beside(field, columns, SYSTEM_KEYS) for field in texts if field not in columns)
         return has_system or bool(columns[1:] and texts[1:])
 
-    @staticmethod
-    def _is_beside(field: Field, columns: list[Field], keys: Sequence[str] = REQUEST_KEYS) -> bool:
-        """Tell whether a field belongs to a request key, such as `system`, that sits beside or above the messages."""
-        path = columns[0]
-        keys = [key for key in keys if key != "input" or list(map(usual, path)) == ["instruction"]]
-        return any(
-            field[:depth] == path[:depth] and usual(field[depth]) in keys
-            for depth in range(min(map(len, (field, path))))
-        )
+    def _is_beside(self, field: Field, columns: list[Field], keys: Sequence[str] = REQUEST_KEYS) -> bool:
+        """Tell whether a field is read with the columns: it is inside one, or it is a request key such as `system`."""
+        is_inside = keys is REQUEST_KEYS and any(field[: len(column)] == column for column in columns)
+        return is_inside or is_beside(field, columns, self.found.get(columns[0]) is not Holds.CONVERSATION, keys)
 
     def _likely(self) -> list[Field]:
         """Return the fields that could be the text, for records in which no field's name marks it."""

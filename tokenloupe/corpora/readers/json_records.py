@@ -1,6 +1,8 @@
 """Read JSON Lines, JSON arrays, and objects that wrap one list of records."""
 
 import json
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -14,15 +16,21 @@ from .corpus_file import MAX_DOCUMENT_SIZE, BrokenRecord, ColumnError, CorpusFil
 from .fields import Fields
 from .json_stream import JsonStream, not_json
 
-_SAMPLE = 100
+_SAMPLE, _FIRST = 100, 5
+
+
+class RepeatedKeys(dict[str, Any]):
+    """A record in whose text an object has one key twice. Python keeps the last value, but Arrow refuses the file."""
 
 
 def inspect(file: CorpusFile, options: ReadOptions, one_a_line: bool) -> CorpusFile:
     file = replace(file, format="json")
     first = JsonStream(file).peek()
-    if first == "[":
+    if one_a_line and _are_lines_objects(file):
+        file = replace(file, format="jsonl")
+    elif first == "[":
         file = replace(file, arrays_are_records=_are_arrays_records(file, one_a_line))
-        if not file.arrays_are_records and _is_row(next(_values(file), (0, None))[1]):
+        if not file.arrays_are_records and _most(map(_is_row, _first_values(file))):
             file = replace(file, frame="values", variant=("a frame by values",))
     elif one_a_line:
         file = replace(file, format="jsonl")
@@ -37,7 +45,7 @@ def _with_columns(file: CorpusFile, options: ReadOptions) -> CorpusFile:
     """Choose the columns. Unless the first records decide it, read them all, since a field may first appear late."""
     fields = Fields(options)
     for count, (_, record) in enumerate(records(file), 1):
-        fields.add(None if isinstance(record, BrokenRecord) else record)
+        fields.add_record(None if isinstance(record, BrokenRecord) else record)
         if count % _SAMPLE == 0 and fields.is_settled:
             break
     return fields.chosen_for(file)
@@ -71,9 +79,21 @@ def _are_arrays_records(file: CorpusFile, one_a_line: bool) -> bool:
 
 
 def _opens_with_messages(file: CorpusFile) -> bool:
-    start = [record for _, record in islice(_values(file), 2)]
+    start = _first_values(file)
     fits_in_memory = not file.compression and file.path.stat().st_size < MAX_DOCUMENT_SIZE
-    return fits_in_memory and is_conversation(start) and not any("text" in item for item in start if is_message(item))
+    messages = [item for item in start if is_message(item)]
+    are_messages = is_conversation(start) and 2 * len(messages) >= len(start)
+    return fits_in_memory and are_messages and not any("text" in message for message in messages)
+
+
+def _first_values(file: CorpusFile) -> list[Any]:
+    """Return enough values to outvote an odd one."""
+    return [record for _, record in islice(_values(file), _FIRST)]
+
+
+def _most(answers: Iterable[bool]) -> bool:
+    counts = Counter(answers)
+    return counts[True] > counts[False]
 
 
 def _wrapper(file: CorpusFile) -> str | None:
@@ -120,20 +140,34 @@ def _numbered(row: Any) -> Any:
 
 def looks_like_lines(file: CorpusFile) -> bool:
     """Tell whether a file of any name starts as JSON Lines does, with an object on each line."""
-    if not next(text.chunks(file)).lstrip().startswith('{"'):
-        return False
-    start = [record for _, record in islice(_lines(replace(file, skip_bad=True)), 5)]
-    return 2 * sum(isinstance(record, dict) for record in start) > len(start)
+    return next(text.chunks(file), "").lstrip().startswith('{"') and _are_lines_objects(file)
+
+
+def _are_lines_objects(file: CorpusFile) -> bool:
+    return _most(isinstance(record, dict) for _, record in islice(_lines(replace(file, skip_bad=True)), _FIRST))
 
 
 def _lines(file: CorpusFile) -> Records:
+    parse = _noting_repeated_keys if file.is_read_whole else json.loads
     for lines_before, line in enumerate(text.lines(file)):
         if line.strip():
             try:
-                record = text.undecodable(file, line) or json.loads(line)
+                record = text.undecodable(file, line) or parse(line)
             except (ValueError, RecursionError) as error:
                 record = text.bad_record(file, lines_before, not_json(error), line)
             yield lines_before, record
+
+
+def _noting_repeated_keys(line: str) -> Any:
+    repeats = []
+
+    def as_dict(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(keys := dict(pairs)) < len(pairs):
+            repeats.append(keys)
+        return keys
+
+    record = json.loads(line, object_pairs_hook=as_dict)
+    return RepeatedKeys(record) if repeats and isinstance(record, dict) else record
 
 
 def _values(file: CorpusFile) -> Records:

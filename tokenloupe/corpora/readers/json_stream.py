@@ -103,5 +103,9 @@ class JsonStream:
             yield
             if self.peek() not in {",", closing}:
                 raise broken(self._file, self.lines_before, "a comma or the closing bracket is missing")
-            self._skip(self.peek() == ",")
+            if self.peek() == ",":
+                self._skip(1)
+                comma = len(self.passed or ()) - 1
+                if self.peek() == closing and self.passed:  # No other program would load a copy with this comma.
+                    del self.passed[comma]
         self._skip(1)

@@ -164,7 +164,7 @@ def records(file: CorpusFile, rows: Iterator[Row]) -> Records:
     """Yield each row as a dict of the chosen columns. A file with no `columns` gives them all."""
     names, body = _names_and_body(file, rows)
     wanted = [name for (name,) in file.columns] + [name for name in names if file.has_examples and is_request_key(name)]
-    chosen = {name: names.index(name) for name in wanted or names}
+    chosen = {name: names.index(name) for name in (names if file.is_read_whole else wanted or names)}
     needed = max((names.index(name) for (name,) in file.columns), default=0) + 1
     for row in body:
         record = {name: row.cells[index] for name, index in chosen.items() if index < len(row.cells)}

@@ -1,7 +1,6 @@
 """Extract a record's documents: each value of the chosen columns, and each message of a conversation."""
 
 import json
-import math
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -63,7 +62,8 @@ def texts_of(file: CorpusFile, record: Any, skipped: Counter[str]) -> list[str]:
 def _texts(value: Any, skipped: Counter[str]) -> list[str]:
     if isinstance(value, list) and conversations.is_content(value):
         return [conversations.text_of_parts(value, skipped)]
-    return [_text(item, skipped) for item in _flattened([value])]
+    items = _flattened([value])
+    return [_text(turn, skipped) for item in items for turn in conversations.messages_of_exchange(item) or [item]]
 
 
 def _text(value: Any, skipped: Counter[str]) -> str:
@@ -71,7 +71,7 @@ def _text(value: Any, skipped: Counter[str]) -> str:
         return value
     if conversations.is_message(value):
         return conversations.text_of(value, skipped)
-    if value is None or (isinstance(value, float) and math.isnan(value)):  # pandas writes a missing value as NaN.
+    if conversations.is_missing(value):
         return ""
     if isinstance(value, int | float):  # An answer may be a bare number.
         return json.dumps(value)

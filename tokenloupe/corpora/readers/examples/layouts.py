@@ -14,6 +14,8 @@ PAIRS = [
 """The fields that hold a preference pair's answers. In ms-swift, the chosen answer is the conversation's last turn."""
 _PROMPTS = ("instruction", "prompt", "query", "question", "problem", "input")
 _REPLIES = ("completion", "output", "response", "answer", "solution")
+_LABELS = ("answer", "solution")
+"""A text with one of these names beside a conversation is what a reward checks, and not the conversation's reply."""
 ANSWERS = frozenset([*_REPLIES, *(name for pair in PAIRS for name in pair)])
 
 
@@ -22,10 +24,18 @@ def usual(name: str) -> str:
     return name if name == "systemInstruction" else name.strip().lower()
 
 
-def example_fields(names: Collection[str], conversations: Sequence[Field]) -> list[Field]:
+def is_reply(field: Field) -> bool:
+    """Tell whether a field's name marks an answer, or the message in a logged response of Chat Completions."""
+    return field[-2:] == ("choices", "message") or not ANSWERS.isdisjoint(map(usual, field[-1:]))
+
+
+def example_fields(
+    names: Collection[str], conversations: Sequence[Field], answered: Collection[Field] = ()
+) -> list[Field]:
     """Return the prompt's field, if any, and then the answers' fields. Return none if the records are not examples.
 
     `names` are the fields at the top of the records, and `conversations` those that hold messages, however deep.
+    `answered` are the conversations that end with the assistant's turn, and so need no reply from another field.
 
     >>> example_fields(["id", "instruction", "input", "output"], [])
     [('instruction',), ('output',)]
@@ -33,13 +43,18 @@ def example_fields(names: Collection[str], conversations: Sequence[Field]) -> li
     [('input', 'messages'), ('preferred_output',), ('non_preferred_output',)]
     """
     own = {usual(name): (name,) for name in sorted(names, key=lambda name: (name == usual(name), name))}
-    chats = [field for field in conversations if not ANSWERS.intersection(map(usual, field[-1:]))]
+    logged = [field for field in conversations if is_reply(field)]
+    chats = [field for field in conversations if field not in logged]
     prompts = chats if len(chats) == 1 else [own[name] for name in _PROMPTS if name in own][:1]
     for pair in PAIRS:
         if all(name in own for name in pair) and (prompts or pair[1:]):
             return [*prompts, *(own[name] for name in pair)]
-    # A string beside a whole conversation is a label, such as the `answer` that a reward checks.
-    replies = [name for name in _REPLIES if name in own and (name == "completion" or not chats)]
+    if len(chats) == len(logged) == 1 and not any(usual(logged[0][-1]) in pair for pair in PAIRS):
+        return [*chats, *logged]
+    replies = [name for name in _REPLIES if name in own]
+    if chats:
+        is_open = not any(chat in answered for chat in chats)
+        replies = [name for name in replies if name == "completion" or (is_open and name not in _LABELS)]
     if prompts and replies:
         return [*prompts, own[replies[0]]]
     return list(conversations) if len(conversations) == 1 else []
