@@ -33,7 +33,7 @@ PLANTED = [
     (chat("When is high tide?", "<think>Hm.</think> At noon.", id=2, score=0.5), ["duplicate"]),
     ({"messages": [{"role": "narrator", "content": "Once"}]}, ["refused"]),
     (chat("Hi", "Hello", "And now?"), ["unanswered"]),
-    (chat("A wave \ud83c", "Yes."), ["lost_text"]),
+    (chat("A wave \ud83c", "Yes."), ["unloadable"]),
     ({"other": 1}, ["refused"]),
 ]
 
@@ -47,11 +47,11 @@ def test_each_planted_fault_is_named_and_the_rest_is_kept_byte_for_byte(tmp_path
     for number, kinds in enumerate([*(kinds for _, kinds in PLANTED), ["refused"]], 1):
         for kind in kinds:
             expected.setdefault(kind, []).append(f"{path}:{number}")
-    assert (done.status, report["ok"], report["records"], report["kept"]) == (1, False, 12, 3)
+    assert (done.status, report["ok"], report["records"], report["kept"]) == (1, False, 12, 2)
     assert {each["kind"]: each["where"] for each in report["findings"]} == expected
     assert "2 would lose the end token, and 1 would lose the whole answer" in report["findings"][0]["message"]
 
-    assert keep.read_bytes() == b"\xef\xbb\xbf" + lines[0] + lines[8] + lines[9]
+    assert keep.read_bytes() == lines[0] + lines[8]  # `json` refuses a byte-order mark.
     rejected = list(map(json.loads, rejects.read_text().splitlines()))
     assert [(each["record"], each["kinds"]) for each in rejected[:7]] == PLANTED[1:8]
     assert (rejected[-1]["record"], rejected[-1]["tokens"]) == ('{"messages": [cut off', None)

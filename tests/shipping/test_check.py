@@ -18,6 +18,10 @@ from .models import CHAT, CLOSE, FORMATS, SIZE, template_processing
 pytestmark = [pytest.mark.filterwarnings("ignore::UserWarning"), pytest.mark.xdist_group("shipping")]
 
 
+def prompting(header):
+    return "{% if add_generation_prompt %}" + header + "{% endif %}"
+
+
 @pytest.fixture
 def found(monkeypatch):
     """The findings by kind, short of the one that takes seconds to start transformers."""
@@ -79,15 +83,40 @@ def test_a_control_token_that_lost_its_mark_is_split(models, found):
 @pytest.mark.parametrize(
     "template",
     [
-        "{% for m in messages %}<|{{ m.role }}|>\n{{ m.content }}{{ eos_token }}{% endfor %}",
+        "{% for m in messages %}<|{{ m.role }}|>\n{{ m.content }}{{ eos_token }}{% endfor %}"
+        + prompting("<|assistant|>"),
         "{% for m in messages %}[INST] <<SYS>> <tools>{{ m.content }}</tools> {{ eos_token }}{% endfor %}{# <|x|> #}",
-        "{% for m in messages %}<|close|>{{ m.role }}{{ m.content }}{% endfor %}",
-        "{% for m in messages %}{{ m.role }}: {{ m.content }}\n{% endfor %}",
+        "{% for m in messages %}{{ m.content }}{{ '<|open|>' if m.role == 'user' else eos_token }}{% endfor %}",
     ],
-    ids=["Zephyr's roles", "markers that are text", "the next turn ends it", "no control token"],
+    ids=["Zephyr's roles", "markers that are text", "the question ends with the header"],
 )
 def test_usual_templates_raise_no_alarm(template, models, found):
     assert not found(models.save(chat_template=template))
+
+
+@pytest.mark.parametrize("turn", ["<|close|>{{ m.role }}{{ m.content }}", "{{ m.role }}: {{ m.content }}\n"])
+def test_an_answer_with_no_end_token_is_an_error_only_for_training(turn, models, found):
+    folder = models.save(chat_template="{% for m in messages %}" + turn + "{% endfor %}" + prompting("assistant"))
+    assert {kind: finding.severity for kind, finding in found(folder).items()} == {"end_not_trained": "warning"}
+    assert [finding.severity for finding in check_model(load(folder), is_for_training=True).findings] == ["error"]
+
+
+def test_config_json_does_not_count_once_generation_config_json_exists(models, found):
+    folder = folder_of(models.save(eos_token="<|last|>", stops=[]), config={"eos_token_id": CLOSE})
+    assert not found(folder)
+    message = found(folder_of(folder, generation_config={"do_sample": True}))["stop_token"].message
+    assert "generation_config.json stops at no token" in message
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"model_type": "mllama", "text_config": {"vocab_size": SIZE - 1}},
+        {"model_type": "molmo2", "text_config": {"vocab_size": SIZE - 3, "additional_vocab_size": 3}},
+    ],
+)
+def test_rows_that_a_model_adds_to_its_vocab_size(config, models, found):
+    assert not found(folder_of(models.save(), config=config))
 
 
 def test_the_configs_of_a_model_that_also_sees(models, found):

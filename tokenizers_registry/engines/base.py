@@ -253,6 +253,10 @@ class Engine(ABC):
     def pieces(self, ids: Sequence[int]) -> list[bytes]:
         return [self.piece(id) or b"" for id in ids]
 
+    def has_entry(self, piece: str) -> bool:
+        """Tell whether the vocabulary has an entry for a text without white space, even if encoding never gives it."""
+        return piece.encode() in map(self.piece, range(self.size))
+
     def kind(self, id: int) -> Kind:
         if id == self.unknown_id:
             return Kind.UNKNOWN

@@ -19,6 +19,7 @@ STORED_LIMITS = ("truncation", "padding", "dropout")
 _CONFIG = "tokenizer_config.json"
 CONFIG_SETTINGS = ("model_max_length", "padding_side", "truncation_side", "clean_up_tokenization_spaces")
 _NO_LENGTH = 10**20
+_ADDED_ROWS = {"mllama": 8, "mllama_text_model": 8, "molmo2": 128, "molmo2_text": 128, "moshi": 1}
 _TEXT_MODELS = ("text_config", "llm_config", "language_config", "decoder")
 
 
@@ -36,7 +37,7 @@ class Declarations(NamedTuple):
     settings: Mapping[str, str] = {}
     """The `STORED_LIMITS` and `CONFIG_SETTINGS` that the files hold, with their values as text."""
     rows: int | None = None
-    """The model's `vocab_size`."""
+    """How many ids the model has embeddings for, which is usually its `vocab_size`."""
     problem: str = ""
     """Why the model's configs could not be downloaded or read."""
 
@@ -106,8 +107,14 @@ def _with_model_configs(own: Declarations, files: ModelFiles, engine: Engine) ->
         encoded = [engine.encode(text, False).tolist() for text in texts]
         if ids := ids + [stop_ids[0] for stop_ids in encoded if len(stop_ids) == 1]:
             stops[name] = tuple(ids)
-    rows = (model or {}).get("vocab_size")
-    return own._replace(stops=stops, rows=rows if type(rows) is int else None)
+    return own._replace(stops=stops, rows=_rows(model or {}))
+
+
+def _rows(config: dict[str, Any]) -> int | None:
+    """Return how many ids a model has embeddings for. Some models add rows to `vocab_size`, as for an image token."""
+    size = config.get("vocab_size")
+    added = config.get("additional_vocab_size", _ADDED_ROWS.get(str(config.get("model_type")), 0))
+    return size + (added if type(added) is int else 0) if type(size) is int else None
 
 
 def _text_model(file: TokenizerFile | None) -> dict[str, Any] | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from tokenizers_registry import Tokenizer, UserError
 
-from ..corpora import Completion, Corpus, readers
+from ..corpora import Corpus, readers
 from ..counting import Count, Counting
 from ..document_lengths import measure_lengths
 from ..parallel import Progress
@@ -68,9 +68,9 @@ def _of_requests(
 
 
 def _requests(corpus: Corpus, skipped: Counter[str]) -> Iterator[tuple[str, Any]]:
-    """Yield each request with its place. Of a prompt and its completion, only the prompt is sent."""
+    """Yield each request with its place. A reply that has a column of its own was not sent."""
     for file in corpus.files:
         for number, documents in enumerate(readers.by_record(file, skipped), 1):
             for document in documents:
                 if not isinstance(document, UserError):  # The reader has counted a broken record as skipped.
-                    yield f"{file.name}:{number}", document.prompt if isinstance(document, Completion) else document
+                    yield f"{file.name}:{number}", document if isinstance(document, str) else document.sent

@@ -72,6 +72,11 @@ class HuggingFaceEngine(Engine):
         is_literal = added and set(added.content) != {self.pipeline.marker}
         return added.content.encode() if added and is_literal else self.pipeline.bytes_of(spelling)
 
+    def has_entry(self, piece: str) -> bool:
+        if not piece.isascii():  # Only ASCII is spelled in the same way in every model's alphabet.
+            return super().has_entry(piece)
+        return self.tokenizer.token_to_id(piece) is not None
+
     def meaning(self, id: int) -> bytes | None:
         piece, pipeline = self.piece(id), self.pipeline
         if piece is None or id in pipeline.added or pipeline.is_byte_level or pipeline.marker:

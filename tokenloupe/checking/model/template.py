@@ -56,8 +56,7 @@ def _split_markers(subject: Subject) -> list[str]:
     by_design = _ZEPHYR_ROLES if {"<|user|>", "<|assistant|>"} <= set(split) else set()
     sure = {marker for marker in split if CONTROL.fullmatch(marker) and marker not in by_design}
     # Any other marker is a fault only if the vocabulary has an entry for it, which encoding fails to produce.
-    entries = set(map(engine.piece, range(engine.size))) if len(sure) < len(split) else set()
-    return [marker for marker in split if marker in sure or marker.encode() in entries]
+    return [marker for marker in split if marker in sure or engine.has_entry(marker)]
 
 
 def stop_token(subject: Subject) -> Iterator[Finding]:

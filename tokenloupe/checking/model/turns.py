@@ -63,7 +63,7 @@ def generation_prompt(subject: Subject) -> Iterator[Finding]:
             "The chat template writes the assistant's header even with add_generation_prompt=False, so every training "
             "example ends with a second, empty answer. Write the header only {% if add_generation_prompt %}."
         )
-    elif header.startswith(opening) and (missing := header.removeprefix(opening).strip()):
+    elif header != before_question and header.startswith(opening) and (missing := header[len(opening) :].strip()):
         message = (
             f"The chat template starts each answer with {missing!r}, but does not write that for "
             "add_generation_prompt=True, so the model may go on as the user. End the template with that header, "

@@ -95,7 +95,7 @@ class Rules:
 
     def dropped_in(self, text: str) -> set[str]:
         """Return the text's characters that vanish in encoding, because the vocabulary lacks some of their bytes."""
-        if self.tokenizer.engine.always_lossless:
+        if self.tokenizer.engine.always_lossless or self.tokenizer.engine.only_normalizes:
             return set()
         characters = set(text)
         self._dropped.update(filter(self._vanishes, characters - self._tried))

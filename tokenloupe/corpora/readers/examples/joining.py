@@ -35,6 +35,10 @@ class Completion(NamedTuple):
     prompt: str
     completion: str
 
+    @property
+    def sent(self) -> str:
+        return self.prompt
+
 
 class Conversation(dict[str, Any]):
     """A request in the shape of Chat Completions, in which a turn that is not trained on has a `weight` of 0.
