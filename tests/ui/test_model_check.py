@@ -29,6 +29,9 @@ def test_findings_and_under_trained_tokens_of_a_hub_model(visit, hub, public_app
     button(page, "Use mistral-v1").click()
     expect(page.locator(".check-result")).to_contain_text("No fault was found in what could be checked")
     expect(page.locator(".suspects")).to_have_count(0)
+    expect(page.locator(".vocabulary .headline")).to_contain_text("mistral-v1 has 32,000 entries. Of those, ")
+    expect(page.locator(".unchecked ul")).to_be_hidden()
+    expect(page.locator(".unchecked ul")).not_to_contain_text("stop_token")
 
     stranger = Visitor(public_app.url)
     assert stranger.call("vocabulary_facts", tokenizer="org/tuned")["weights"] == ""

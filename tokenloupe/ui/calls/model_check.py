@@ -1,5 +1,6 @@
 """The Vocabulary tab's calls that check a tokenizer and rank its under-trained tokens."""
 
+import re
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -7,7 +8,7 @@ from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.system import megabytes
 
 from ...api.marks import TokenizerName
-from ...checking.model import Embeddings, ModelReport, check_model, find_untrained, is_one_byte
+from ...checking.model import KINDS, Embeddings, ModelReport, check_model, find_untrained, is_one_byte
 from ..server.context import RequestContext
 from ..server.declaring import call
 from ..server.jobs import Job
@@ -26,7 +27,12 @@ def tokenizer_findings(context: RequestContext, tokenizer: TokenizerName) -> dic
         report = check_model(loaded)
         if not loaded.declarations().problem:  # Do not cache a failure to reach the Hub.
             _reports[loaded] = report
-    return {"findings": list(map(worded_finding, report.findings)), "unchecked": report.unchecked}
+    return {"findings": list(map(worded_finding, report.findings)), "unchecked": list(map(_plainly, report.unchecked))}
+
+
+def _plainly(sentence: str) -> str:
+    """Drop the kinds' names from a sentence. They serve only the command line's `--allow`."""
+    return re.sub(rf" \((?:{'|'.join(KINDS)})\)", "", sentence)
 
 
 @call("loading")

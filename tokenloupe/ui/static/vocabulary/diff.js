@@ -62,6 +62,7 @@ export function diffPanel(host) {
 
   /** @param {string} first @param {string} second */
   function show(first, second) {
+    if (first !== pair.first || second !== pair.second) job.forgetOutcome();
     pair = { first, second };
     fill(verdict);
     fill(details);

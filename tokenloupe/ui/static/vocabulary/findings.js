@@ -56,7 +56,7 @@ export function findingsPanel(host) {
     show(/** @type {{findings: Finding[], unchecked: string[]}} */ { findings, unchecked }) {
       const reasons = unchecked.map((sentence) => h("li.hint", {}, sentence));
       const title = h("summary", {}, "What could not be checked");
-      const skipped = h("details.unchecked", { open: !findings.length }, title, h("ul", {}, reasons));
+      const skipped = h("details.unchecked", {}, title, h("ul", {}, reasons));
       fill(found, verdictOf(findings, unchecked), findings.map(findingView), reasons.length > 0 && skipped);
     },
   });

@@ -5,6 +5,7 @@ import { externalLink, fill, h } from "../lib/dom.js";
 import { counted, integer, percent } from "../lib/format.js";
 import { chip } from "../lib/marks.js";
 import { entryLink, scriptLabel } from "./entries.js";
+import { headlineOf } from "./headline.js";
 
 /** `onBrowse` is given a subset, and the values of some of the browser's filters. */
 export function drawOverview(ui, found, onBrowse) {
@@ -15,9 +16,6 @@ export function drawOverview(ui, found, onBrowse) {
     ...(found.models.length ? { Models: found.models.join(", ") } : {}),
     Algorithm: found.algorithm,
     Size: counted(found.size, "id") + (found.entries < found.size ? `, ${integer(found.entries)} in use` : ""),
-    Normalizer: found.normalizer || "none",
-    "Split pattern": found.pattern ? h("code.pattern.scrolls", { tabindex: 0 }, found.pattern) : "none",
-    "Byte fallback": found.byte_fallback || "no",
     "Special tokens": found.special_count
       ? h(
           "div.pieces",
@@ -30,10 +28,15 @@ export function drawOverview(ui, found, onBrowse) {
     Source: found.link ? externalLink(found.link, found.link.replace("https://", "")) : "your own files",
     Licence: found.licence || (found.link ? "see its source" : "unknown"),
   };
-  fill(
-    ui.facts,
-    Object.entries(facts).map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
-  );
+  const stages = {
+    Normalizer: found.normalizer || "none",
+    "Split pattern": found.pattern ? h("code.pattern.scrolls", { tabindex: 0 }, found.pattern) : "none",
+    "Byte fallback": found.byte_fallback || "no",
+  };
+  const terms = (values) => Object.entries(values).map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]);
+  fill(ui.facts, terms(facts));
+  fill(ui.stages, terms(stages));
+  ui.headline.textContent = headlineOf(found);
 
   drawBars(
     ui.scripts,

@@ -75,6 +75,7 @@ export function untrainedPanel(host) {
 
   return (name, weights) => {
     tokenizer = name;
+    job.forgetOutcome();
     [host.hidden, look.hidden, rank.hidden] = [!weights, weights !== "catalog", true];
     say(cost, "");
     draw();
