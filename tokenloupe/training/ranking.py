@@ -38,7 +38,9 @@ def rank_in_catalog(
     Without `download`, only the catalog's downloaded tokenizers take part. `find` turns a name into a source.
     Counts in `known` are reused, and new ones are added to it.
     """
-    entries, known = catalog.entries().values(), {} if known is None else known
+    known = {} if known is None else known
+    # A reconstruction has no vocabulary to compare a size with, and is slow to count.
+    entries = [entry for entry in catalog.entries().values() if not entry.unofficial]
     # An entry of unknown size is gated, so downloading it would fail.
     names = [entry.name for entry in entries if entry.local_path() or (download and entry.vocab_size)]
     names += [report["extension"]["base"]] if report.get("extension") else []
