@@ -205,6 +205,8 @@ class Tokenization:
         return [self._decode(sequence) for sequence in self.sequences]
 
     def _decode(self, sequence: TokenSequence) -> str:
+        if not self.engine.has_ids:
+            raise NoIdsError
         ids = sequence.spans.ids
         is_sure = self.from_ids or (self.engine.always_lossless and Kind.SPECIAL not in self.engine.kinds[ids])
         return sequence.text if is_sure and sequence.cut is None else self.engine.decode(ids.tolist())

@@ -148,16 +148,19 @@ class _Role(IntEnum):
     IN_WORD = 1
     IDEOGRAPH = 2
     """A letter that gets no word markers, as in Chinese and Korean, or the ideographic full stop."""
-    WHITE_SPACE = 3
-    OTHER = 4
+    SPACE = 3
+    LINE_END = 4
+    OTHER = 5
 
 
 def _role(character: str) -> _Role:
     category = unicodedata.category(character)
     is_jamo = "\u1100" <= character <= "\u11ff"  # These compose into syllables, which are of another class.
     is_stable = matching(r"\p{NFC_QC=Y}")[code_points(character)][0] and not unicodedata.combining(character)
-    if character in " \t\n":
-        return _Role.WHITE_SPACE
+    if character == "\n":
+        return _Role.LINE_END
+    if character == "\t" or (category[0] == "Z" and is_stable):
+        return _Role.SPACE
     if is_jamo or not is_stable or category[0] == "C":
         return _Role.UNSAFE
     if _is_in_word(character):
@@ -168,7 +171,12 @@ def _role(character: str) -> _Role:
 
 
 _ROLES = character_table(_role)
-_STAND_INS = {_Role.IN_WORD.value: "a", _Role.IDEOGRAPH.value: "中"}
+_STAND_INS = {_Role.IN_WORD.value: "a", _Role.IDEOGRAPH.value: "中", _Role.OTHER.value: "a"}
+_IS_PLACE = np.zeros((len(_Role), len(_Role)), bool)
+"""Whether a text can be split between characters of two roles. A sign's marker depends on the space after it."""
+_IS_PLACE[_Role.IN_WORD, _Role.IDEOGRAPH :] = True
+_IS_PLACE[_Role.IDEOGRAPH, [_Role.SPACE, _Role.LINE_END]] = True
+_IS_PLACE[_Role.OTHER, _Role.LINE_END] = True
 
 
 def _stretches(text: str) -> Iterator[str]:
@@ -181,8 +189,7 @@ def _stretches(text: str) -> Iterator[str]:
     for offset in range(0, len(text), _BLOCK):
         roles = _ROLES[code_points(text[offset : offset + _BLOCK + 1])]
         before, after = roles[:-1], roles[1:]
-        ends_word = (before == _Role.IN_WORD) & (after > _Role.IN_WORD)
-        places = np.flatnonzero(ends_word | ((before == _Role.IDEOGRAPH) & (after == _Role.WHITE_SPACE)))
+        places = np.flatnonzero(_IS_PLACE[before, after])
         for end, role in zip((places + offset + 1).tolist(), before[places].tolist(), strict=True):
             yield stand_in + text[start:end]
             start, stand_in = end, _STAND_INS[role]
