@@ -2,4 +2,4 @@
 
 from .counts import Survey
 from .prices import PriceList
-from .rows import Row, counted_as, first_models, table_rows
+from .rows import Row, counted_as, first_models, known_models, table_rows

@@ -37,6 +37,11 @@ def first_models(access: Access) -> list[str]:
     return chosen or list(islice(at_hand, 2))
 
 
+def known_models(access: Access) -> dict[str, str]:
+    """Return the models of the short table, each with the name of its tokenizer, whether that is downloaded or not."""
+    return {model: entry.name for model in _KNOWN_MODELS if (entry := entry_for(model, access))}
+
+
 def table_rows(chosen: Mapping[str, str], own: Iterable[str], access: Access) -> list[Row]:
     """List the rows of the short table, and after them a row for each other tokenizer. The best known come first.
 
@@ -46,8 +51,8 @@ def table_rows(chosen: Mapping[str, str], own: Iterable[str], access: Access) ->
         access: What the visitor may reach.
     """
     at_hand = {name: entry for name, entry in catalog.entries().items() if entry.local_path()}
-    known = {model: entry.name for model in _KNOWN_MODELS if (entry := entry_for(model, access))}
-    short = {model: name for model, name in known.items() if name in at_hand} | {name: name for name in own}
+    short = {model: name for model, name in known_models(access).items() if name in at_hand}
+    short |= {name: name for name in own}
     in_panes = {_spelling(model): model for model in chosen}
     rows: dict[str, Row] = {}
     for model, tokenizer in [*short.items(), *chosen.items()]:

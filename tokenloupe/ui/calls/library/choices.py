@@ -20,6 +20,7 @@ from tokenizers_registry.sources import (
 )
 
 from ....corpora import corpus_entries, is_downloaded, presets
+from ....survey import known_models
 from ...server.context import LONGEST_NAME, RequestContext
 from ...server.declaring import call
 from ...server.jobs import Job
@@ -36,6 +37,7 @@ def list_tokenizers(context: RequestContext) -> list[dict[str, Any]]:
         {"name": item.name, **yours, "options": item.fields["options"], **item.fields["facts"]}
         for item in context.workspace.tokenizers.items()
     ]
+    in_short_table = set(known_models(context.limits.access).values())
     return uploads + [
         {
             "name": entry.name,
@@ -45,6 +47,7 @@ def list_tokenizers(context: RequestContext) -> list[dict[str, Any]]:
             "download_bytes": entry.download_bytes,
             "is_tried": entry.is_tried,
             "best_known": best_known_model(entry),
+            "in_short_table": entry.name in in_short_table,
             "is_offered": _is_offered(entry),
             "is_coming": _is_fetching.is_set() and _is_offered(entry),
             "own": isinstance(entry, registry.KeptEntry),

@@ -6,7 +6,15 @@ import { JobView } from "../../lib/job.js";
 import { tokenizers } from "../../lib/library.js";
 import { call } from "../../lib/server.js";
 
-/** @typedef {{name: string, best_known: string, at_hand: boolean, is_offered?: boolean, is_coming?: boolean, download_bytes?: number}} Listed */
+/**
+ * @typedef {object} Listed
+ * @property {string} best_known The name by which most people know it.
+ * @property {boolean} at_hand
+ * @property {boolean} [in_short_table]
+ * @property {boolean} [is_offered] Whether it can be downloaded.
+ * @property {boolean} [is_coming] Whether the server is fetching it by itself.
+ * @property {number} [download_bytes]
+ */
 
 const NAMED = 3;
 const CHECK_MILLISECONDS = 5000;
@@ -41,6 +49,7 @@ export function offerDownloads(host) {
     // A Space fetches them by itself when it starts.
     const areComing = missing.some((tokenizer) => tokenizer.is_coming);
     offer.hidden = !missing.length;
+    offer.classList.toggle("minor", !missing.some((tokenizer) => tokenizer.in_short_table));
     start.hidden = areComing;
     say(sentence, areComing ? `The server is fetching ${models}.` : `Not downloaded yet, and so not shown: ${models}.`);
     fill(start, `Download ${missing.length > 1 ? "them" : "it"} (${integer(Math.ceil(megabytes))} MB)`);

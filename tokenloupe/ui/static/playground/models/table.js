@@ -77,6 +77,7 @@ export class ModelTable {
     ui.surveyRetry.onclick = () => this.show(this.#input);
     ui.showAll.onclick = () => {
       this.#showsAll = !this.#showsAll;
+      ui.survey.classList.toggle("showing-all", this.#showsAll);
       this.#count();
       this.#draw();
     };
@@ -114,7 +115,8 @@ export class ModelTable {
     const builtIn = new Set(listed.filter(({ own }) => !own).map(({ name }) => name));
     const isListed = (/** @type {string} */ name) => listed.some((tokenizer) => tokenizer.name === name);
     for (const row of this.#rows) if (!builtIn.has(row.tokenizer)) this.#counts.delete(row.model);
-    for (const line of this.#ui.surveyLines.querySelectorAll("[data-bar]")) if (!isListed(line.dataset.bar)) line.remove();
+    for (const line of this.#ui.surveyLines.querySelectorAll("[data-bar]"))
+      if (!isListed(line.dataset.bar)) line.remove();
     this.#rows = this.#rows.filter((row) => isListed(row.tokenizer));
     this.#problems.clear();
     this.#countSoon();
