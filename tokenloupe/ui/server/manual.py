@@ -3,10 +3,12 @@
 import html
 import re
 from collections.abc import Collection
+from itertools import pairwise
 
 from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse, HTMLResponse
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from ... import shipped
 
@@ -24,6 +26,16 @@ pre, table {{ display: block; overflow: auto; border-collapse: collapse }}
 pre, code {{ background: #8882; border-radius: 4px; font-size: 14px }}
 pre {{ padding: 0.6rem }} pre code {{ background: none }}
 th, td {{ padding: 0.3rem 0.6rem; border-bottom: 1px solid #8885; text-align: start; vertical-align: top }}
+main {{ overflow-wrap: break-word }}
+@media (width < 600px) {{
+  thead {{ display: none }}
+  tbody, tr, td {{ display: block }}
+  tr {{ padding: 0.5rem 0; border-bottom: 1px solid #8885 }}
+  td {{ padding: 0.1rem 0; border: 0; text-align: start !important }}
+  td:empty {{ display: none }}
+  td:first-child {{ font-weight: 600 }}
+  td[data-heading]::before {{ content: attr(data-heading) ": "; font-size: 14px; font-weight: 400; opacity: 0.7 }}
+}}
 </style>
 <nav><a href="../../"><b>tokenloupe</b></a>{contents}</nav><main>{body}</main></html>"""
 
@@ -74,4 +86,22 @@ def _rendered(markdown: str) -> str:
     for index, token in enumerate(tokens):
         if token.type == "heading_open":
             token.attrSet("id", re.sub(r"[^\w -]", "", tokens[index + 1].content.lower()).replace(" ", "-"))
+    _name_the_cells(tokens)
     return str(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _name_the_cells(tokens: list[Token]) -> None:
+    """Give each cell of a table its column's heading. A phone shows a row as a list of cells, each with its heading."""
+    headings: list[str] = []
+    column = 0
+    for token, following in pairwise(tokens):
+        if token.type == "table_open":
+            headings = []
+        elif token.type == "tr_open":
+            column = 0
+        elif token.type == "th_open":
+            headings.append("".join(child.content for child in following.children or []))
+        elif token.type == "td_open":
+            if headings[column]:
+                token.attrSet("data-heading", headings[column])
+            column += 1
