@@ -6,6 +6,7 @@ from dataclasses import asdict
 from tokenizers_registry.sources import entry_for
 
 from .. import shipped
+from .server.first_scripts import scripts_at_start
 from .server.gateway import Gateway
 from .server.jobs import MOST_FOR_A_VISITOR
 from .server.routes import STATIC
@@ -17,7 +18,6 @@ def head(gateway: Gateway, theme_hash: str, first_models: list[str]) -> str:
         path.stem.split("-")[1].title(): path.read_text(encoding="utf-8")
         for path in sorted(shipped.EXAMPLE_TEXTS.glob("*.txt"))
     }
-    first_scripts = [path for folder in ("lib", "shell", "playground") for path in (STATIC / folder).rglob("*.js")]
     access = gateway.limits.access
     settings = {
         "limits": asdict(gateway.limits),
@@ -27,7 +27,7 @@ def head(gateway: Gateway, theme_hash: str, first_models: list[str]) -> str:
         "examples": examples,
         "firstModels": first_models,
         "firstTokenizers": [entry.name if (entry := entry_for(model, access)) else model for model in first_models],
-        "firstScripts": [path.relative_to(STATIC).as_posix() for path in first_scripts],
+        "firstScripts": scripts_at_start(),
         "themeHash": theme_hash,
     }
     settings_json = json.dumps(settings).replace("<", "\\u003c")

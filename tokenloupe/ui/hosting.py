@@ -29,6 +29,7 @@ from .calls.library import fetch_catalog
 from .calls.model_table import prepare_table
 from .server import tickets
 from .server.context import RequestContext
+from .server.first_scripts import Preloading
 from .server.gateway import Gateway
 from .server.guard import Guard
 from .server.routes import router
@@ -54,7 +55,7 @@ def gradio_options(gateway: Gateway, options: dict[str, Any]) -> dict[str, Any]:
         check_installed()
     hosts = options.get("app_kwargs") or {}
     guard = Middleware(Guard, gateway, _foreign_page_test(options), http_api.check_call)
-    ours = [guard, Middleware(mcp.BasicLogin), Middleware(tickets.Exchange)]
+    ours = [guard, Middleware(mcp.BasicLogin), Middleware(tickets.Exchange), Middleware(Preloading)]
     options["app_kwargs"] = hosts | {
         "routes": [*router(gateway).routes, *(hosts.get("routes") or [])],
         "middleware": [*(hosts.get("middleware") or []), *ours],

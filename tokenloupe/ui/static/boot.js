@@ -1,7 +1,7 @@
 // Runs first, inlined in the head. It finds where the app's scripts are, and starts fetching those of the first screen.
 //
 // The page's own address does not tell: under <gradio-app> it is another site's. Gradio has by this time linked the
-// app's theme from the app's root.
+// app's theme from the app's root. On the app's own page, server/first_scripts.py has asked for the scripts already.
 {
   const holder = /** @type {HTMLElement} */ (document.getElementById("loupe-settings"));
   const { themeHash, firstScripts } = JSON.parse(holder.textContent ?? "");

@@ -1,0 +1,72 @@
+"""Have the browser fetch the first screen's scripts early, and all at once.
+
+Left alone, it would learn of them only after Gradio has started, and then one level of imports at a time.
+"""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from starlette.datastructures import MutableHeaders, QueryParams
+from starlette.routing import get_route_path
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from .routes import PREFIX, STATIC
+
+_IMPORT = re.compile(r'^(?:import|export) (?:[^";]* from )?"(\.[^"]+)";', re.MULTILINE)
+
+
+@cache
+def scripts_of(*parts: str) -> list[str]:
+    """List the scripts that these parts of the page need at their start. What they load with `import()` is left out.
+
+    >>> "lib/links.js" in scripts_of("shell"), "picture/save.js" in scripts_of("playground")
+    (True, False)
+    """
+    found = [STATIC.resolve() / part / "index.js" for part in parts]
+    for script in found:  # The list grows as it is read.
+        found += [imported for imported in _imports_of(script) if imported not in found]
+    return [script.relative_to(STATIC.resolve()).as_posix() for script in found]
+
+
+def _imports_of(script: Path) -> list[Path]:
+    names = dict.fromkeys(_IMPORT.findall(script.read_text(encoding="utf-8")))
+    return [(script.parent / name).resolve() for name in names]
+
+
+def scripts_at_start(tab: str | None = None) -> list[str]:
+    """List the scripts of a page that opens on this tab. Gradio starts the Playground whichever tab is open."""
+    other_tabs = {page.parent.name for page in STATIC.glob("*/index.html")} - {"shell", "playground"}
+    return scripts_of("shell", tab, "playground") if tab in other_tabs else scripts_of("shell", "playground")
+
+
+class Preloading:
+    """Middleware that names the scripts in the page's own HTML. Gradio adds our head only once it has started."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or scope["method"] != "GET" or get_route_path(scope) != "/":
+            await self._app(scope, receive, send)
+            return
+        # With a low priority, they are fetched in the pauses between Gradio's own scripts.
+        links = "".join(
+            f'<link rel="modulepreload" fetchpriority="low" href=".{PREFIX}/static/{script}">'
+            for script in scripts_at_start(QueryParams(scope["query_string"]).get("tab"))
+        )
+        held: list[Message] = []
+
+        async def send_with_links(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                held.append(message)
+                return
+            if held:
+                start = held.pop()
+                if message["type"] == "http.response.body" and not message.get("more_body"):
+                    message["body"] = message.get("body", b"").replace(b"</head>", f"{links}</head>".encode(), 1)
+                    MutableHeaders(scope=start)["content-length"] = str(len(message["body"]))
+                await send(start)
+            await send(message)
+
+        await self._app(scope, receive, send_with_links)
