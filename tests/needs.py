@@ -1,4 +1,4 @@
-"""What some tests need of the machine: the mirror, the Hub or Chromium.
+"""What some tests need of the machine: the mirror, the Hub or a browser.
 
 Without it they skip, with the reason. Under `CI=true` they fail instead, unless `TOKENLOUPE_TESTS_WITHOUT` excuses
 the kind, as in `TOKENLOUPE_TESTS_WITHOUT=mirror,chromium`.
@@ -68,7 +68,7 @@ def fresh_home(folder):
 
 
 def lacking(reason, kind=None):
-    """Skip the test for want of something, or fail it in CI. `kind` is `mirror`, `hub` or `chromium`."""
+    """Skip the test for want of something, or fail it in CI. `kind` is `mirror`, `hub` or the name of a browser."""
     excused = [word.strip() for word in os.environ.get("TOKENLOUPE_TESTS_WITHOUT", "").split(",")]
     if os.environ.get("CI", "").lower() == "true" and kind not in excused:
         pytest.fail(reason, pytrace=False)
