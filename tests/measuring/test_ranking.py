@@ -8,7 +8,7 @@ from tokenizers_registry import UserError
 from tokenloupe import export, leaderboard
 from tokenloupe.corpora import CorpusInfo, corpus_entries
 from tokenloupe.measuring.results import Result, Results, TokenizerInfo
-from tokenloupe.ranking import Filter, View, findings, long_rows, measures, select, wide_fields, wide_rows
+from tokenloupe.ranking import Filter, View, findings, headline, long_rows, measures, select, wide_fields, wide_rows
 
 CORPORA = [CorpusInfo("prose", "prose", "p"), CorpusInfo("code", "code", "c", is_code=True)]
 THAI, FRENCH, ENGLISH = (
@@ -81,7 +81,9 @@ def test_ranks_ties_and_reasons(view):
     assert shown.standings[1].mean == pytest.approx(math.sqrt(10_000 * 2500))
     assert [row["rank"] for row in long_rows(View(shown.board, Filter("THIRD")))] == [3, 3]
     assert findings.pareto_front(shown) == ["third", "even"]
-    assert findings.headline(shown) == "On prose and code, even and uneven are cheapest: 20% fewer tokens than third."
+    assert (
+        headline(shown) == "On prose and code, even and uneven need the fewest tokens. The next, third, needs 25% more."
+    )
 
 
 @pytest.mark.parametrize("weights", ["70,30", "70%, 30%", "0.7 0.3", [7, 3]])
@@ -98,7 +100,7 @@ def test_weights_decide_the_order(view, weights):
         ("a", 2, pytest.approx(340 / 200)),
         ("c", 3, pytest.approx(1235 / 200)),
     ]
-    assert findings.headline(shown) == "On 70% prose and 30% code, b is cheapest: 41% fewer tokens than a."
+    assert headline(shown) == "On 70% prose and 30% code, B needs the fewest tokens. The next, a, needs 70% more."
 
 
 def test_a_corpus_with_no_weight_is_not_needed_and_a_repeated_one_adds_up(view):
@@ -154,19 +156,22 @@ FIELD = {
         (
             FIELD,
             {},
-            ", encoders aside, llama-4 is cheapest: 20% fewer tokens than llama-3, "
-            "and 50% fewer than o200k_base (GPT-5).",
+            ", encoders aside, Llama 4 Scout needs the fewest tokens: 50% fewer than GPT-5.",
         ),
-        (FIELD, {"search": "llama"}, ", of those shown, llama-4 is cheapest: 20% fewer tokens than llama-3."),
+        (FIELD, {"search": "llama"}, ", of those shown, Llama 4 Scout needs the fewest tokens: 50% fewer than GPT-5."),
         (
             FIELD,
             {"kind": "encoder"},
-            ", of those shown, xlm-roberta is cheapest: 90% fewer tokens than roberta. "
-            "It changes 15.0% of the documents.",
+            ", of those shown, XLM-R needs the fewest tokens: 75% fewer than GPT-5. "
+            "XLM-R changes 15.0% of the documents.",
         ),
-        (FIELD, {"kind": "encoder", "lossless_only": True}, ", of those shown, roberta ranks 5 of 5."),
-        ({"a": [100_000] * 2, "b": [100_001] * 2}, {}, ", a is cheapest: under 0.1% fewer tokens than b."),
-        ({"a": [1, 1], "b": [1, 1], "c": [2, 2]}, {}, ", a and b are cheapest: 50% fewer tokens than c."),
+        (FIELD, {"kind": "encoder", "lossless_only": True}, ", of those shown, RoBERTa ranks 5 of 5."),
+        (
+            {"a": [100_000] * 2, "b": [100_001] * 2},
+            {},
+            ", a needs the fewest tokens. The next, b, needs under 0.1% more.",
+        ),
+        ({"a": [1, 1], "b": [1, 1], "c": [2, 2]}, {}, ", a needs the fewest tokens. The next, c, needs 100% more."),
         (
             {"a": [1, 1], "b": LOSSY},
             {"measure": "lossless"},
@@ -175,7 +180,7 @@ FIELD = {
     ],
 )
 def test_the_headline_speaks_of_what_is_shown(view, rows, options, sentence):
-    assert findings.headline(view(rows, **options)) == f"On prose and code{sentence}"
+    assert headline(view(rows, **options)) == f"On prose and code{sentence}"
 
 
 def test_fairness_needs_every_selected_language(view):
@@ -227,7 +232,7 @@ def test_a_measure_that_does_not_apply_is_empty_and_says_why(view):
     assert board.empty == {"flores/tha_Thai": "it is written without spaces between words"}
     assert board.standings[0].rank == 1
     assert "not a parallel corpus" in select(["cc100/fr"], Results()).board("premium").empty["cc100/fr"]
-    assert "the baseline is not measured" in findings.headline(view({"a": [1, 1]}, "relative"))
+    assert "the baseline is not measured" in headline(view({"a": [1, 1]}, "relative"))
 
 
 @pytest.mark.parametrize("search", ["[a-z]+9", "*?", "\\"])

@@ -12,7 +12,7 @@ from tokenloupe import leaderboard, measure, shipped
 from tokenloupe.api.caller import Caller
 from tokenloupe.corpora import open_corpus
 from tokenloupe.measuring.results import stats
-from tokenloupe.ranking import findings
+from tokenloupe.ranking import findings, headline
 
 THAI, ENGLISH = "flores/tha_Thai", "flores/eng_Latn"
 
@@ -30,7 +30,7 @@ def saving(name, other):
 def test_a_search_for_several_compares_them_by_the_typed_names():
     shown = view(search="Gemini, DeepSeek, Qwen, GPT-5, Claude 2, nonesuch")
     qwen, gemini, deepseek = (saving(name, "o200k_base") for name in ("qwen3.5", "gemma-3", "deepseek-v3"))
-    assert findings.headline(shown) == (
+    assert headline(shown) == (
         f"Against GPT-5, Qwen3.5 needs {qwen} fewer tokens, Gemini {gemini} fewer and DeepSeek {deepseek} fewer, "
         "on Thai."
     )
@@ -42,7 +42,7 @@ def test_a_search_for_several_compares_them_by_the_typed_names():
 
 def test_a_shortlist_hides_no_loss_and_no_gap():
     shown = view(tokenizers=["XLM-R", "T5", "BLOOM", "GPT-4"], baseline="ChatGPT")
-    first, *notes = findings.headline(shown).split(". ")
+    first, *notes = headline(shown).split(". ")
     assert first.startswith("Against ChatGPT, XLM-R needs")
     assert f"and GPT-4 {saving('cl100k_base', 'o200k_base')} more" in first
     assert [note[:15] for note in notes] == ["XLM-R changes 6", "T5 is unranked:", "BLOOM is not me"]
@@ -98,7 +98,7 @@ def test_a_corpus_of_weight_0_counts_in_no_loss_and_no_rank():
 def test_normalizing_is_no_loss(home, tmp_path):
     shown = view(["cc100/ar"], tokenizers=["qwen3"])
     assert shown.standings[0].lossless < 1
-    assert "changes" not in findings.headline(shown)
+    assert "changes" not in headline(shown)
     assert "NFC" in findings.normalizing_note(shown)
 
     (code := tmp_path / "accents.py").write_text("name = 'e\u0301'\n", encoding="utf-8")

@@ -15,14 +15,15 @@ def table(ran):
 
 
 def test_the_table_folds_rows_and_shows_the_mean_that_it_ranks_by():
-    ran = run("leaderboard", *MIX, "--baseline", "Llama 3.1", "--search", "mistral-v")
+    ran = run("leaderboard", *MIX, "--baseline", "Llama 3.1", "--search", "mistral-v", "--wide")
     rows = run("leaderboard", *MIX, "--baseline", "Llama 3.1", "--search", "mistral-v", "--json").json
-    (shown,) = table(ran)
+    baseline, shown = table(ran)
+    assert (baseline["model"], baseline["vs Llama 3.1"], shown["#"]) == ("Llama 3.1", "baseline", "2")
     assert sorted([shown["tokenizer"], *shown["same counts"].split(", ")]) == sorted({row["tokenizer"] for row in rows})
     assert len(rows) == 6
-    assert shown["mean"] == f"{rows[0]['value'] ** 0.7 * rows[1]['value'] ** 0.3:.4f}" == f"{rows[0]['mean']:.4f}"
-    assert (shown["in"], shown["models"][:10]) == ("Thai", "Mistral 7B")
-    assert "Tokens relative to llama-3 (relative)" in ran.errors
+    assert shown["mean"] == f"{rows[0]['value'] ** 0.7 * rows[1]['value'] ** 0.3:.3f}" == f"{rows[0]['mean']:.3f}"
+    assert (shown["worst in"], shown["models"][:10]) == ("Thai", "Mistral 7B")
+    assert "Tokens relative to Llama 3.1 (relative)" in ran.errors
     assert "On 70% Thai and 30% English, of those shown," in ran.errors
 
 

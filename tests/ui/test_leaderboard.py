@@ -2,7 +2,6 @@ import csv
 import json
 import threading
 
-import pytest
 from gradio_client import Client
 from playwright.sync_api import expect
 
@@ -38,20 +37,22 @@ def test_rows_fold_and_the_sentence_and_plots_follow_the_filters(visit, home):
     page = visit("?tab=leaderboard")
     assert ["mistral-v1", "mistral-v3", "mistral-v7"] in map(sorted, rows(page))
     expect(row(page, "o200k_base")).to_contain_text("GPT-4o")
+    expect(row(page, "bert-base-cased")).to_have_count(0)
+    page.select_option("#kind", "all")
     expect(row(page, "bert-base-cased")).to_contain_text("Unranked: loses")
     assert [each[0] for each in rows(page)][:3] == list(leaderboard().drop_duplicates("mean").tokenizer[:3])
 
     page.select_option("#kind", "encoder")
     page.check("#lossless-only input")
     page.fill("#search-bar input", "META")
-    assert rows(page) == [["roberta"]]
-    expect(headline(page)).to_contain_text("of those shown, roberta ranks")
-    expect(page.locator('[data-plot="heat-map"] .ytick')).to_have_text(["RoBERTa"])
-    expect(page.locator('[data-plot="costs"] .ytick')).to_have_text(["RoBERTa"])
+    assert rows(page) == [["o200k_base"], ["roberta"]]
+    expect(headline(page)).to_contain_text("of those shown, GPT-5 needs the fewest tokens")
+    expect(page.locator('[data-plot="heat-map"] .ytick')).to_have_text(["GPT-5", "RoBERTa"])
+    expect(page.locator('[data-plot="tokens"] .ytick')).to_have_text(["GPT-5", "RoBERTa"])
 
     page.select_option("#kind", "")
     page.fill("#search-bar input", "Llama-3.1-8B")
-    assert rows(page)[0][0] == "llama-3"
+    assert rows(page)[1][0] == "llama-3"
     page.fill("#search-bar input", "[a-z]+9")
     expect(page.locator("#leaderboard")).to_contain_text("No tokenizer matches")
     expect(page.locator(".pictures")).to_be_hidden()
@@ -59,7 +60,7 @@ def test_rows_fold_and_the_sentence_and_plots_follow_the_filters(visit, home):
 
 def test_unranked_rows_stay_last_under_any_sort(visit):
     page = visit("?tab=leaderboard&c=cc100/zh-Hans&c=code/python")
-    for head in ["Tokenizer", "Mean", "Mean", "Vocabulary", "Lossless", "Lossless", "Python"]:
+    for head in ["Model", "Mean", "Mean", "Vocabulary", "Lossless", "Lossless", "Python"]:
         page.locator("#leaderboard th").get_by_role("button", name=head).first.click()
         unranked = page.locator(ROWS).evaluate_all("rows => rows.map(row => row.classList.contains('unranked'))")
         assert unranked == sorted(unranked) and len(set(unranked)) == 2
@@ -72,12 +73,10 @@ def test_a_link_restores_every_setting_and_exports_are_the_table(visit, home):
     page.locator("#weights").get_by_label("English").fill("30")
     page.select_option("#measure select", "relative")
     pick(page.get_by_role("combobox", name="Baseline"), "llama-3")
-    expect(page.locator("#leaderboard thead")).to_contain_text("times llama-3")
+    expect(page.locator("#leaderboard thead")).to_contain_text("times Llama 3")
     page.fill("#search-bar input", "mistral")
     page.select_option("#kind", "chat")
     button(page.locator("#leaderboard"), "Vocabulary").click()
-    unfold(page, "Converter")
-    page.get_by_label("Price per million tokens").fill("3")
     expect(headline(page)).to_contain_text("On 70% Thai and 30% English")
     shown = rows(page)
     button(page, "Copy link").click()
@@ -86,7 +85,6 @@ def test_a_link_restores_every_setting_and_exports_are_the_table(visit, home):
     assert rows(again) == shown
     assert again.locator("#leaderboard").inner_text() == page.locator("#leaderboard").inner_text()
     expect(again.locator('#leaderboard [aria-sort="ascending"]')).to_have_text("Vocabulary")
-    expect(again.locator("#converter summary")).to_contain_text("3 a million")
 
     expected = leaderboard(["flores/tha_Thai", "flores/eng_Latn"], "relative", baseline="llama-3", weights=[70, 30])
     table = list(csv.DictReader(downloaded(again, button(again, "CSV")).splitlines()))
@@ -97,6 +95,7 @@ def test_a_link_restores_every_setting_and_exports_are_the_table(visit, home):
     exported = json.loads(downloaded(again, button(again, "JSON")))
     assert [[each["tokenizer"], *each["same_counts"]] for each in exported] == shown
     assert len(downloaded(again, button(again, "Markdown")).splitlines()) == 2 + len(shown)
+    assert downloaded(again, button(again, "LaTeX")).count(r" \\") == 1 + len(shown)
     again.get_by_label("Form of the export").select_option("long")
     long = json.loads(downloaded(again, button(again, "JSON")))
     assert [each["tokenizer"] for each in long[::2]] == [name for names in shown for name in names]
@@ -133,23 +132,11 @@ def test_a_missing_corpus_and_a_failure_hide_nothing_for_good(visit):
     expect(page.locator(".leaderboard .notice:visible")).to_have_count(0)
 
 
-def test_evidence_and_the_converter(visit):
-    page = visit("?tab=leaderboard&c=cc100/zh-Hans")
+def test_evidence(visit):
+    page = visit("?tab=leaderboard&c=cc100/zh-Hans&kind=all")
     page.click('[data-tokenizer="xlm-roberta"] [data-corpus]')
     expect(page.locator("#evidence")).to_contain_text("， became ,")
     expect(page.locator("#evidence")).to_contain_text("ZERO WIDTH SPACE")
-
-    unfold(page, "Converter")
-    pick(page.get_by_label("Tokenizer to convert with"), "t5")
-    expect(page.locator("#converter .notice")).to_contain_text("t5 is lossy")
-    pick(page.get_by_label("Tokenizer to convert with"), "gpt2")
-    expect(page.locator("#converter .notice")).to_be_hidden()
-    page.get_by_label("Price per million tokens").fill("2")
-    millions = 1000 * leaderboard(["cc100/zh-Hans"]).set_index("tokenizer").value["gpt2"]
-    assert float(page.get_by_label("Tokens", exact=True).input_value()) == pytest.approx(millions, rel=1e-4)
-    expect(page.locator("#converter output")).to_contain_text(f"{2 * millions:,.2f}")
-    page.get_by_label("Tokens", exact=True).fill(str(3 * millions))
-    assert float(page.get_by_label("Size", exact=True).input_value()) == 3
 
 
 def test_an_own_corpus_is_shown_alone_and_a_button_adds_a_row(visit):
@@ -166,7 +153,7 @@ def test_an_own_corpus_is_shown_alone_and_a_button_adds_a_row(visit):
     button(page, "Measure").click()
 
     cell = '[data-corpus^="upload:${7}{{7}}.csv"]'
-    expect(headline(page)).to_contain_text("On upload:${7}{{7}}.csv")
+    expect(headline(page)).to_contain_text("On ${7}{{7}}.csv")
     expect(page.locator("#corpora .tag")).to_have_count(1)
     page.click(f'[data-tokenizer="llama-3"] {cell}')
     tokens = sum(len(publisher("llama-3").encode(text, True)) for text in ("the cat", MARKUP))
@@ -212,7 +199,8 @@ def test_a_hub_row_is_cancelled_then_measured_then_removed(visit, hub):
 
     start()
     expect(page.locator(".leaderboard .notice:visible").first).to_contain_text("acme/absent is left out")
-    expect(page.locator('[data-plot="costs"]')).to_contain_text("acme/board")
+    page.locator(".pictures").scroll_into_view_if_needed()
+    expect(page.locator(".pictures")).to_contain_text("acme/board")
     button(page, "Remove acme/board").first.dblclick()
     button(page, "Yes, remove").click()
     expect(row(page, "acme/board")).to_have_count(0)

@@ -156,7 +156,7 @@ def test_a_cancelled_upload_is_measured_later_and_deleted_for_good(visit, app):
     name = listed.get_attribute("data-own")
     listed.get_by_role("checkbox").check()
     button(page, "Measure").click()
-    expect(page.get_by_text(f"On {name}")).to_be_in_viewport()
+    expect(page.get_by_text("On later.csv")).to_be_in_viewport()
     page.click(f'[data-tokenizer="llama-3"] [data-corpus="{name}"]')
     tokens = sum(len(publisher("llama-3").encode(text, True)) for text in ("the cat", "sat down", "a dog", "ran"))
     expect(page.locator("#evidence dt:text-is('Tokens') + dd")).to_have_text(str(tokens))

@@ -22,7 +22,8 @@ from ..api.marks import IsChat, Limited, Text, TokenizerName
 from ..api.own_model import tokenizer_for
 from ..api.prefix import prefix as prefix_command
 from ..model_input import check_decoded_size
-from ..ranking import findings, measures
+from ..ranking import findings, measures, printed
+from ..ranking.differences import interval_on
 from .arguments import Models, Names, Size, TokenCount, Tokenizers
 
 Tool = Callable[..., Any]
@@ -154,25 +155,29 @@ def prefix(
 def leaderboard(
     caller: Caller,
     corpora: Names | None = None,
-    measure: str = measures.DEFAULT,
+    measure: list[str] | str = measures.DEFAULT,
     search: str = "",
     baseline: str = "",
     weights: list[float] | str | None = None,
     kind: str = "",
     tokenizers: Names | None = None,
     limit: Size | None = None,
+    intervals: bool = False,
+    latex: bool = False,
 ) -> dict[str, Any]:
+    caller.reads_findings = True
     options: dict[str, Any] = {"tokenizers": tokenizers, "baseline": baseline, "weights": weights, "kind": kind}
-    view, notices = leaderboard_command.run(caller, corpora, measure, search, **options)
-    board = view.board
+    view, notices = leaderboard_command.run(caller, corpora, measure, search, intervals=intervals, **options)
+    board, for_people = view.board, view.for_people
     notices = [*notices, findings.weights_meaning(board), findings.unmeasured_note(view).cause]
     answer = {
-        "finding": findings.headline(view),
+        "finding": f"{ranking.headline(for_people)} {findings.languages_compared(for_people)}".rstrip(),
         "measure": f"{board.measure.name}: {board.measure.description}",
         "better": "lower" if board.measure.lower_is_better else "higher",
-        **({"baseline": board.baseline} if view.uses_baseline else {}),
+        **({"baseline": board.baseline} if any(each.uses_baseline for each in view.by_measure) else {}),
         "corpora": [corpus.name for corpus in board.corpora],
         "rows": [_row(view, group) for group in view.groups],
+        **({"latex": printed.as_latex(for_people)} if latex else {}),
     }
     return with_notices(answer, notices)
 
@@ -195,7 +200,10 @@ def noted_in_first_row(rows: list[dict[str, Any]], notices: Iterable[str]) -> li
 
 def _row(view: ranking.View, group: ranking.Group) -> dict[str, Any]:
     """Describe one row of the leaderboard, without its empty fields. `values` has a number for each corpus."""
-    first = group.first
+    board, first = view.board, group.first
+    further = {other.measure.name: other.standing_of(group.names[0]) or first for other in board.others}
+    indexes = range(len(board.corpora)) if board.has_intervals else ()
+    intervals = [interval_on(board, first, index) for index in indexes]
     row = {
         "rank": first.rank,
         "tokenizer": ", ".join(group.names),
@@ -205,6 +213,9 @@ def _row(view: ranking.View, group: ranking.Group) -> dict[str, Any]:
         "mix": _rounded(first.mix),
         "share_of_documents_changed": _rounded(first.damaged) or None,
         "unranked": first.reason or None,
+        "other_measures": {name: list(map(_rounded, standing.values)) for name, standing in further.items()} or None,
+        "relative_intervals": [interval and list(map(_rounded, interval)) for interval in intervals] or None,
+        **{mark: True for mark in view.marks(group) if mark != "lossy"},
     }
     return {name: value for name, value in row.items() if value is not None}
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,8 +11,10 @@ from tokenizers_registry.sources import catalog
 from ..corpora import CorpusInfo, corpus_entries
 from ..measuring.results import Results, TokenizerInfo
 from . import measures
+from .intervals import Totals
 from .measures import Cell, Measure
 from .mix import Mix
+from .naming import shown_name
 
 MAX_OOV_RATIO = 0.01
 MIN_LOSSLESS_CODE = 0.9
@@ -64,6 +66,11 @@ class Standing:
         return measures.lossless.mean(list(map(measures.lossless.function, self.counted or self.measured)))
 
     @property
+    def normalizes(self) -> bool:
+        """Whether it changes some documents, but only by normalizing them."""
+        return self.lossless not in (None, 1) and not self.damaged
+
+    @property
     def damaged(self) -> float:
         """The share of the documents that it changes by more than normalizing them, as far as is known."""
         return 0 if self.tokenizer.only_normalizes or self.lossless is None else 1 - self.lossless
@@ -99,24 +106,41 @@ class Board:
     baseline: str
     known: list[str]
     """The names of all tokenizers that have results, here or on other corpora."""
+    averaged: dict[int, float]
+    """The weight of each corpus that counts towards the mean, by the corpus's index."""
     baseline_typed: str = ""
+    others: list["Board"] = field(default_factory=list)
+    """The same tokenizers and corpora under each further measure that the user asked for."""
+    resampled: dict[str, dict[int, Totals]] = field(default_factory=dict)
+    """The bootstrap's totals, by a tokenizer's name and a corpus's index. Most boards have none."""
+    has_intervals: bool = False
+    """Whether the user asked for intervals. Without that, `resampled` serves only to find close calls."""
 
     @property
     def is_ranked_by_mix(self) -> bool:
         return self.mix is not None and self.measure.is_cost
 
     @property
+    def counted(self) -> dict[int, float]:
+        """The weight of each corpus that counts towards the rank, by the corpus's index."""
+        return self.mix.shares if self.mix and self.measure.is_cost else self.averaged
+
+    def title_of(self, index: int) -> str:
+        """Name a corpus by its title, or in full if another of the corpora has the same title."""
+        corpus = self.corpora[index]
+        return corpus.name if sum(other.title == corpus.title for other in self.corpora) > 1 else corpus.title
+
+    @property
     def baseline_label(self) -> str:
         """The name that the user typed for the baseline, or else the name of its best-known model."""
-        entry = catalog.entries().get(self.baseline)
-        return self.baseline_typed or (entry.models[0] if entry else self.baseline)
+        return shown_name(self.baseline_typed or self.baseline, self.baseline)
 
     def standing_of(self, name: str) -> Standing | None:
         return next((standing for standing in self.standings if standing.tokenizer.name == name), None)
 
     @property
     def label(self) -> str:
-        return f"Tokens relative to {self.baseline}" if self.measure is measures.relative else self.measure.label
+        return f"Tokens relative to {self.baseline_label}" if self.measure is measures.relative else self.measure.label
 
 
 def rank(
@@ -151,10 +175,11 @@ def rank(
     counted = mixed if mix and measure.is_cost else averaged
     total = sum(counted.values()) or 1
     shares = [counted.get(index, 0) / total for index in range(len(corpora))] if weights else None
-    board = Board(list(corpora), measure, standings, empty, shares, mix, baseline, [info.name for info in tokenizers])
+    known = [info.name for info in tokenizers]
+    board = Board(list(corpora), measure, standings, empty, shares, mix, baseline, known, averaged)
 
     for standing in standings:
-        _summarize(standing, board, averaged)
+        _summarize(standing, board)
         is_whole = (standing.cost if measure.is_cost else standing.mean) is not None
         standing.reason = _loss(standing) or ("" if is_whole else _gap(standing, corpora, counted))
     if (compared := board.standing_of(baseline)) and compared.mixed_tokens:
@@ -164,7 +189,8 @@ def rank(
     return board
 
 
-def _summarize(standing: Standing, board: Board, weights: dict[int, float]) -> None:
+def _summarize(standing: Standing, board: Board) -> None:
+    weights = board.averaged
     values = [value for index in weights if (value := standing.values[index]) is not None]
     if values and len(values) == len(weights):
         standing.mean = board.measure.mean(values, list(weights.values()))

@@ -1,14 +1,15 @@
 """Turn what a user typed into the corpora, weights, measure and baseline of a board."""
 
 import math
+import os
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tokenizers_registry import UserError
 from tokenizers_registry.errors import quoted
 
-from ..corpora import CorpusInfo, presets
+from ..corpora import CorpusInfo, CorpusSource, presets
 from ..measuring.results import MeasuredCorpus, Results, look_up
 from ..read_options import ReadOptions
 from . import measures
@@ -27,14 +28,21 @@ class Selection:
     corpora: list[CorpusInfo]
     weights: list[float] | None
     notices: list[str]
+    sources: dict[str, CorpusSource]
+    """The user's own files and folders among the corpora, by name."""
 
-    def board(self, measure: str = measures.DEFAULT, baseline: str | None = None) -> Board:
+    def board(self, measure: str | Sequence[str] = measures.DEFAULT, baseline: str | None = None) -> Board:
+        """Rank the tokenizers by the first measure. The boards for any further measures are in its `others`."""
         name = measures.DEFAULT_BASELINE
         if baseline:
             name = needed_row(baseline, [info.name for info in self.results.tokenizers()], "baseline")
-        board = rank(self.corpora, measures.named(measure), self.results, self.weights, name)
-        board.baseline_typed = (baseline or "").strip()
-        return board
+        given = (measure if isinstance(measure, str) else ",".join(measure)).replace(",", " ").split()
+        chosen = dict.fromkeys(map(measures.named, given or [measures.DEFAULT]))
+        first, *others = (rank(self.corpora, each, self.results, self.weights, name) for each in chosen)
+        for board in (first, *others):
+            board.baseline_typed, board.resampled = (baseline or "").strip(), first.resampled
+        first.others = others
+        return first
 
 
 def select(
@@ -57,6 +65,7 @@ def select(
     numbers = _checked(weights, len(names))
     weighted: dict[CorpusInfo, float] = {}
     notices: list[str] = []
+    sources: dict[str, CorpusSource] = {}
     for name, weight in zip(names, numbers or [1] * len(names), strict=True):
         try:
             found = look_up(results, name, read_options) if isinstance(name, str) else MeasuredCorpus(name)
@@ -65,9 +74,30 @@ def select(
                 raise
             on_missing(str(name), error)
             continue
-        weighted[found.info] = weighted.get(found.info, 0) + weight
+        info = _titled(found.info)
+        weighted[info] = weighted.get(info, 0) + weight
+        if found.source:
+            sources[info.name] = found.source
         notices += filter(None, [found.notice])
-    return Selection(results, list(weighted), list(weighted.values()) if numbers else None, notices)
+    return Selection(results, list(weighted), list(weighted.values()) if numbers else None, notices, sources)
+
+
+def upload_title(name: str) -> str:
+    """Return an upload's file name, without the words on how it is read.
+
+    >>> upload_title("upload:tickets (1).csv (body; with a header)"), upload_title("upload:notes (old)")
+    ('tickets (1).csv', 'notes (old)')
+    """
+    return re.sub(r"(\.\w+(?: and [\d,]+ more)?) \(.*\)$", r"\1", name.removeprefix("upload:"))
+
+
+def _titled(corpus: CorpusInfo) -> CorpusInfo:
+    """Give an upload or a path its file's name as its title."""
+    if corpus.name.startswith("upload:"):
+        return replace(corpus, title=upload_title(corpus.name))
+    if os.path.isabs(corpus.title):
+        return replace(corpus, title=os.path.basename(corpus.title) or corpus.title)
+    return corpus
 
 
 def _checked(weights: Weights, count: int) -> list[float] | None:

@@ -153,6 +153,8 @@ def renyi(cell: Cell) -> float:
     """How evenly the vocabulary is used, from 0 to 1: Rényi entropy (alpha 2.5) over the log of its size."""
     if cell.result.entropy is None or cell.vocab_size is None:
         raise NoValueError("its tokenizer is not published, so its ids and vocabulary are not known")
+    if not cell.vocab_size:
+        raise NoValueError("the size of the vocabulary is not known")
     return cell.result.entropy / math.log2(cell.vocab_size)
 
 

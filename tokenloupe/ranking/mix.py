@@ -32,12 +32,14 @@ class Mix(NamedTuple):
         """How many units the text has."""
         return 1000 if self.unit == "sentences" else 1_000_000
 
+    def units_in(self, result: Result) -> int:
+        return result.documents if self.unit == "sentences" else result.chars
+
     def total(self, cells: Sequence[Cell | None], count: Callable[[Result], int]) -> float | None:
         """Return the text's total of whatever `count` gives, or None if any of its corpora is not measured."""
         total = 0.0
         for index, share in self.shares.items():
             if (cell := cells[index]) is None:
                 return None
-            units = cell.result.documents if self.unit == "sentences" else cell.result.chars
-            total += self.size * share * count(cell.result) / units
+            total += self.size * share * count(cell.result) / self.units_in(cell.result)
         return total

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 
 from tokenizers_registry.errors import UnknownNameError, nearest, quoted
-from tokenizers_registry.sources import Access, catalog, entry_for, parse_hub_id, search, why_missing
+from tokenizers_registry.sources import Access, catalog, entry_for, match_model, parse_hub_id, search, why_missing
 
 
 def row_named(spec: str, rows: Collection[str]) -> str | None:
@@ -25,6 +25,22 @@ def needed_row(spec: str, rows: Collection[str], role: str = "tokenizer") -> str
     hint = nearest(spec, dict.fromkeys([*rows, *catalog.entries()]))
     fault = f"The {role} {quoted(spec)} has no results.{hint} Measure it first, or choose another."
     raise UnknownNameError(why_missing(spec) or fault)
+
+
+def is_assumed(spec: str) -> bool:
+    """Tell whether a model's maker has yet to say which tokenizer it has."""
+    match = match_model(spec) if spec else None
+    return bool(match and match.is_assumed)
+
+
+def shown_name(typed: str, name: str) -> str:
+    """Return what to call the tokenizer `name`: the model that was typed for it, or else its best-known model.
+
+    >>> shown_name("gpt-4o", "o200k_base"), shown_name("o200k_base", "o200k_base"), shown_name("Qwen", "qwen")
+    ('gpt-4o', 'GPT-5', 'Qwen-7B')
+    """
+    entry = catalog.entries().get(name)
+    return entry.models[0] if entry and typed.lower() == name.lower() else typed
 
 
 def terms_of(typed: str) -> list[str]:

@@ -6,7 +6,9 @@ from typing import Any
 from tokenizers_registry.sources import catalog
 
 from . import measures
-from .board import Board, Fairness
+from .board import Board, Fairness, Standing
+from .differences import difference, interval_on
+from .naming import is_assumed
 from .view import Group, View
 
 NO_RESULTS = "is not measured yet"
@@ -32,8 +34,33 @@ ROW_FIELDS = [
 ]
 
 
+def fields_of(rows: Sequence[dict[str, Any]], usual: Sequence[str]) -> list[str]:
+    """List the usual fields, followed by those that only some rows have, such as `unofficial`."""
+    return list(dict.fromkeys([*usual, *(field for row in rows for field in row)]))
+
+
 def long_rows(view: View) -> list[dict[str, Any]]:
-    """Return a row for each tokenizer and corpus, with the `ROW_FIELDS`."""
+    """Return a row for each measure, tokenizer and corpus. It has the `ROW_FIELDS`, and any labels and interval."""
+    return [row for measured in view.by_measure for row in _long_rows(measured)]
+
+
+def _labels(view: View, standings: Sequence[Standing]) -> dict[str, bool]:
+    names = {standing.tokenizer.name for standing in standings}
+    applies = {
+        "unofficial": standings[0].tokenizer.is_unofficial,
+        "assumed": any(is_assumed(typed) for typed, name in view.shortlisted.items() if name in names),
+    }
+    return {label: True for label in applies if applies[label]}
+
+
+def _interval(board: Board, standing: Standing, index: int) -> dict[str, float | None]:
+    if not board.has_intervals:
+        return {}
+    interval = interval_on(board, standing, index) if board.measure is measures.relative else None
+    return dict(zip(("low", "high"), interval or (None, None), strict=True))
+
+
+def _long_rows(view: View) -> list[dict[str, Any]]:
     board = view.board
     weights: Sequence[float | None] = board.weights or [None for _ in board.corpora]
     return [
@@ -56,9 +83,11 @@ def long_rows(view: View) -> list[dict[str, Any]]:
             "baseline": board.baseline if view.uses_baseline else None,
             "weight": weight,
             "weight_of": board.mix.unit if board.mix else None,
+            **_interval(board, standing, index),
+            **_labels(view, [standing]),
         }
         for standing in view.standings
-        for cell, value, weight in zip(standing.cells, standing.values, weights, strict=True)
+        for index, (cell, value, weight) in enumerate(zip(standing.cells, standing.values, weights, strict=True))
         if cell
     ]
 
@@ -72,6 +101,8 @@ def wide_fields(board: Board) -> list[str]:
         *_corpus_fields(board),
         *(Fairness._fields if any(standing.fairness for standing in board.standings) else ()),
         *("lossless", "oov_ratio", "unranked"),
+        *("place", "compared_with", "change"),
+        *(("change_low", "change_high") if board.has_intervals else ()),
     ]
 
 
@@ -92,12 +123,17 @@ def _corpus_fields(board: Board) -> list[str]:
 
 
 def wide_rows(view: View) -> list[dict[str, Any]]:
-    """Return the table as it is shown: a row for each group, then one for each catalog entry with no results."""
+    """Return the table for each measure: a row for each group, then one for each catalog entry with no results."""
+    return [row for measured in view.by_measure for row in _wide_rows(measured)]
+
+
+def _wide_rows(view: View) -> list[dict[str, Any]]:
     blank = dict.fromkeys(wide_fields(view.board)) | _settings(view.board)
     columns = _corpus_fields(view.board)
 
     def measured(group: Group) -> dict[str, Any]:
-        first = group.first
+        first, compared = group.first, difference(view, group.first)
+        low, high = (compared and compared.interval) or (None, None)
         return {
             "rank": first.rank,
             "tokenizer": first.tokenizer.name,
@@ -114,6 +150,11 @@ def wide_rows(view: View) -> list[dict[str, Any]]:
             "lossless": first.lossless,
             "oov_ratio": first.oov_ratio,
             "unranked": first.reason or None,
+            "place": view.place(group),
+            "compared_with": view.reference.tokenizer.name if view.reference else None,
+            "change": compared.change if compared else None,
+            **({"change_low": low, "change_high": high} if view.board.has_intervals else {}),
+            **_labels(view, group.standings),
         }
 
     def listed(entry: catalog.Entry) -> dict[str, Any]:
@@ -123,6 +164,7 @@ def wide_rows(view: View) -> list[dict[str, Any]]:
             "same_counts": [],
             "models": list(entry.models),
             "unranked": NO_RESULTS,
+            **({"unofficial": True} if entry.unofficial else {}),
             **facts,
         }
 

@@ -1,16 +1,18 @@
 """Filter a board for showing, and fold the tokenizers that have the same counts into one row."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import zip_longest
 
 from tokenizers_registry.errors import UnknownNameError, quoted
-from tokenizers_registry.sources import catalog, search, why_missing, words
+from tokenizers_registry.sources import catalog, prominence, search, why_missing, words
 
 from . import measures
 from .board import Board, Standing
-from .naming import needed_row, row_named, rows_for_term, terms_of
+from .naming import is_assumed, needed_row, row_named, rows_for_term, shown_name, terms_of
+
+ALL_KINDS = "all"
 
 
 @dataclass(frozen=True)
@@ -23,10 +25,20 @@ class Filter:
     lossless_only: bool = False
     tokenizers: Sequence[str] = ()
     """A shortlist of SPECs."""
+    for_people: bool = False
+    """Whether people will read the rows. They always get the baseline, and get encoders only if they ask for them."""
 
     def __post_init__(self) -> None:
-        if self.kind and self.kind.lower() not in catalog.KINDS:
-            raise UnknownNameError(f"There is no kind {quoted(self.kind)}. The kinds: {', '.join(catalog.KINDS)}.")
+        kinds = [*catalog.KINDS, ALL_KINDS]
+        if self.kind and self.kind.lower() not in kinds:
+            raise UnknownNameError(f"There is no kind {quoted(self.kind)}. The kinds: {', '.join(kinds)}.")
+
+    @property
+    def hides_encoders(self) -> bool:
+        return self.for_people and not (self.kind or self.search.strip() or self.tokenizers)
+
+    def keeps_kind(self, kind: str | None) -> bool:
+        return kind != "encoder" if self.hides_encoders else self.kind.lower() in {"", ALL_KINDS, kind}
 
 
 @dataclass(frozen=True)
@@ -72,6 +84,15 @@ class View:
     filter: Filter = Filter()
 
     @cached_property
+    def for_people(self) -> "View":
+        return self if self.filter.for_people else View(self.board, replace(self.filter, for_people=True))
+
+    @cached_property
+    def by_measure(self) -> list["View"]:
+        """This view, followed by the same tokenizers under each further measure."""
+        return [self, *(View(board, self.filter) for board in self.board.others)]
+
+    @cached_property
     def shortlist(self) -> dict[str, list[str]]:
         """The tokenizers that the user asked to compare, by the name that was typed for them."""
         if self.filter.tokenizers:
@@ -88,24 +109,92 @@ class View:
 
         A family that has several rows is called by the model of that row: `Qwen` becomes `Qwen3.5`.
         """
+        found = {label: group for label, name in self.shortlisted.items() if (group := self.group_of(name))}
+        return dict(sorted(found.items(), key=lambda item: self.groups.index(item[1])))
+
+    @cached_property
+    def shortlisted(self) -> dict[str, str]:
+        """The one tokenizer that each name in the shortlist stands for, keyed by the name to show for it."""
         found = {}
         for typed, names in self.shortlist.items():
-            if groups := [group for group in self.groups if set(group.names) & set(names)]:
-                is_exact = len(groups) == 1 and self._is_a_name(typed, names)
-                found[typed if is_exact else self._model_for(typed, groups[0], names)] = groups[0]
-        return dict(sorted(found.items(), key=lambda item: self.groups.index(item[1])))
+            if names:
+                label, name = self._chosen(typed, names)
+                found[typed if self._names_one_row(typed, names) else label] = name
+        return found
+
+    def _names_one_row(self, typed: str, names: list[str]) -> bool:
+        """Tell whether a search term is a whole family's name, such as `Gemini`, and that family has only one row."""
+        spelt = {word for name in names for known in self._known_as.get(name, ()) for word in words(known)}
+        rows = [group for group in self.groups if set(group.names) & set(names)]
+        return len(rows) == 1 and spelt.issuperset(words(typed)) and row_named(typed, self._known_as) is None
+
+    def name_for(self, term: str) -> str | None:
+        """Return the model that a term of a search stands for, as a name for a shortlist. None if there is none."""
+        names = rows_for_term(term, self._known_as)
+        return self._chosen(term, names)[0] if names else None
+
+    def _chosen(self, typed: str, names: list[str]) -> tuple[str, str]:
+        """Return the label and the tokenizer for a typed name.
+
+        Of a family, take the best that writes text. Of Claude, take the current one, as people mean that one.
+        """
+        if len(names) == 1 and row_named(typed, self._known_as) == names[0]:
+            return shown_name(typed, names[0]), names[0]
+        members = [standing for standing in self.board.standings if standing.tokenizer.name in names]
+        if all(standing.tokenizer.is_unofficial for standing in members):
+            members.sort(key=lambda standing: prominence(standing.tokenizer.name))
+        members.sort(key=lambda standing: (standing not in self.standings, standing.kind == "encoder"))
+        name = members[0].tokenizer.name if members else names[0]
+        entry = catalog.entries().get(name)
+        models = members[0].models if members else entry.models if entry else []
+        return [*search(typed, dict.fromkeys(models, ())), *models, name][0], name
+
+    def group_of(self, name: str) -> Group | None:
+        return next((group for group in self.groups if name in group.names), None)
 
     @cached_property
     def baseline_label(self) -> str:
         """The name to show for the baseline. If the shortlist has the baseline too, its name there is used."""
-        listed = (name for name in self.compared if self.board.baseline in self.shortlist.get(name, []))
+        listed = (label for label, name in self.shortlisted.items() if name == self.board.baseline)
         return next(listed, self.board.baseline_label)
 
+    @cached_property
+    def reference(self) -> Standing | None:
+        """The tokenizer that every row is compared with.
+
+        This is the baseline. If the baseline lacks a result, it is the first of the shortlist, or else the best row.
+        """
+        names = [self.board.baseline, *self.shortlisted.values(), *(group.names[0] for group in self.candidates)]
+        standings = filter(None, map(self.board.standing_of, names))
+        return next((standing for standing in standings if standing.cost), None)
+
+    @cached_property
+    def reference_label(self) -> str:
+        name = self.reference.tokenizer.name if self.reference else self.board.baseline
+        group = self.group_of(name)
+        return self.label(group) if group and name != self.board.baseline else self.baseline_label
+
     def label(self, group: Group) -> str:
-        """Name a row for a figure: by the names that were typed for it, or else by a model that people will know."""
+        """Name a row: by the names that were typed for it, or else by a model that people will know."""
         typed = [name for name, compared in self.compared.items() if compared is group]
-        is_baseline = self.board.baseline_typed and self.board.baseline in group.names
+        is_baseline = self.board.baseline in group.names and (self.board.baseline_typed or not self._found_models)
         return ", ".join(typed) or (self.board.baseline_label if is_baseline else self.model_of(group))
+
+    def marks(self, group: Group, name: str = "") -> list[str]:
+        """List the labels that must go with a row's numbers. With `name`, the row stands for that model alone."""
+        typed = [label for label, compared in self.compared.items() if compared is group]
+        typed += [self.board.baseline_typed] if self.board.baseline in group.names else []
+        applies = {
+            "unofficial": group.first.tokenizer.is_unofficial,
+            "assumed": any(map(is_assumed, [name] if name else typed)),
+            "lossy": group.first.damaged > 0,
+        }
+        return [mark for mark in applies if applies[mark]]
+
+    def place(self, group: Group) -> int | None:
+        """Number a row among those that are shown. Rows with the same rank have the same number."""
+        rank = group.first.rank
+        return rank and 1 + sum(0 < (other.first.rank or 0) < rank for other in self.groups)
 
     def model_of(self, group: Group) -> str:
         """Return one model of the row: one that the search found, or else the best known."""
@@ -122,14 +211,22 @@ class View:
 
     @cached_property
     def standings(self) -> list[Standing]:
-        kept = (standing for standing in self.board.standings if self._keeps(standing.tokenizer.name, standing.kind))
-        return [standing for standing in kept if not self.filter.lossless_only or standing.lossless == 1]
+        kept = {
+            standing.tokenizer.name
+            for standing in self.board.standings
+            if self._keeps(standing.tokenizer.name, standing.kind)
+            and (not self.filter.lossless_only or standing.lossless == 1)
+        }
+        if kept and self.filter.for_people:
+            kept.add(self.board.baseline)
+        return [standing for standing in self.board.standings if standing.tokenizer.name in kept]
 
     @cached_property
     def groups(self) -> list[Group]:
         found: dict[Hashable, list[Standing]] = {}
         for standing in self.standings:
-            found.setdefault(_all_that_is_shown(standing), []).append(standing)
+            others = (board.standing_of(standing.tokenizer.name) for board in self.board.others)
+            found.setdefault(tuple(map(_all_that_is_shown, filter(None, [standing, *others]))), []).append(standing)
         return list(map(Group, found.values()))
 
     @cached_property
@@ -151,7 +248,7 @@ class View:
         return [entry for entry in others if self._keeps(entry.name, entry.kind) and not self.filter.lossless_only]
 
     def _keeps(self, name: str, kind: str | None) -> bool:
-        return self.filter.kind.lower() in {"", kind} and all(
+        return self.filter.keeps_kind(kind) and all(
             not wanted or any(name in names for names in wanted.values()) for wanted in (self._found, self.shortlist)
         )
 
@@ -179,15 +276,6 @@ class View:
         }
         return listed | measured
 
-    def _is_a_name(self, typed: str, names: list[str]) -> bool:
-        """Tell a whole name, such as `Gemini`, from the start of one, such as `Gemi`."""
-        spelt = {word for name in names for known in (name, *self._known_as.get(name, ())) for word in words(known)}
-        return spelt.issuperset(words(typed)) or row_named(typed, self.board.known) is not None
-
-    def _model_for(self, typed: str, group: Group, names: list[str]) -> str:
-        standing = next(member for member in group.standings if member.tokenizer.name in names)
-        return [*search(typed, dict.fromkeys(standing.models, ())), *standing.models, standing.tokenizer.name][0]
-
 
 def _all_that_is_shown(standing: Standing) -> Hashable:
     """Return the key by which tokenizers are folded into one row.
@@ -197,4 +285,4 @@ def _all_that_is_shown(standing: Standing) -> Hashable:
     counts = tuple(
         cell and (cell.result.tokens, cell.result.oov_chars, cell.result.lossless_documents) for cell in standing.cells
     )
-    return counts, tuple(standing.values), standing.fairness, bool(standing.damaged)
+    return counts, tuple(standing.values), standing.fairness, bool(standing.damaged), standing.tokenizer.is_unofficial

@@ -23,7 +23,7 @@ from ..api import counting, tokens
 from ..api.caller import Caller
 from ..api.leaderboard import leaderboard as leaderboard_command
 from ..api.marks import IsChat, Text, TokenizerName
-from ..ranking import measures
+from ..ranking import measures, printed
 from .server import tickets
 from .server.declaring import Call
 from .server.gateway import Gateway
@@ -40,16 +40,21 @@ def tokenize(
 def leaderboard(
     caller: Caller,
     corpora: Names | None = None,
-    measure: str = measures.DEFAULT,
+    measure: list[str] | str = measures.DEFAULT,
     search: str = "",
     baseline: str = "",
     weights: list[float] | str | None = None,
     kind: str = "",
     tokenizers: Names | None = None,
+    intervals: bool = False,
+    latex: bool = False,
 ) -> list[dict[str, Any]]:
     options: dict[str, Any] = {"tokenizers": tokenizers, "baseline": baseline, "weights": weights, "kind": kind}
-    view, notices = leaderboard_command.run(caller, corpora, measure or measures.DEFAULT, search, **options)
-    return tools.noted_in_first_row(ranking.long_rows(view), notices)
+    view, notices = leaderboard_command.run(caller, corpora, measure, search, intervals=intervals, **options)
+    rows = ranking.long_rows(view)
+    if latex and rows:
+        rows[0]["latex"] = printed.as_latex(view.for_people)
+    return tools.noted_in_first_row(rows, notices)
 
 
 def count(
@@ -84,7 +89,7 @@ async def run_for_program(gateway: Gateway, function: tools.Tool, arguments: pyd
     """Run a route or an MCP tool within the server's limits. In public mode, it sees no visitor's uploads."""
     call = Call(
         lambda context, **given: function(context.caller(), **given),
-        "slow" if function.__name__ in _SLOW else "quick",
+        "slow" if function.__name__ in _SLOW or getattr(arguments, "intervals", False) else "quick",
         type(arguments),
     )
     return await gateway.run(call, "", arguments, tickets.address.get())

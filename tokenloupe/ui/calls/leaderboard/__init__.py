@@ -1,3 +1,3 @@
 """The Leaderboard's calls."""
 
-from . import evidence, measuring, table
+from . import costs, evidence, measuring, table

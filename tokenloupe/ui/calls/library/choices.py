@@ -20,6 +20,7 @@ from tokenizers_registry.sources import (
 )
 
 from ....corpora import corpus_entries, is_downloaded, presets
+from ....ranking import upload_title
 from ....survey import known_models
 from ...server.context import LONGEST_NAME, RequestContext
 from ...server.declaring import call
@@ -64,7 +65,13 @@ def list_corpora(context: RequestContext) -> dict[str, Any]:
     uploaded = {item.name: item.fields.get("summary", "") for item in context.workspace.corpora.items()}
     own = dict.fromkeys([*uploaded, *(info.name for info in context.workspace.results.own_corpora())])
     corpora = [
-        {"name": name, "title": name, "own": True, "at_hand": name in uploaded, "summary": uploaded.get(name)}
+        {
+            "name": name,
+            "title": upload_title(name),
+            "own": True,
+            "at_hand": name in uploaded,
+            "summary": uploaded.get(name),
+        }
         for name in own
     ]
     corpora += [

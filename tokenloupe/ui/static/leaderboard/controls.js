@@ -1,9 +1,10 @@
 // The fields that decide which rows and numbers the table shows, as a question to the server and as a link.
 
-import { fill, h, say, setOptions } from "../lib/dom.js";
+import { fill, h, say } from "../lib/dom.js";
 import { corpora, corpusOptions, tokenizerOptions, tokenizers } from "../lib/library.js";
 import { linkSettings } from "../lib/link-settings.js";
 import { MultiPicker, Picker } from "../lib/picker.js";
+import { Measures } from "./measures.js";
 import { Shortlist } from "./shortlist.js";
 import { Weights } from "./weights.js";
 
@@ -13,21 +14,23 @@ import { Weights } from "./weights.js";
 /** A preset with more corpora than this stands for them in a link, which keeps that of all of FLORES short. */
 const MOST_IN_A_LINK = 20;
 
+/** A language may have several corpora. Typing its name should pick one that has results. */
+async function withResultsFirst() {
+  /** @type {import("../lib/picker-search.js").Option[]} */
+  const options = await corpusOptions();
+  return options.map((option) => (option.detail ? { ...option, detail: "", group: "Measured on request" } : option));
+}
+
 export class Controls {
   /** What was wrong with the link or the last measurement, until the next change. */
   notice = "";
   /** The one that the user chose, if any. */
   baseline = "";
-  /** For a picker of rows, which are more than the listed tokenizers: a measured Hub id is one too. */
-  picking = {
-    options: Object.assign(() => this.#rowOptions(), { listing: tokenizers }),
-    byModel: true,
-  };
-  shortlist;
+  #shortlist;
+  #measures;
   /** @type {string[]} */
   #measured = [];
   #baselinePicker;
-  #baselineRow = "";
   #ui;
   #listed;
   #onChange;
@@ -53,28 +56,27 @@ export class Controls {
     this.#selection = new MultiPicker(ui.corpora, {
       label: "Add a corpus",
       placeholder: "Add a language, code, maths or chat",
-      options: corpusOptions,
+      options: Object.assign(withResultsFirst, { listing: corpora }),
       onChange: changed,
     });
     this.#weights = new Weights({ weighted: ui.weighted, weights: ui.weights }, (name) => this.#titleOf(name));
-    this.shortlist = new Shortlist(/** @type {any} */ (ui), this.picking, changed);
+    this.#shortlist = new Shortlist(/** @type {any} */ (ui), () => this.question(), changed);
+    this.#measures = new Measures(/** @type {any} */ (ui), measures, changed);
     const setBaseline = (/** @type {string} */ name) => (this.#baselinePicker.value = this.baseline = name);
     const onPick = (/** @type {string} */ name) => (setBaseline(name), changed());
-    this.#baselinePicker = new Picker(ui.baseline, { ...this.picking, label: "Baseline", onPick });
-    this.#settings = linkSettings({ measure: ui.measure, baseline: { get: () => this.baseline, set: setBaseline } });
+    const options = Object.assign(() => this.#rowOptions(), { listing: tokenizers });
+    this.#baselinePicker = new Picker(ui.baseline, { options, byModel: true, label: "Baseline", onPick });
+    this.#settings = linkSettings({
+      intervals: ui.intervals,
+      baseline: { get: () => this.baseline, set: setBaseline },
+    });
     this.#filters = linkSettings({ kind: ui.kind, search: ui.search, lossless: ui.losslessOnly });
     fill(
       ui.presets,
       Object.entries(listed.presets).map(([title, names]) => h("button", { onclick: () => this.choose(names) }, title)),
     );
-    setOptions(
-      ui.measure,
-      measures.map(({ name, label }) => [name, `${label} (${name})`]),
-    );
-    ui.measure.onchange = ui.weighted.onchange = ui.weights.oninput = changed;
-    // With a shortlist, the filters serve to find more rows to tick.
-    ui.search.oninput = ui.kind.onchange = ui.losslessOnly.onchange = () => (this.shortlist.showOthers(), changed());
-    ui.only.onchange = () => (this.#filters.restore(new URLSearchParams()), changed());
+    for (const name of ["weighted", "kind", "losslessOnly", "intervals"]) ui[name].onchange = changed;
+    ui.weights.oninput = changed;
     corpora.watch((/** @type {Listed} */ now) => (this.#listed = now));
     corpora.onRemoved(() => this.corpora.length || this.choose(listed.presets.Default));
     tokenizers.onRemoved((/** @type {string} */ name) => {
@@ -88,11 +90,11 @@ export class Controls {
   }
 
   /**
-   * What a measurement must include for the chosen measure and baseline to have values.
+   * What a measurement must include for the baseline and the shortlist to have values.
    * @returns {string[]}
    */
   get neededTokenizers() {
-    return this.baseline || this.#ui.measure.value === "relative" ? [this.#baselineRow].filter(Boolean) : [];
+    return [this.baseline, ...this.#shortlist.names].filter(Boolean);
   }
 
   /**
@@ -114,12 +116,13 @@ export class Controls {
    * Shows these corpora alone, with nothing that could hide their results.
    * @param {string[]} names
    * @param {string} notice
+   * @param {string[]} measured The tokenizers that were measured. They join the shortlist, if there is one.
    */
-  reveal(names, notice) {
+  reveal(names, notice, measured) {
     const ui = this.#ui;
     this.#filters.restore(new URLSearchParams());
-    this.shortlist.showOthers();
-    if (ui.measure.value === "premium" && `${names}` !== `${this.corpora}`) ui.measure.selectedIndex = 0;
+    if (this.#shortlist.names.length) this.#shortlist.names = [...this.#shortlist.names, ...measured];
+    if (ui.measure.value === "premium" && `${names}` !== `${this.corpora}`) this.#measures.names = [];
     this.choose(names);
     this.notice = notice;
   }
@@ -141,23 +144,20 @@ export class Controls {
     const ui = this.#ui;
     return {
       corpora: this.corpora,
-      measure: ui.measure.value,
+      measure: this.#measures.names,
       baseline: this.baseline,
       weights: this.#weights.text,
-      search: ui.search.value,
       kind: ui.kind.value,
       lossless_only: ui.losslessOnly.checked,
-      tokenizers: this.shortlist.names,
-      with_others: this.shortlist.withOthers,
+      intervals: ui.intervals.checked,
+      ...this.#shortlist.filter,
     };
   }
 
-  /** @param {import("./columns.js").Answer & {weights_meaning: string}} board */
+  /** @param {import("./columns.js").Board} board */
   show(board) {
     this.#measured = board.measured;
-    this.#baselineRow = board.baseline;
     this.#baselinePicker.value = board.baseline_label;
-    this.shortlist.show(board);
     say(this.#ui.weightsMeaning, board.weights_meaning);
   }
 
@@ -170,9 +170,10 @@ export class Controls {
     return [
       ...chosen,
       ...(weights ? [["weights", weights]] : []),
-      ...this.shortlist.names.map((name) => ["t", name]),
+      ...this.#shortlist.names.map((name) => ["t", name]),
+      ...this.#measures.query(),
       ...this.#settings.query(),
-      ...(this.shortlist.withOthers ? [] : this.#filters.query()),
+      ...this.#filters.query(),
     ];
   }
 
@@ -181,11 +182,12 @@ export class Controls {
     const { presets } = this.#listed;
     const preset = link.get("preset") ?? "";
     const given = new URLSearchParams(link);
-    for (const name of ["measure", "kind"]) given.set(name, link.get(name)?.toLowerCase() ?? "");
+    given.set("kind", link.get("kind")?.toLowerCase() ?? "");
+    this.#measures.names = link.getAll("measure").map((name) => name.toLowerCase());
     this.#selection.values = link.has("c")
       ? link.getAll("c")
       : presets[Object.hasOwn(presets, preset) ? preset : "Default"];
-    this.shortlist.names = link.getAll("t").filter(Boolean);
+    this.#shortlist.names = link.getAll("t").filter(Boolean);
     this.#settings.restore(given);
     this.#filters.restore(given);
     const fits = this.#weights.restore(this.corpora, link.get("weights") ?? "");

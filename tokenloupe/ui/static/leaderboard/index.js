@@ -8,8 +8,9 @@ import { whenChanged } from "../lib/made-from.js";
 import { call } from "../lib/server.js";
 import { Loader } from "../lib/status.js";
 import { Controls } from "./controls.js";
-import { Converter } from "./converter.js";
+import { Cost } from "./cost.js";
 import { closeEvidence, showEvidence } from "./evidence.js";
+import { legend } from "./marks.js";
 import { measuring } from "./measuring.js";
 import { Pictures } from "./pictures.js";
 import { RowButtons } from "./row-buttons.js";
@@ -27,24 +28,23 @@ export function start(root) {
 function open(ui, listed, measures) {
   const noteLink = () => remember("leaderboard");
   const table = new Table(ui.table, {
-    onCell: (tokenizer, corpus) => showEvidence(ui.evidence, tokenizer, corpus, asked.baseline),
+    onCell: (tokenizer, corpus) => showEvidence(ui.evidence, tokenizer, corpus, baselineShown),
     onSort: noteLink,
   });
   const pictures = new Pictures(ui);
   const controls = new Controls(ui, listed, measures, refresh);
-  const converter = new Converter(ui, controls.picking, () => (updateConverterFold(), noteLink()));
+  const cost = new Cost(ui, (corpus) => controls.canRead(corpus), noteLink);
   const openMeasuring = measuring(ui, controls);
   const buttons = new RowButtons(ui.rowJob, (corpus) => controls.canRead(corpus));
   const settings = linkSettings({
     sort: { get: () => table.sort, set: (sort) => (table.sort = sort) },
     export: ui.exportForm,
     bars: pictures.corpus,
-    ...converter.settings,
   });
-  const query = () => [...controls.query(), ...settings.query()];
-  const updateConverterFold = showSettings(ui.converter, () => converter.describe());
+  const query = () => [...controls.query(), ...settings.query(), ...cost.query()];
   let asked;
   let namesShown;
+  let baselineShown;
 
   const loader = new Loader(ui.problem, {
     oneAtATime: true,
@@ -52,18 +52,29 @@ function open(ui, listed, measures) {
     dims: ui.view,
     uses: (question) => question.corpora,
     ask: (question) => call("board", { question }),
-    show,
+    show(board, question) {
+      show(board, question);
+      if (board.rows.length && (question.intervals || board.may_be_close)) counting.run(question);
+    },
     fail: hide,
+  });
+  // Intervals and close calls need each document to be counted, so they follow the table.
+  const counting = new Loader(ui.countingStatus, {
+    oneAtATime: true,
+    label: ({ intervals }) => (intervals ? "Counting each document for the intervals…" : ""),
+    ask: (question) => call("counted_board", { question }),
+    show,
   });
 
   function hide() {
-    ui.view.hidden = ui.pictures.hidden = true;
+    ui.view.hidden = ui.chart.hidden = ui.languages.hidden = ui.pictures.hidden = true;
     ui.headline.textContent = "";
   }
 
   function refresh() {
     const question = controls.question();
     noteLink();
+    counting.cancel();
     if (question.corpora.length) return loader.run(question);
     loader.cancel();
     hide();
@@ -71,40 +82,46 @@ function open(ui, listed, measures) {
   }
 
   function show(board, question) {
-    const listed = board.table ?? board;
-    const names = `${listed.rows.map(({ name }) => name)}`;
+    const names = `${board.rows.map(({ name }) => name)}`;
     if (names !== namesShown) ui.table.scrollTop = 0;
     namesShown = names;
     asked = question;
-    const { measure } = board;
+    baselineShown = question.baseline || board.baseline;
     ui.view.hidden = false;
     ui.headline.textContent = board.headline;
-    ui.meaning.textContent = `${measure.description} ${measure.lower_is_better ? "Lower" : "Higher"} is better. Click a value for its evidence.`;
+    say(ui.languages, board.languages);
+    const meanings = board.measures.map((each) => `${each.label}: ${each.description} ${each.lower_is_better ? "Lower" : "Higher"} is better.`);
+    ui.meaning.textContent = `${meanings.join(" ")} Click a value for its evidence.`;
+    ui.command.textContent = board.command;
+    ui.ownCommand.hidden = !question.corpora.some((name) => /^(upload:|pasted-)/.test(name));
     say(ui.advice, board.advice);
     showGaps(board);
     controls.show(board);
-    say(ui.normalizing, listed.normalizing);
-    table.show(listed, { ...buttons.of(listed), tick: (row) => controls.shortlist.tickBox(row) });
+    fill(ui.normalizing, legend(board.labels), board.normalizing).hidden = !ui.normalizing.textContent;
+    table.show(board, buttons.of(board));
     table.pointOut(buttons.takeMeasured());
-    converter.show(question);
+    cost.show(board, question);
     pictures.show(board);
     const { of, on, baseline } = ui.evidence.dataset;
-    if (!listed.rows.some(({ name }) => name === of) || !question.corpora.includes(on)) closeEvidence(ui.evidence);
-    else if (!ui.evidence.hidden && baseline !== question.baseline) showEvidence(ui.evidence, of, on, question.baseline, false);
+    if (!board.rows.some(({ name }) => name === of) || !question.corpora.includes(on)) closeEvidence(ui.evidence);
+    else if (!ui.evidence.hidden && baseline !== baselineShown) showEvidence(ui.evidence, of, on, baselineShown, false);
   }
 
   function showGaps(board) {
     const line = (text, label, onclick) => h("p", {}, text, label ? h("button", { onclick }, label) : null);
-    const needsBaseline = board.mix || board.measure.name === "relative";
+    const needsBaseline = board.mix || board.measures.some(({ name }) => name === "relative");
+    const [baseline, label] = board.stand_in ? board.usual_baseline : [board.baseline, board.baseline_label];
+    const baselineRow = board.rows.find(({ names }) => names.includes(baseline));
     const lackBaseline = board.corpora
-      .filter(({ name, bytes }, at) => needsBaseline && bytes && board.baseline_row?.tokens[at] == null && controls.canRead(name))
+      .filter(({ name, bytes }, at) => needsBaseline && bytes && baselineRow?.tokens[at] == null && controls.canRead(name))
       .map(({ name }) => name);
-    const remedy = lackBaseline.length
-      ? [`Measure ${board.baseline_label}`, () => buttons.measure([board.baseline], lackBaseline)]
-      : [board.corpora.some(({ bytes }) => !bytes) && "Choose tokenizers to measure", openMeasuring];
+    const measureBaseline = lackBaseline.length ? [`Measure ${label}`, () => buttons.measure([baseline], lackBaseline)] : null;
+    const remedy = (!board.stand_in && board.rows.length && measureBaseline) ||
+      [board.corpora.some(({ bytes }) => !bytes) && "Choose tokenizers to measure", openMeasuring];
     const gone = `Left out, as this server has no such corpus: ${board.missing.join(", ")}.`;
     const lines = [
       board.missing.length > 0 && line(gone, "Clear from the selection", () => controls.drop(board.missing)),
+      board.stand_in && line(board.stand_in, ...(measureBaseline ?? [])),
       board.cautions.length > 0 && line(board.cautions.join(" "), ...remedy),
       board.notices.length > 0 && line(board.notices.join(" ")),
       controls.notice && line(controls.notice),
@@ -132,9 +149,10 @@ function open(ui, listed, measures) {
     ]),
   );
   ui.copyLink.onclick = () => copy(ui.copyLink, linkTo("leaderboard", query()));
+  ui.copyCommand.onclick = () => copy(ui.copyCommand, ui.command.textContent);
   ui.exports.onclick = ({ target }) => target.value && exporter.run(target.value);
   ui.exports.firstChild.title = CSV_NOTE;
-  for (const part of [ui.exportForm, ui.costCorpus, ui.converter]) part.addEventListener("input", noteLink);
+  for (const part of [ui.exportForm, ui.chartChoice]) part.addEventListener("input", noteLink);
   tokenizers.onChange(refresh);
   whenChanged(() => [ui.evidence.dataset.of, ui.evidence.dataset.on], () => closeEvidence(ui.evidence));
   ui.tab.hidden = false;
@@ -143,6 +161,7 @@ function open(ui, listed, measures) {
     restore({ query: given }) {
       controls.restore(given);
       settings.restore(given);
+      cost.restore(given);
       refresh();
     },
   });

@@ -57,7 +57,7 @@ export function measuring(ui, controls) {
     await Promise.allSettled([corpora.reload(), tokenizers.reload()]); // Even a cancelled run keeps the results that it finished.
     if (!done) return;
     say(job.note, done.notices.join(" "));
-    controls.reveal(done.corpora, done.failures.join(" "));
+    controls.reveal(done.corpora, done.failures.join(" "), chosen.values);
     ui.headline.scrollIntoView({ block: "center" });
   }
 

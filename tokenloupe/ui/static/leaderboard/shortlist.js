@@ -1,72 +1,72 @@
-// The few tokenizers that a user wants compared: picked by name, or ticked in the table.
+// The one field for choosing models. Typing filters the table, and Enter adds what was typed to the shortlist.
 
-import { h } from "../lib/dom.js";
-import { MultiPicker } from "../lib/picker.js";
-
-/** @typedef {import("./columns.js").Row} Row */
+import { fill, h } from "../lib/dom.js";
+import { tokenizers } from "../lib/library.js";
+import { call } from "../lib/server.js";
+import { showFailure } from "../lib/status.js";
 
 export class Shortlist {
-  /** @type {Map<string, string>} The tokenizer that each name stands for. */
-  #tokenizers = new Map();
-  #picker;
+  /** @type {string[]} */
+  #names = [];
   #ui;
+  #question;
   #onChange;
 
   /**
-   * @param {{shortlist: HTMLElement, only: HTMLInputElement, onlyLabel: HTMLElement}} ui
-   * @param {object} picking What the picker offers.
+   * @param {{shortlist: HTMLElement, search: HTMLInputElement, problem: HTMLElement}} ui
+   * @param {() => object} question Gives the table's settings, which decide the best model of a family.
    * @param {() => void} onChange
    */
-  constructor(ui, picking, onChange) {
+  constructor(ui, question, onChange) {
     this.#ui = ui;
-    this.#onChange = () => (this.#follow(), onChange());
-    /** @type {any} */
-    const looks = { label: "Add to the shortlist", placeholder: "Add a model, or tick rows", onChange: this.#onChange };
-    this.#picker = new MultiPicker(ui.shortlist, { ...picking, ...looks });
+    this.#question = question;
+    this.#onChange = onChange;
+    ui.search.oninput = onChange;
+    ui.search.onkeydown = ({ key, isComposing }) => void (key === "Enter" && !isComposing && this.#add());
+    tokenizers.onRemoved((/** @type {string} */ name, /** @type {string | undefined} */ successor) => {
+      if (this.#names.includes(name))
+        this.#change(this.#names.flatMap((each) => (each === name ? (successor ?? []) : each)));
+    });
   }
 
-  /** @returns {string[]} */
   get names() {
-    return this.#picker.values;
+    return this.#names;
   }
 
-  /** Sets it as a link does, which shows those rows alone. */
   set names(names) {
-    this.#picker.values = names;
-    this.#ui.only.checked = true;
-    this.#follow();
-  }
-
-  /** Whether the table keeps the other rows, so that more can be ticked. */
-  get withOthers() {
-    return this.names.length > 0 && !this.#ui.only.checked;
-  }
-
-  showOthers() {
-    if (this.names.length) this.#ui.only.checked = false;
-  }
-
-  /** @param {import("./columns.js").Answer} board */
-  show({ shortlist }) {
-    for (const name of this.names) if (Object.hasOwn(shortlist, name)) this.#tokenizers.set(name, shortlist[name][0]);
-  }
-
-  /** @param {Row} row */
-  tickBox(row) {
-    const isOfRow = (/** @type {string} */ name) => row.names.includes(this.#tokenizers.get(name) ?? "");
-    const onchange = () => {
-      if (!this.names.length) this.#ui.only.checked = false;
-      this.#tokenizers.set(row.model, row.name);
-      this.#picker.values = box.checked ? [...this.names, row.model] : this.names.filter((name) => !isOfRow(name));
-      this.#onChange();
+    this.#names = [...new Set(names)];
+    const chip = (/** @type {string} */ name) => {
+      const onclick = () => this.#change(this.#names.filter((each) => each !== name));
+      const label = `Take ${name} off the shortlist`;
+      return h("span.tag", {}, name, h("button", { type: "button", "aria-label": label, onclick }, "×"));
     };
-    const label = `Shortlist ${row.name}`;
-    const box = h("input", { type: "checkbox", checked: this.names.some(isOfRow), "aria-label": label, onchange });
-    return h("label.tick", { title: "Add to the shortlist" }, box);
+    const clear = this.#names.length > 1 && h("button.quiet", { onclick: () => this.#change([]) }, "Clear");
+    fill(this.#ui.shortlist, this.#names.map(chip), clear).hidden = !this.#names.length;
   }
 
-  #follow() {
-    this.#ui.onlyLabel.hidden = !this.names.length;
-    if (!this.names.length) this.#ui.only.checked = true;
+  /** The filter's part of the question. While a name is being typed, its matches join the shortlist's rows. */
+  get filter() {
+    const typed = this.#ui.search.value;
+    return typed.trim() ? { search: [...this.#names, typed].join(", "), tokenizers: [] } : { tokenizers: this.#names };
+  }
+
+  /** A term that matches nothing stays in the field, where the table says why. */
+  async #add() {
+    const { search, problem } = this.#ui;
+    const typed = search.value;
+    if (!typed.trim()) return;
+    try {
+      const { names, unknown } = await call("shortlist_names", { question: this.#question(), typed });
+      if (search.value.startsWith(typed)) search.value = unknown.join(", ") + search.value.slice(typed.length);
+      this.#change([...this.#names, ...names]);
+    } catch (error) {
+      showFailure(problem, /** @type {any} */ (error), () => this.#add());
+    }
+  }
+
+  /** @param {string[]} names */
+  #change(names) {
+    this.names = names;
+    this.#onChange();
   }
 }

@@ -32,11 +32,10 @@ export class Table {
     const isFolded = board.unmeasured.length > MOST_UNMEASURED && !this.#listsAll;
     this.shown = [...ordered(board.rows), ...ordered(isFolded ? [] : board.unmeasured)];
     const heads = columns.map((each) => this.#head(each, each === column));
-    const rows = this.shown.map((row) => h(row.rank ? "tr" : "tr.unranked", { "data-tokenizer": row.name }));
+    const rows = this.shown.map((row) => h(row.rank ? "tr" : "tr.unranked", { "data-tokenizer": row.name, "data-baseline": row.names.includes(board.reference) }));
     this.#stopDrawing?.();
     this.#stopDrawing = drawNearView(this.host, heads, rows, (row, at) => this.#cell(this.shown[row], columns[at]));
     this.#showAllRows = paintTopFirst(this.host, rows);
-    const focused = this.host.contains(document.activeElement) && document.activeElement.closest(".tick input")?.ariaLabel;
     const listAll = () => ((this.#listsAll = true), this.redraw());
     fill(
       this.host,
@@ -50,8 +49,6 @@ export class Table {
         ),
       !rows.length && !isFolded && h("p.hint", { role: "status" }, "No tokenizer matches."),
     );
-    if (focused) this.#showAllRows();
-    if (focused) this.host.querySelector(`[aria-label="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
     this.host.querySelector("td[tabindex]")?.setAttribute("tabindex", 0);
   }
 

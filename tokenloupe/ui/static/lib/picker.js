@@ -209,7 +209,7 @@ export class MultiPicker {
         "span.tag",
         { title: value },
         label,
-        label !== value && h("small", {}, value.split("/")[0]),
+        label !== value && !value.startsWith("upload:") && h("small", {}, value.split("/")[0]),
         model && model.slice(0, 3).toLowerCase() !== value.slice(0, 3) ? h("small", {}, model) : null,
         h("button", { type: "button", "aria-label": `Remove ${value}`, onclick }, "×"),
       );

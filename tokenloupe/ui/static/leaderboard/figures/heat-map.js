@@ -4,7 +4,7 @@ import { plain } from "../../lib/plot.js";
 import { formatted, goodness } from "../columns.js";
 import { fitted, labelOf, shortened, widest } from "./slide.js";
 
-/** @typedef {import("../columns.js").Answer} Answer */
+/** @typedef {import("../columns.js").Board} Board */
 /** @typedef {{z: number | null, text: string, hover: string}} Cell */
 
 const MOST_MODELS_ACROSS = 16;
@@ -19,11 +19,11 @@ const COLOURS = [
 ];
 
 /**
- * @param {Answer} board
+ * @param {Board} board
  * @returns {import("./slide.js").Figure}
  */
 export function heatMap(board) {
-  const { measure } = board;
+  const [measure] = board.measures;
   const corpora = corporaWithValues(board);
   const isTall = corpora.length > MOST_CORPORA_ACROSS;
   const ranked = board.rows.filter((row) => row.rank);
@@ -38,12 +38,12 @@ export function heatMap(board) {
     title: "Models by language and kind of text",
     unit:
       `${measure.label} (${measure.lower_is_better ? "lower" : "higher"} is better). ` +
-      `Each text is coloured on its own, from its best model in teal to its worst in orange.${rest}`,
+      `Each text is coloured on its own, from its best model in teal to its worst in orange.${rest} ${board.advice}`.trim(),
     draw: (canvas) => grid(down, across, lines, canvas),
   };
 }
 
-/** @param {Answer} board */
+/** @param {Board} board */
 function corporaWithValues({ corpora, empty }) {
   const isShared = (/** @type {string} */ title) => corpora.filter((corpus) => corpus.title === title).length > 1;
   const found = corpora
@@ -58,13 +58,13 @@ function corporaWithValues({ corpora, empty }) {
 
 /**
  * Make one corpus's cells. Its colours have a scale of their own, since values do not compare between languages.
- * @param {Answer} board
+ * @param {Board} board
  * @param {import("../columns.js").Row[]} rows
  * @param {number} index The corpus's place in the board.
  * @param {string} label The corpus's name.
  * @returns {Cell[]}
  */
-function cellsOf({ measure }, rows, index, label) {
+function cellsOf({ measures: [measure] }, rows, index, label) {
   const values = rows.flatMap((row) => row.values?.[index] ?? []);
   const scale = new Set(values).size > 1 ? goodness(measure, values) : () => 0.5;
   return rows.map((row) => {

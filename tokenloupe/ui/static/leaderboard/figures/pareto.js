@@ -5,22 +5,28 @@ import { summaryOf } from "../columns.js";
 import { placeLabels } from "./label-places.js";
 import { labelOf, widthOf } from "./slide.js";
 
-/** @typedef {import("../columns.js").Answer} Answer */
+/** @typedef {import("../columns.js").Board} Board */
 /** @typedef {import("../columns.js").Row} Row */
 
 const FEW_ROWS = 12;
 
 /**
- * @param {Answer} board
+ * @param {Board} board
  * @returns {import("./slide.js").Figure}
  */
 export const pareto = (board) => ({
   title: `Compression against vocabulary size, on ${board.selection}`,
-  unit: `${unitOf(board)}. On the line, no smaller vocabulary does better.`,
+  unit: `${unitOf(board)}. On the line, no smaller vocabulary does better.${leftOut(board)}`,
   draw: (canvas) => scatter(board, canvas),
 });
 
-/** @param {Answer} board */
+/** @param {Board} board */
+function leftOut({ rows }) {
+  const names = rows.filter((row) => row.rank && !row.vocab_sizes.length).map(({ label }) => label);
+  return names.length ? ` Left out, as no vocabulary is published: ${names.join(", ")}.` : "";
+}
+
+/** @param {Board} board */
 function unitOf(board) {
   const { label, lower_is_better } = summaryOf(board);
   return `${label} (${lower_is_better ? "lower" : "higher"} is better)`;
@@ -28,12 +34,13 @@ function unitOf(board) {
 
 /**
  * The axes and margins are fixed, so that each point's place in pixels is known.
- * @param {Answer} board
+ * @param {Board} board
  * @param {import("./slide.js").Canvas} canvas
  */
 function scatter(board, { colours, width, height, font }) {
   const { value, label } = summaryOf(board);
-  const rows = board.rows.filter((row) => row.rank);
+  const rows = board.rows.filter((row) => row.rank && row.vocab_sizes.length);
+  if (!rows.length) return { data: [], layout: { height, margin: { l: 0, r: 0, t: 0, b: 0 } } };
   const front = board.front.flatMap((name) => rows.filter((row) => row.name === name));
   const margin = { l: 5.5 * font.size, r: 10, t: 12, b: 3.8 * font.size };
   const area = { width: width - margin.l - margin.r, height: height - margin.t - margin.b };

@@ -3,7 +3,6 @@
 import { download } from "../../lib/dom.js";
 import { image, plain } from "../../lib/plot.js";
 
-/** @typedef {import("../columns.js").Answer} Answer */
 /** @typedef {{ink: string, faint: string, line: string, accent: string, warning: string}} Colours */
 /** @typedef {{colours: Colours, width: number, height: number, font: {family: string, size: number}}} Canvas */
 /**
@@ -18,7 +17,7 @@ import { image, plain } from "../../lib/plot.js";
 const [WIDTH, HEIGHT, EDGE] = [1280, 720, 40];
 const FONT = { family: "Arial, Helvetica, sans-serif", size: 16 };
 const COLOURS = { ink: "#1e293b", faint: "#5b687c", line: "#dde3ec", accent: "#4f46e5", warning: "#b45309" };
-const LONGEST_LABEL = 40;
+const [SHORTEST_LABEL, LONGEST_LABEL] = [12, 40];
 const LINE_SPACING = 1.3;
 const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 
@@ -31,29 +30,37 @@ export function widthOf(text, { family, size }) {
 /** @type {(texts: string[], font: Canvas["font"]) => number} */
 export const widest = (texts, font) => texts.reduce((most, text) => Math.max(most, widthOf(text, font)), 0);
 
-/** @type {(text: string, font: Canvas["font"], width: number) => string} Shorten a text to about this width. */
-export const fitted = (text, font, width) => shortened(text, Math.floor((text.length * width) / widthOf(text, font)));
+/**
+ * Shorten a text to about this width. Labels in brackets at its end, such as "(unofficial)", stay whole.
+ * @type {(text: string, font: Canvas["font"], width: number) => string}
+ */
+export function fitted(text, font, width) {
+  const [, name, marks = ""] = text.match(/^(.*?)( \([a-z, ]+\))?$/s) ?? [];
+  const length = Math.floor((text.length * width) / widthOf(text, font)) - marks.length;
+  return shortened(name, Math.max(length, SHORTEST_LABEL)) + marks;
+}
 
 /** @param {string} text */
 export const shortened = (text, longest = LONGEST_LABEL) =>
   text.length > longest ? `${text.slice(0, longest / 2)}…${text.slice(Math.min(-1, 1 - longest / 2))}` : text;
 
 /**
- * What a plot calls a row. One that loses text never goes unmarked.
- * @param {import("../columns.js").Row} row
+ * What a plot calls a row. One that loses text, or whose count is unofficial, never goes unmarked.
+ * @param {{label: string, marks: string[]}} row
  */
-export const labelOf = ({ label, damaged }) => shortened(label) + (damaged ? " (lossy)" : "");
+export const labelOf = ({ label, marks }) =>
+  shortened(label) + (marks.length ? ` (${marks.join(", ").replaceAll("_", " ")})` : "");
 
 /**
  * @param {string} name The file's, without its ending.
  * @param {"svg" | "png"} format
- * @param {Answer} board
+ * @param {string} credits Where the figure's data comes from.
  * @param {Figure} figure
  */
-export async function saveSlide(name, format, board, { title, unit, draw }) {
+export async function saveSlide(name, format, credits, { title, unit, draw }) {
   const heading = paragraph(title, 28, COLOURS.ink);
   const subheading = paragraph(unit, 17, COLOURS.faint);
-  const source = paragraph(`Source: tokenloupe. Text: ${board.credits.join(" ")}`, 12, COLOURS.faint);
+  const source = paragraph(`Source: tokenloupe. ${credits}`, 12, COLOURS.faint);
   const [top, bottom] = [EDGE + heading.depth + subheading.depth, source.depth + EDGE / 2 + 8];
   const canvas = { colours: COLOURS, font: FONT, width: WIDTH - 2 * EDGE, height: HEIGHT - top - bottom };
   const { data, layout } = draw(canvas);
