@@ -21,6 +21,7 @@ BEST_KNOWN = (
 """One current model for each of the tokenizers that people know best. Lists and suggestions lead with these."""
 
 _LONGEST_NAME = 400
+_MOST_VERSIONS_AHEAD = 2
 _SIZE = r"(?:\d+x|[ae])?\d+(?:\.\d+)?[bm]|\d+[ek]"
 _NUMBER_FORMAT = r"(?:fp|bf|int)\d+|q\d(?:_[01kmsl])*"
 _DATE = r"\d{4}(?:-\d\d-\d\d)?|\d\d-\d{4}|0\d(?:-\d\d)?|0\d\d"
@@ -141,6 +142,24 @@ def namesake(name: str) -> str | None:
     typed, listed = words(name), _listed_names()
     # One shared word, such as the family's name, is too weak a sign, so at least two words must agree.
     return next((listed[typed[:end]].model for end in range(len(typed) - 1, 1, -1) if typed[:end] in listed), None)
+
+
+def is_next_version(name: str) -> bool:
+    """Tell whether an unmatched name looks like a later version of a catalog's model, and so is no misspelling.
+
+    >>> [is_next_version(name) for name in ("Qwen3.8-27B", "deepseek-v4.1", "lama-3", "o200")]
+    [True, True, False, False]
+    """
+    family, version = _family_and_version(words(name))
+    listed = [number for start, number in map(_family_and_version, _listed_names()) if start == family]
+    return bool(listed) and 0 < version - max(listed) <= _MOST_VERSIONS_AHEAD
+
+
+def _family_and_version(name: tuple[str, ...]) -> tuple[tuple[str, ...], float]:
+    for place, word in enumerate(name):
+        if re.fullmatch(r"\d\d?(\.\d+)?", word):
+            return name[:place], float(word)
+    return name, 0
 
 
 def search(typed: str, names: Mapping[str, Iterable[str]]) -> list[str]:

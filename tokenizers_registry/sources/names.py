@@ -12,7 +12,7 @@ from .access import OWNER, Access
 from .api_names import parse_api_name
 from .archive import is_zip, unpacked
 from .hub_id import HubId, parse_hub_id, path_on_hub
-from .model_names import BEST_KNOWN, Match, listed_model, match_model, namesake
+from .model_names import BEST_KNOWN, Match, is_next_version, listed_model, match_model, namesake
 from .source import Options, Source, is_tokenizer_file
 
 _FILE_ENDING = re.compile(r"\.(json|txt|model|tiktoken|bpe|zip|gguf)$")
@@ -166,6 +166,11 @@ def _unknown(text: str, is_path: bool, access: Access) -> UserError:
         return UnknownNameError(
             f"There is no tokenizer {quoted(text)}. It is named after {model}, but may have another tokenizer. "
             "Check the spelling, or give the model's Hub id, such as org/name."
+        )
+    if is_next_version(text):
+        return UnknownNameError(
+            f"There is no tokenizer {quoted(text)}. It is newer than the catalog's models of its family, and may have "
+            "another tokenizer. Give the model's Hub id, such as org/name."
         )
     owners = {name: entry.name for entry in known(access).values() for name in (entry.name, *entry.models)}
     # Someone who types only a family's name, such as gpt, most likely wants one of its current models.

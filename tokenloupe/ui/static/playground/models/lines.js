@@ -31,8 +31,8 @@
 /**
  * Makes a line of each row, or of several that agree, and sorts the lines.
  *
- * A count that loses text or is known to be too low goes below the others, because it would win unfairly. So does an
- * unknown price. Rows that are still to be counted come last, so that the table keeps its height.
+ * By tokens, a count that loses text or is known to be too low goes below the others, because it would win unfairly.
+ * By dollars, so does an unknown price. Rows that are still to be counted come last.
  * @param {Row[]} rows
  * @param {Map<string, Count>} counts
  * @param {Map<string, Cost>} costs
@@ -54,8 +54,8 @@ export function tableLines(rows, counts, costs, order) {
   const place = (/** @type {Line} */ { count, cost }) => [
     Number(!count),
     Number(order === "dollars" && cost?.usd == null),
-    Number(Boolean(count?.isLossy || count?.at_least)),
     order === "dollars" ? (cost?.usd ?? 0) : 0,
+    Number(Boolean(count?.isLossy || count?.at_least)),
     count?.count ?? 0,
     cost?.usd ?? Number.MAX_VALUE,
   ];

@@ -210,8 +210,8 @@ export class ModelTable {
     fill(ui.surveyStatus, waiting ? `${waiting} to go…` : `${first} Click a model to open it.${whole}`);
     ui.byTokens.parentElement.ariaSort = this.#order === "tokens" ? "ascending" : null;
     ui.byDollars.parentElement.ariaSort = this.#order === "dollars" ? "ascending" : null;
-    const more = this.#rows.filter((row) => row.family).length;
-    say(ui.showAll, more ? (this.#showsAll ? "Show fewer" : `Show all (${more} more)`) : "");
+    const hasMore = this.#rows.some((row) => row.family);
+    say(ui.showAll, hasMore && (this.#showsAll ? "Show fewer" : "Show all"));
 
     const reasons = definitions([...this.#problems].filter(([model]) => offered.some((row) => row.model === model)));
     ui.surveyLeftOut.hidden = !reasons.length;
