@@ -73,7 +73,7 @@ class _Commands(TyperGroup):
 app = typer.Typer(
     name="tokenloupe",
     cls=_Commands,
-    help="See where tokenizers cut text, and measure which one suits your data.",
+    help="See how language models cut text into tokens, and what that text costs on each.",
     epilog=_EXAMPLES,
     no_args_is_help=True,
     rich_markup_mode=None,
