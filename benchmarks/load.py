@@ -106,7 +106,7 @@ async def surveyed(client: httpx.AsyncClient, text: str) -> int:
 
 async def show_memory(app: Served, corpus: str) -> None:
     client, sizes = client_of(app), [memory(app.pid)]
-    names = [name for name, entry in catalog.entries().items() if entry.local_path()]
+    names = [name for name, entry in catalog.entries().items() if entry.local_path() and not entry.unofficial]
 
     async def watch() -> None:
         while True:

@@ -32,7 +32,8 @@ def watched(work: Callable[[], list[int]]) -> tuple[list[int], float, int]:
 
 
 def main(most: int = 1000) -> None:
-    sources = [entry.source() for entry in catalog.entries().values() if entry.local_path()][:most]
+    at_hand = [entry for entry in catalog.entries().values() if entry.local_path() and not entry.unofficial]
+    sources = [entry.source() for entry in at_hand[:most]]
     with scratch_folder() as scratch:
         (path := scratch / "held-out.txt").write_text(english()[:100_000], encoding="utf-8")
         corpus = open_corpus(str(path))

@@ -12,7 +12,7 @@ from tokenloupe.checking.model import check_model
 
 def main() -> None:
     warnings.simplefilter("ignore")
-    sources = [entry.source() for entry in catalog.entries().values() if entry.local_path()]
+    sources = [entry.source() for entry in catalog.entries().values() if entry.local_path() and not entry.unofficial]
     paths: list[Path] = [*mirror.glob("hub/*/*"), *mirror.glob("gguf/*.gguf")] if (mirror := mirrored("")) else []
     sources += [Source(str(path), path) for path in sorted(paths)]
     errors = 0

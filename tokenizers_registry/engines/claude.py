@@ -81,11 +81,11 @@ class ClaudeEngine(Engine):
             _costs_by_vocabulary[self._vocabulary] = _Costs(self._version)
         return _costs_by_vocabulary[self._vocabulary]
 
-    def _refuse(self, *_: object) -> NoReturn:
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
         raise NoIdsError
 
     piece = locate = decode = layout = split = _refuse
-    size = property(_refuse)  # type: ignore[assignment]
+    size = property(_refuse)
 
 
 class _Costs(dict[str, int]):

@@ -74,6 +74,7 @@ class Trained:
 
 
 def _summary(counts: Result) -> dict[str, float]:
+    assert counts.lossless_documents is not None  # A trained tokenizer and its base can always decode.
     return {
         "documents": counts.documents,
         "bytes": counts.bytes,
