@@ -19,6 +19,7 @@ def chat_parts(result: Tokenization) -> dict[str, Any]:
     request = result.chat.laid_out.request
     return {
         "shape": result.shape,
+        "reply": 0 if request.finished else request.reply,
         "hasDetails": bool(request.tools) or any(message["role"] == "assistant" for message in request.messages[:-1]),
         "parts": [part._asdict() | {"span": span} for part, span in zip(result.parts, spans, strict=True)],
         "trained": {"tokens": sum(result.assistant_mask), "spans": trained.tolist()},

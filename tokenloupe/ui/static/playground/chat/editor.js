@@ -3,6 +3,7 @@
 import { choice, say } from "../../lib/dom.js";
 import { Editor } from "../editor.js";
 import { normalized } from "../line-ends.js";
+import { folded, missingIn, PLACEHOLDER, unfolded } from "./attachments.js";
 import { contextSize } from "./context-size.js";
 import { FIRST_CHAT } from "./examples.js";
 import { MessageList } from "./messages.js";
@@ -16,6 +17,10 @@ import { MessageList } from "./messages.js";
  * @property {boolean} [json] Whether it is edited as JSON.
  */
 
+const DATA_IS_FOLDED = "Base64 data is shown as a placeholder, and stays out of links. Copying the JSON puts it back.";
+const DATA_IS_MISSING =
+  "This tab has only placeholders for some attachments. Images are still counted by their size. " +
+  "To copy the request with its data, paste it again.";
 const REQUEST = /^\s*[[{][^]*"(messages|contents|input|role)"\s*:/;
 
 /**
@@ -23,6 +28,15 @@ const REQUEST = /^\s*[[{][^]*"(messages|contents|input|role)"\s*:/;
  * @param {string} text
  */
 export const looksLikeRequest = (text) => REQUEST.test(text);
+
+/** An editor for JSON in which Base64 data shows as placeholders. */
+class RequestEditor extends Editor {
+  /** @param {string} text */
+  set(text, caret = 0) {
+    const short = folded(text);
+    super.set(short, Math.max(caret - text.length + short.length, 0));
+  }
+}
 
 export class ChatEditor {
   #chat = FIRST_CHAT;
@@ -43,8 +57,9 @@ export class ChatEditor {
     this.#onEdit = onEdit;
     const replaceText = (/** @type {string} */ text) => onReplace({ ...this.#chat, text });
     const replaceWithJson = (/** @type {string} */ text) => onReplace({ ...this.#chat, text, json: true });
-    this.#json = new Editor(ui.requestEditor, {
-      onEdit: (/** @type {string} */ text) => this.#edit({ text, json: true }),
+    this.#json = new RequestEditor(ui.requestEditor, {
+      onEdit: (/** @type {string} */ text) =>
+        folded(text) === text ? this.#edit({ text, json: true }) : this.#json.set(text),
       onReplace: replaceText,
     });
     this.#messages = new MessageList(ui.messages, {
@@ -53,6 +68,7 @@ export class ChatEditor {
       onJson: () => this.#showAs("json"),
     });
     this.#pressView = choice(ui.chatViews, (/** @type {string} */ view) => this.#showAs(view));
+    for (const type of ["copy", "cut"]) ui.requestEditor.addEventListener(type, copyWithData);
     ui.pasteRequest.onclick = () => (replaceWithJson(""), ui.request.focus());
     ui.finished.oninput = () => this.#edit({ finished: ui.finished.checked });
     ui.trained.oninput = () => this.#edit({ trained: ui.trained.checked });
@@ -96,6 +112,8 @@ export class ChatEditor {
     this.#ui.context.ariaInvalid = isBad;
     say(this.#ui.sizeProblem, isBad ? "Type a number of tokens, such as 8192 or 128k." : "");
     say(this.#ui.viewProblem, "");
+    const { text } = this.#chat;
+    say(this.#ui.attachments, missingIn(text) ? DATA_IS_MISSING : text.search(PLACEHOLDER) >= 0 ? DATA_IS_FOLDED : "");
   }
 
   /** @param {string} view */
@@ -113,4 +131,19 @@ export class ChatEditor {
     if (view === "json" && this.#json.text !== this.#chat.text) this.#json.show(this.#chat.text);
     return view;
   }
+}
+
+/**
+ * Puts the data of any selected placeholders on the clipboard in their place.
+ * @param {ClipboardEvent} event
+ */
+function copyWithData(event) {
+  const { target, clipboardData } = event;
+  // The editor for long texts has filled the clipboard by now.
+  const isBox = target instanceof HTMLTextAreaElement;
+  const text = isBox ? target.value.slice(target.selectionStart, target.selectionEnd) : clipboardData?.getData("text");
+  if (!text || unfolded(text) === text) return;
+  event.preventDefault();
+  clipboardData?.setData("text/plain", unfolded(text));
+  if (isBox && event.type === "cut") document.execCommand("delete");
 }

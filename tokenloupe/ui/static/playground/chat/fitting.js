@@ -1,15 +1,15 @@
-// The button beside the context gauge, which drops a request's oldest turns until it fits.
+// The button beside the context gauge, which drops a request's oldest turns and tool calls until it fits.
 
-import { fill, h } from "../../lib/dom.js";
+import { copy, download, fill, h } from "../../lib/dom.js";
 import { call } from "../../lib/server.js";
 import { Loader } from "../../lib/status.js";
-import { contextSize } from "./context-size.js";
+import { missingIn, unfolded } from "./attachments.js";
 
 /** @typedef {import("../asking.js").Tokenized} Tokenized */
 /** @typedef {import("../input-area.js").InputArea} InputArea */
 
 export class Fitting {
-  button = h("button.fit", { title: "Drop the oldest turns. Undo brings them back." }, "Make it fit");
+  button = h("button.fit", { title: "Drop the oldest turns, then the oldest tool calls. Undo brings them back." }, "Make it fit");
   #done;
   #area;
   #loader;
@@ -26,15 +26,16 @@ export class Fitting {
     this.#area = area;
     this.#loader = new Loader(ui.fitStatus, {
       label: () => "Dropping the oldest turns…",
-      ask: (/** @type {string} */ tokenizer, /** @type {Tokenized["input"]} */ input) =>
-        call("fit_request", { tokenizer, input, limit: contextSize(input.context) }),
-      show: ({ text, summary }, tokenizer, input) => {
+      ask: (/** @type {string} */ tokenizer, /** @type {Tokenized["input"]} */ input, /** @type {number} */ limit) =>
+        call("fit_request", { tokenizer, input, limit }),
+      show: ({ text, summary, doubt }, tokenizer, input) => {
         const { chat } = area().draft;
         if (chat.text !== input.text) return;
         area().replace({ chat: { ...chat, text } });
         this.#made = { tokenizer, version: area().place.version, text };
         const undo = h("button", { onclick: () => this.#isPresent && area().undo() }, "Undo");
-        fill(this.#done, h("span.grow", {}, summary), undo);
+        fill(this.#done, h("span.grow", {}, `${summary} ${doubt}`), exportButtons(text), undo);
+        this.#done.classList.toggle("sure", !doubt);
       },
     });
   }
@@ -42,12 +43,13 @@ export class Fitting {
   /**
    * @param {string} tokenizer
    * @param {Tokenized | null} result
+   * @param {number | null} size Of the context.
    */
-  show(tokenizer, result) {
+  show(tokenizer, result, size) {
     const shown = result?.parts ? JSON.stringify([tokenizer, result.input]) : "";
     if (shown !== this.#shown) this.#loader.cancel();
     this.#shown = shown;
-    this.button.onclick = () => this.#loader.isBusy || this.#loader.run(tokenizer, result?.input);
+    this.button.onclick = () => this.#loader.isBusy || this.#loader.run(tokenizer, result?.input, size);
     this.#done.hidden =
       tokenizer !== this.#made.tokenizer || result?.input.text !== this.#made.text || !this.#isPresent;
   }
@@ -55,4 +57,16 @@ export class Fitting {
   get #isPresent() {
     return this.#area().place.version === this.#made.version;
   }
+}
+
+/**
+ * Makes the buttons that hand over a request with the data of its attachments.
+ * @param {string} text
+ */
+function exportButtons(text) {
+  const disabled = missingIn(text) > 0;
+  const title = disabled ? "This tab lacks the data of an attachment. Paste the request again." : "The cut request";
+  const copying = h("button", { disabled, title, onclick: () => copy(copying, unfolded(text)) }, "Copy");
+  const saving = h("button", { disabled, title, onclick: () => download("request.json", unfolded(text)) }, "Download");
+  return [copying, saving];
 }

@@ -2,6 +2,7 @@
 
 import { fill, h } from "../../lib/dom.js";
 import { counted } from "../../lib/format.js";
+import { PLACEHOLDER } from "./attachments.js";
 import { parseRequest, sourceAt, without, withValue } from "./request-text.js";
 
 /** @typedef {import("./request-text.js").Path} Path */
@@ -154,7 +155,8 @@ export class MessageList {
 
   /** @param {string} text */
   #chip(text) {
-    const line = text.slice(0, 10 * LONGEST_CHIP).replace(/\s+/g, " ");
+    const attachments = [...text.matchAll(PLACEHOLDER)].map(([, about]) => about.replace("x", " × ")).join("; ");
+    const line = attachments || text.slice(0, 10 * LONGEST_CHIP).replace(/\s+/g, " ");
     const shown = line.length > LONGEST_CHIP ? `${line.slice(0, LONGEST_CHIP)}…` : line;
     return h("button.kept", { title: "Edit it in the JSON", onclick: this.#listeners.onJson }, shown);
   }

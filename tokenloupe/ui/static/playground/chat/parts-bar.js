@@ -2,6 +2,7 @@
 
 import { fill, h } from "../../lib/dom.js";
 import { counted, integer, percent } from "../../lib/format.js";
+import { call } from "../../lib/server.js";
 import { firstWhere } from "../result.js";
 import { contextSize } from "./context-size.js";
 import { RequestDetails } from "./details.js";
@@ -21,10 +22,21 @@ const KINDS = {
   assistant: { name: "assistant", colour: "#2fa37c" },
   tool_call: { name: "tool calls", colour: "#d9622b" },
   tool_result: { name: "tool results", colour: "#d37fb2" },
+  image: { name: "images", colour: "#22a7b8" },
   template: { name: "template", colour: "#9aa7b8" },
 };
 const MOST_SLICES = 120;
 const TRAINED = "trained";
+
+/** @type {Map<string, Promise<number | null>>} The context window of each model that has been shown. */
+const windows = new Map();
+
+/** @param {string} model */
+const windowOf = (model) =>
+  call("model_price", { model }).then(
+    (price) => price?.context ?? null,
+    () => (windows.delete(model), null),
+  );
 
 const coloured = (/** @type {string} */ kind) => `--kind: ${KINDS[kind]?.colour ?? "none"};`;
 
@@ -56,6 +68,10 @@ export class PartsBar {
   #chosen = "";
   #showedTrained = false;
   #onChoose;
+  /** @type {{tokenizer: string, result: Tokenized | null, slices: Group[], count: number}} */
+  #shown = { tokenizer: "", result: null, slices: [], count: 0 };
+  /** @type {{of: string, size: number | null}} */
+  #window = { of: "", size: null };
 
   /**
    * @param {Record<string, any>} ui The pane's.
@@ -98,8 +114,9 @@ export class PartsBar {
     this.#ui.parts.hidden = !parts;
     this.#groups = [];
     this.details.show(tokenizer, result);
-    this.#fitting.show(tokenizer, result);
-    if (!result || !parts || !trained) return void [this.#ui.gauge, this.#ui.partsBar].map((each) => fill(each));
+    this.#shown = { tokenizer, result, slices: [], count };
+    if (!parts) this.#drawGauge();
+    if (!result || !parts || !trained) return void fill(this.#ui.partsBar);
     const { input, uncut } = result;
     const isSwitched = isNew || this.#showedTrained !== Boolean(input.trained);
     if (isSwitched) this.#chosen = input.trained ? TRAINED : "";
@@ -110,8 +127,14 @@ export class PartsBar {
     const written =
       trained.tokens || input.trained ? [{ key: TRAINED, kind: TRAINED, name: "trained on", ...trained }] : [];
     this.#groups = [...kinds, ...written, ...slices];
-    const size = contextSize(input.context);
-    fill(this.#ui.gauge, size && gauge(slices, count, size, result, this.#fitting.button)).hidden = !size;
+    this.#shown.slices = slices;
+    this.#drawGauge();
+    if (!windows.has(tokenizer)) windows.set(tokenizer, windowOf(tokenizer));
+    windows.get(tokenizer)?.then((size) => {
+      if (this.#shown.tokenizer !== tokenizer || (this.#window.of === tokenizer && this.#window.size === size)) return;
+      this.#window = { of: tokenizer, size };
+      this.#drawGauge();
+    });
     fill(
       this.#ui.partsBar,
       h(
@@ -134,11 +157,21 @@ export class PartsBar {
           this.#button(group, {}, `${group.name} `, h("b", {}, integer(group.tokens))),
         ),
       ),
-      result.shape !== "Chat Completions" && h("p.hint", {}, `Read as a request to ${result.shape}.`),
+      result.shape !== "Chat Completions" && h("p.hint", {}, readAs(result.shape)),
       uncut && h("p.hint", {}, afterTheCut(result.trained?.tokens ?? 0, trained.tokens)),
     );
     this.#press();
     return isSwitched ? this.#spans?.[0]?.[0] : undefined;
+  }
+
+  /** The gauge is of the size that was typed, or else of the model's own context window. */
+  #drawGauge() {
+    const { tokenizer, result, slices, count } = this.#shown;
+    const own = this.#window.of === tokenizer ? this.#window.size : null;
+    const typed = result?.input.context?.trim();
+    const size = result?.parts ? (typed ? contextSize(typed) : own) : null;
+    this.#fitting.show(tokenizer, result, size);
+    fill(this.#ui.gauge, size && result && gauge(slices, count, size, result, this.#fitting.button)).hidden = !size;
   }
 
   /**
@@ -161,6 +194,9 @@ export class PartsBar {
   }
 }
 
+/** @param {string | undefined} shape */
+const readAs = (shape) => `Read as ${shape === "OpenTelemetry" ? "messages recorded by" : "a request to"} ${shape}.`;
+
 /**
  * @param {number} kept
  * @param {number} trained
@@ -178,29 +214,26 @@ function afterTheCut(kept, trained) {
  * @param {Tokenized} result
  * @param {HTMLElement} fitButton
  */
-function gauge(slices, count, size, { isEstimate, isTooLow }, fitButton) {
-  const [over, scale] = [count - size, Math.max(size, count)];
+function gauge(slices, count, size, { isEstimate, isTooLow, reply = 0 }, fitButton) {
+  const needed = count + reply;
+  const [over, scale] = [needed - size, Math.max(size, needed)];
   const widthOf = (/** @type {number} */ tokens) => `width: ${(100 * tokens) / scale}%`;
+  const room = isTooLow
+    ? h("span.unsure", { title: "The count leaves something out" }, `not certain to fit: at most ${integer(size - needed)} left`)
+    : h("span.hint", {}, `${percent(needed / size)}, ${integer(size - needed)} left`);
   return [
     h(
       "span.grow",
       { "data-context": size },
-      isEstimate && (isTooLow ? "more than " : "about "),
-      `${integer(count)} of ${integer(size)}`,
+      isTooLow ? "at least " : isEstimate && "about ",
+      `${integer(count)}${reply ? ` + ${integer(reply)} for the reply,` : ""} of ${integer(size)}`,
     ),
-    over > 0
-      ? [h("b", {}, `${integer(over)} over`), fitButton]
-      : h(
-          "span.hint",
-          {},
-          isTooLow
-            ? `at most ${integer(size - count)} left`
-            : `${percent(count / size)}, ${integer(size - count)} left`,
-        ),
+    over > 0 ? [h("b", {}, `${integer(over)} over`), fitButton] : room,
     h(
       "div.track",
       {},
       slices.map(({ kind, tokens }) => h("span", { "data-kind": kind, style: coloured(kind) + widthOf(tokens) })),
+      reply > 0 && h("span.reply", { style: widthOf(reply) }),
       over > 0 && h("span.over", { style: widthOf(over) }),
     ),
   ];

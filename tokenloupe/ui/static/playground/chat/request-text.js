@@ -5,6 +5,10 @@
 /** @typedef {{key: string | number, from: number, start: number, end: number}} Member `from` includes its key. */
 
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[^\s",:[\]{}]+|[[\]{}]/g;
+const BASE64 = /^(?:data:[^,]*;base64,)?([\w+/-]{32}[\w+/\r\n-]*={0,2}\s*)$/;
+const ATTACHMENT_PLACE =
+  /\.((image|audio|video)_url\.url|(source|inline_?data|input_audio)\.data|source\.bytes|file\.file_data|images\.\d+)$/i;
+const GIVEN_AS_TEXT = ["arguments", "args", "response", "json", "tools", "toolConfig"];
 
 /**
  * The request's messages and the path to them, or null if the text is not JSON with a list of messages.
@@ -59,6 +63,56 @@ export function without(text, path) {
   const [from, to] = at ? [all[at - 1].end, all[at].end] : [all[0].from, all[1]?.from ?? all[0].end];
   return text.slice(0, from) + text.slice(to);
 }
+
+/**
+ * Finds the Base64 data of a request's attachments, in the order of the text. Base64 that the model is given as text,
+ * as in a tool's arguments, is not an attachment.
+ * @param {string} text
+ * @returns {{start: number, end: number, data: string}[]}
+ */
+export function attachmentsIn(text) {
+  if (!/[\w+/\\-]{32}/.test(text)) return [];
+  try {
+    return attachmentsOf(text, JSON.parse(text), find(text, []), "");
+  } catch {
+    return []; // The text is not JSON, or it is nested too deeply.
+  }
+}
+
+/**
+ * @param {string} text
+ * @param {any} value An object or a list.
+ * @param {{start: number}} place Where the value is in the text.
+ * @param {string} name The key of the value, or of the list that holds it.
+ * @returns {{start: number, end: number, data: string}[]}
+ */
+function attachmentsOf(text, value, place, name) {
+  const latest = new Map(members(text, place.start).map((member) => [member.key, member]));
+  return [...latest.values()]
+    .sort((one, other) => one.start - other.start)
+    .flatMap(({ key, start, end }) => {
+      const inner = value[key];
+      if (inner && typeof inner === "object") {
+        if (typeof key === "number") return attachmentsOf(text, inner, { start }, name);
+        const isText = GIVEN_AS_TEXT.includes(key) || (key === "input" && name !== "");
+        return isText ? [] : attachmentsOf(text, inner, { start }, key);
+      }
+      const isData = ATTACHMENT_PLACE.test(`.${name}.${key}`) || (value.type === "blob" && key === "content");
+      const [, data] = (typeof inner === "string" && (isData || isUrlOf(value, key, inner)) && BASE64.exec(inner)) || [];
+      if (!data || (key === "data" && value.type === "text")) return [];
+      const prefix = inner.length > data.length ? text.indexOf(",", start) - start : 0;
+      return [{ start: start + prefix + 1, end: end - 1, data }];
+    });
+}
+
+/**
+ * Tells whether a member of a content part is the data URL of its attachment.
+ * @param {Record<string, unknown>} part
+ * @param {string | number} key
+ * @param {string} value
+ */
+const isUrlOf = (part, key, value) =>
+  typeof part.type === "string" && /^(image_url|image|url|file_data)$/.test(`${key}`) && value.startsWith("data:");
 
 /** @param {unknown} value On one line, with a space after each colon and comma. */
 export const spelled = (value) => JSON.stringify(value, null, 1).replace(/(,?)\n */g, (_, comma) => comma && ", ");
