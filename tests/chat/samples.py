@@ -1,9 +1,13 @@
 """Model-written requests, the schemas of json/bfcl, and ways to look at a result."""
 
+import base64
+import io
 import json
 import tracemalloc
 from functools import cache
 from itertools import groupby
+
+from PIL import Image
 
 from tests import needs
 
@@ -105,3 +109,18 @@ def peak_memory(work):
         return tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
+
+
+def picture(width, height, format="PNG", **options):
+    """Return a blank image of this size in Base64."""
+    file = io.BytesIO()
+    Image.new("L", (width, height)).save(file, format, **options)
+    return base64.b64encode(file.getvalue()).decode()
+
+
+def shows(data, **fields):
+    """Return a user's message with a question and an image, as Chat Completions writes it."""
+    url = data if "://" in data else f"data:image/png;base64,{data}"
+    return says(
+        "user", [{"type": "text", "text": "What is it?"}, {"type": "image_url", "image_url": {"url": url, **fields}}]
+    )

@@ -104,3 +104,65 @@ def test_indentation_is_kept_unless_it_would_swamp_the_request():
         body = {"messages": [says("user", "Hi"), *MORE], "metadata": metadata}
         shortened = json.dumps(body | {"messages": MORE[1:]}, indent=indent) + "\n"
         assert fit(tokenizer, json.dumps(body).replace(",", ",\n", 1), 12).request == shortened
+
+
+def test_a_context_leaves_room_for_the_reply_and_n_does_not():
+    request = {"messages": CHAT[:4], "max_tokens": 100}
+    text, tokens = json.dumps(request), needs.tokenizer("llama-3").tokenize_chat(request).count
+
+    def ran(*limits):
+        return run("cut", "-t", "llama-3", "--chat", "--json", *limits, text)
+
+    assert ran("-n", tokens).json["dropped"] == ran("--context", tokens + 100).json["dropped"] == []
+    assert (
+        ran("--context", tokens + 99).json["dropped"]
+        == ran("--context", "1k", "-n", tokens - 1).json["dropped"]
+        == [1, 2]
+    )
+    assert ran("--context", tokens + 99, "--finished").json["dropped"] == []
+    assert (
+        ran("--context", 100).status == 1
+        and "with the 100 that it allows for the reply" in ran("--context", 100).errors
+    )
+    assert ran().status == run("cut", "--context", 5, "Hi").status == 2
+
+
+def test_a_count_that_is_too_low_is_not_said_to_fit():
+    request = {"messages": CHAT[:4], "previous_response_id": "a"}
+    result = run("cut", "-t", "llama-3", "--chat", "--json", "--context", "8k", json.dumps(request))
+    assert result.json["at_least"] and "may still be too long" in result.errors
+
+
+def rounds_in(shape, number):
+    id, result = f"call_{number}", f"{number} metres"
+    if shape == "openai":
+        call = {"id": id, "type": "function", "function": {"name": "get_tide", "arguments": "{}"}}
+        return [says("assistant", None, tool_calls=[call]), says("tool", result, tool_call_id=id)]
+    if shape == "anthropic":
+        call = {"type": "tool_use", "id": id, "name": "get_tide", "input": {}}
+        return [
+            says("assistant", [call]),
+            says("user", [{"type": "tool_result", "tool_use_id": id, "content": result}]),
+        ]
+    return [
+        {"type": "reasoning", "summary": [], "encrypted_content": "x"},
+        {"type": "function_call", "call_id": id, "name": "get_tide", "arguments": "{}"},
+        {"type": "function_call_output", "call_id": id, "output": result},
+    ]
+
+
+@pytest.mark.parametrize("shape", ["openai", "anthropic", "responses"])
+def test_an_agents_loop_loses_its_oldest_calls_with_their_results(shape):
+    tokenizer, rounds = needs.tokenizer("llama-3"), [rounds_in(shape, number) for number in range(4)]
+    choices = [[CHAT[3], *(item for later in rounds[start:] for item in later)] for start in range(4)]
+    for start, choice in enumerate(choices):
+        fitted = fit(tokenizer, CHAT[1:3] + choices[0], tokenizer.tokenize_chat(choice).count)
+        assert (fitted.request, fitted.turns, fitted.rounds) == (choice, 1, start)
+    assert "the oldest turn and the 3 oldest rounds of tool calls" in fitted.summary
+    assert shortest(choices[0]) == choices[-1]
+
+
+def test_the_users_latest_words_stay_even_beside_a_result():
+    first, second, third = (rounds_in("anthropic", number) for number in range(3))
+    first[1]["content"].append({"type": "text", "text": "Use feet."})
+    assert shortest([CHAT[3], *first, *second, *third]) == [CHAT[3], *first, *third]

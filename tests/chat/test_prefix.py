@@ -10,8 +10,9 @@ from tests.registry.publishers import publisher
 from tests.terminal import run
 from tokenizers_registry import load
 from tokenloupe import prefix
+from tokenloupe.prefix_cache import prefix_by_turn, shared_prefix
 
-from .samples import ARGUMENTS, CHAT, TOOL, agent, bfcl_requests, says
+from .samples import ARGUMENTS, CHAT, TOOL, agent, bfcl_requests, calls, picture, says, shows
 from .test_templates import expected_ids
 
 pytestmark = [pytest.mark.xdist_group("templates"), pytest.mark.filterwarnings("ignore::UserWarning")]
@@ -116,3 +117,34 @@ def test_requests_are_recognised_without_the_option():
     assert report["ok"] and report == prefix(*requests, "llama-3", chat=True) == prefix(CHAT[:2], CHAT[:4], "llama-3")
     as_text = prefix(*requests, "llama-3", plain_special=True)
     assert not as_text["ok"] and as_text["first"] == len(publisher("llama-3").encode(requests[0], False))
+
+
+def test_only_the_last_turns_are_checked_by_default():
+    chat = json.dumps([says("user", "a"), says("assistant", "b")] * 12 + [says("user", "c")]).encode()
+    last, every = (
+        run("prefix", "-t", "llama-3", "--chat", "--json", *more, "-", input=chat) for more in ([], ["--all-turns"])
+    )
+    assert last.json["turns"] == every.json["turns"][4:] and len(every.json["turns"]) == 12
+    assert "Only the last 8 of 12 turns" in last.json["verdict"] and "add --all-turns" in last.errors
+    assert "Only the last" not in every.json["verdict"] and not every.errors
+
+
+@pytest.mark.parametrize("write", [dict, json.dumps])
+def test_reordered_arguments_are_not_blamed_on_the_template(write):
+    tokenizer = needs.tokenizer("llama-3")
+    one, other = (
+        [says("user", "Hi"), calls(write(order)), says("tool", "4")] for order in ({"a": 1, "b": 2}, {"b": 2, "a": 1})
+    )
+    assert shared_prefix(*map(tokenizer.tokenize_chat, (one, other)))["parting"]["cause"] == "arguments"
+
+
+@pytest.mark.parametrize("name", ["gpt-4o", "llama-3"])
+def test_another_image_ends_the_shared_prefix(name):
+    needs.tokenizer("o200k_base")
+    black, grey = ([says("system", "Be brief."), shows(picture(side, side))] for side in (30, 31))
+    longer = [*black, says("assistant", "Black."), grey[1]]
+    first, same, other = map(load(name).tokenize_chat, (black, longer, grey))
+    assert shared_prefix(first, same)["ok"] and shared_prefix(first, same)["first"] == first.count
+    assert prefix_by_turn(same)["ok"]
+    parting = shared_prefix(first, other)["parting"]
+    assert (parting["cause"], parting["where"]) == ("media", "message 2 (image)")
