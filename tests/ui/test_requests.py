@@ -1,14 +1,16 @@
 """The Playground's Chat mode: editing a request, and seeing where its tokens go."""
 
 import json
-from urllib.parse import quote
+import re
+from urllib.parse import quote, unquote
 
 import pytest
 from playwright.sync_api import expect
 
 from tests import needs
-from tests.chat.samples import ARGUMENTS, TOOL, agent, says
+from tests.chat.samples import ARGUMENTS, TOOL, agent, picture, says, shows
 from tests.registry.publishers import mistral_tokenizer
+from tokenizers_registry import load
 
 from .pages import MARKUP, button, clipboard, expect_count, file, in_one_process, modes, pane
 
@@ -173,3 +175,49 @@ def test_a_finished_conversation_shows_what_is_trained_and_survives_a_link_and_a
         expect(lit(pane(each, "mistral-v3"))).to_have_text([" Hello", "</s>"])
         expect(pane(each, "llama-3").locator("[data-context]")).to_contain_text(" of 2,000")
         expect(each.get_by_label("Finished conversation")).to_be_checked()
+
+
+def test_images_are_counted_and_cut_without_their_data_in_the_editor_or_the_link(page, visit):
+    needs.tokenizer("o200k_base")
+    formats = [
+        ("PNG", {}),
+        ("JPEG", {}),
+        ("GIF", {}),
+        ("WEBP", {}),
+        ("WEBP", {"lossless": True}),
+        ("WEBP", {"xmp": b"a"}),
+    ]
+    images = [shows(picture(1000 + number, 600, format, **how)) for number, (format, how) in enumerate(formats)]
+    as_text = says("assistant", picture(8, 8))
+    request = {"model": "gpt-4o", "max_tokens": 1024, "messages": [*images[:-1], as_text, images[-1]]}
+    count = load("gpt-4o").tokenize_chat(request).count
+    button(page, "Paste a request").click()
+    paste(page, json.dumps(request))
+    editor = page.get_by_label("The request as JSON")
+    expect(pane(page, "llama-3").locator(".figures")).to_contain_text("at least")
+    assert re.findall(r"base64,<image (\d+)x600", editor.input_value()) == [str(1000 + number) for number in range(6)]
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.press("ControlOrMeta+c")
+    assert clipboard(page) == json.dumps(request)
+
+    button(page, "Open a pane for gpt-4o").click()
+    expect_count(page, "gpt-4o", count)
+    gpt = pane(page, "gpt-4o")
+    expect(gpt.locator('.totals [data-kind="image"]')).to_have_text(f"images {6 * 765:,}")
+    expect(gpt.locator("[data-context]")).to_contain_text("+ 1,024 for the reply, of 128,000")
+    expect(page.get_by_text("This request is for")).to_be_hidden()
+    page.reload()
+    page.get_by_label("Context size").fill("2000")
+    expect(pane(page, "llama-3").locator(".gauge")).to_contain_text("not certain to fit")
+    button(gpt, "Make it fit").click()
+    button(gpt.locator(".fitted"), "Copy").click()
+    assert json.loads(clipboard(page)) == request | {"messages": images[-1:]}
+    with page.expect_download() as download:
+        button(gpt, "Download").click()
+    assert download.value.path().read_text() == clipboard(page)
+
+    button(page, "Copy link").click()
+    assert images[-1]["content"][1]["image_url"]["url"][-40:] not in unquote(link := clipboard(page))
+    linked = visit(link[link.index("?") :])
+    expect_count(linked, "gpt-4o", load("gpt-4o").tokenize_chat(images[-1:]).count)
+    expect(linked.get_by_text("only placeholders")).to_be_visible()
