@@ -133,7 +133,8 @@ def test_only_the_last_turns_are_checked_by_default():
 def test_reordered_arguments_are_not_blamed_on_the_template(write):
     tokenizer = needs.tokenizer("llama-3")
     one, other = (
-        [says("user", "Hi"), calls(write(order)), says("tool", "4")] for order in ({"a": 1, "b": 2}, {"b": 2, "a": 1})
+        [says("user", "Hi"), calls(write(order)), says("tool", str(order))]
+        for order in ({"a": 1, "b": 2}, {"b": 2, "a": 1})
     )
     assert shared_prefix(*map(tokenizer.tokenize_chat, (one, other)))["parting"]["cause"] == "arguments"
 

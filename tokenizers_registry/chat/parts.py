@@ -39,7 +39,7 @@ def parts_of(laid_out: LaidOut, spans: Spans) -> tuple[list[Part], list[Stretch]
         # An image has no text, so it gets an empty region of its own.
         runs += [(at, at, len(regions) + number, tokens) for number, (at, _, tokens) in enumerate(images)]
         regions = [*regions, *(Region(at, at, "image", media.message) for at, media, _ in images)]
-        runs.sort()
+        runs.sort(key=lambda run: (run[0], run[2] < len(laid_out.regions)))
     parts, stretches = [], []
     for origin, group in groupby(runs, lambda run: regions[run[2]][2:] if run[2] >= 0 else ("template", None)):
         starts, ends, _, sizes = zip(*group, strict=True)

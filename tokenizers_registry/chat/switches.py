@@ -31,6 +31,7 @@ _NOT_SWITCHES = frozenset({"messages", "conversations", "tools", "chat_template"
 _WHY_NOT_COUNTED = {
     "response_format": "This model does not publish how it is laid out, and a server may add it to the prompt.",
     "safe_prompt": "Mistral's server adds a system prompt for it.",
+    **dict.fromkeys(("image", "images", "videos", "audios"), "Only an image inside a message can be counted."),
     **dict.fromkeys(
         ("previous_response_id", "conversation", "prompt", "cachedContent"),
         "It stands for text that the provider keeps, so the real count is higher.",

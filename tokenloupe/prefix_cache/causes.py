@@ -76,8 +76,6 @@ def cause_in_messages(first: Request, second: Request) -> str | None:
     """Return the cause that the two requests' messages and switches reveal, if any."""
     one, other = ([*map(_essence, request.messages)] for request in (first, second))
     if other[: len(one)] == one:
-        if any(map(_arguments_differ, first.messages, second.messages)):
-            return "arguments"
         return "rewritten" if first.asking([]).switches == second.asking([]).switches else "switch"
     same = next((index for index, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]), len(other))
     rest = other[same:]
@@ -85,10 +83,14 @@ def cause_in_messages(first: Request, second: Request) -> str | None:
     return "dropped" if has_moved and one[same][0] not in INSTRUCTING_ROLES else None
 
 
-def _arguments_differ(one: Message, other: Message) -> bool:
-    """Tell whether two messages, whose calls have the same values, write their arguments differently."""
-    first, second = ([call["function"]["arguments"] for call in calls_of(message)] for message in (one, other))
-    return json.dumps(first) != json.dumps(second)
+def cause_in_calls(first: Request, second: Request, listed: int | None) -> str | None:
+    """Return `arguments` if the calls in the body's message `listed` have the same values, but written differently."""
+    for index, pair in enumerate(zip(first.messages, second.messages, strict=False)):
+        if first.origin.listed_at(index) == listed and _essence(pair[0]) == _essence(pair[1]):
+            one, other = (json.dumps([call["function"]["arguments"] for call in calls_of(side)]) for side in pair)
+            if one != other:
+                return "arguments"
+    return None
 
 
 def _essence(message: Message) -> tuple[Any, ...]:

@@ -64,6 +64,8 @@ def shared_prefix(first: Tokenization, second: Tokenization) -> Report:
                 for place, name in zip(places, names, strict=True)
             ]
             cause = cause if cause == "date" and in_tools == "tools" else in_tools
+        elif places[0].kind == "tool_call" and (in_calls := causes.cause_in_calls(*requests, places[0].message)):
+            cause = in_calls
         elif not cause:
             cause = causes.cause_in_messages(*requests)
             cause = in_tools if in_tools and cause == "rewritten" else cause
