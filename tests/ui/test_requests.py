@@ -72,7 +72,7 @@ def test_a_pasted_request_is_edited_as_messages_and_nothing_else_changes(page):
     expect(page.get_by_text("can be edited as messages")).to_be_visible()
     expect(view(page, "JSON")).to_have_attribute("aria-pressed", "true")
     button(page, "Undo").click()
-    expect(page.get_by_label("Message 2", exact=True)).to_have_value("Why is the sky blue?")
+    expect(page.get_by_label("Message 4", exact=True)).to_have_value("Tide in Brest?")
 
 
 def test_what_is_pasted_into_a_message_is_its_text_until_the_user_says_otherwise(page):
@@ -201,8 +201,8 @@ def test_images_are_counted_and_cut_without_their_data_in_the_editor_or_the_link
     assert clipboard(page) == json.dumps(request)
 
     button(page, "Open a pane for gpt-4o").click()
-    expect_count(page, "gpt-4o", count)
-    gpt = pane(page, "gpt-4o")
+    expect_count(page, "o200k_base", count)
+    gpt = pane(page, "o200k_base")
     expect(gpt.locator('.totals [data-kind="image"]')).to_have_text(f"images {6 * 765:,}")
     expect(gpt.locator("[data-context]")).to_contain_text("+ 1,024 for the reply, of 128,000")
     expect(page.get_by_text("This request is for")).to_be_hidden()
@@ -217,7 +217,8 @@ def test_images_are_counted_and_cut_without_their_data_in_the_editor_or_the_link
     assert download.value.path().read_text() == clipboard(page)
 
     button(page, "Copy link").click()
-    assert images[-1]["content"][1]["image_url"]["url"][-40:] not in unquote(link := clipboard(page))
+    link = clipboard(page)
+    assert images[-1]["content"][1]["image_url"]["url"][-40:] not in unquote(link)
     linked = visit(link[link.index("?") :])
-    expect_count(linked, "gpt-4o", load("gpt-4o").tokenize_chat(images[-1:]).count)
+    expect_count(linked, "o200k_base", load("gpt-4o").tokenize_chat(images[-1:]).count)
     expect(linked.get_by_text("only placeholders")).to_be_visible()

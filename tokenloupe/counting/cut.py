@@ -40,7 +40,8 @@ def cut_request(tokenizer: Tokenizer, request: Any, limit: int | None, finished:
     """Drop a request's oldest turns and tool calls until it is within `limit` and `context`, as `fit` does."""
     fitted = fit(tokenizer, request, limit, finished, context)
     left_out = fitted.summary if fitted.dropped else ""
-    notices = [notice for notice in [*fitted.notices, left_out] if notice and notice not in tokenizer.notices]
+    said = [*fitted.notices, left_out, fitted.doubt]
+    notices = [notice for notice in said if notice and notice not in tokenizer.notices]
     return Cut(tokenizer.asked_for, fitted.request, fitted.tokens, left_out, notices, fitted)
 
 

@@ -54,6 +54,11 @@ class Fitted(NamedTuple):
         change = f"{self.before:,} tokens became {'at least ' * self.is_too_low}{self.tokens:,}"
         return f"Dropped {in_words(oldest)} ({_messages(self.dropped)}): {change}.{room}"
 
+    @property
+    def doubt(self) -> str:
+        """A warning that the request may not fit after all. It is empty if the count leaves nothing out."""
+        return _MAY_NOT_FIT if self.is_too_low else ""
+
     def to_dict(self) -> dict[str, Any]:
         """Return the result as JSON fields. The request must have been given as text."""
         sizes = {"tokens": self.tokens, "before": self.before, "dropped": self.dropped}
@@ -107,9 +112,8 @@ def _fitted(
     request: Any, result: Tokenization, whole: Tokenization, turns: list[_Step], rounds: list[_Step], reply: int
 ) -> Fitted:
     dropped = sorted(chain(*turns, *rounds))
-    notices = [*result.notices, *([_MAY_NOT_FIT] if result.is_too_low else [])]
     sizes = result.count, whole.count, len(turns), len(rounds)
-    return Fitted(request, *sizes, dropped, notices, reply, result.is_too_low)
+    return Fitted(request, *sizes, dropped, result.notices, reply, result.is_too_low)
 
 
 def _droppable(request: Request) -> tuple[list[_Step], list[_Step]]:

@@ -22,7 +22,7 @@ from tokenizers_registry.system import Worker, WorkerForEachCaller, release_free
 
 from ..model_input import is_only_normalized, tokenized
 from ..parallel.pools import usable_cores
-from ..prefix_cache import prefix_by_turn
+from ..prefix_cache import LAST_TURNS, prefix_by_turn
 
 Outcomes = dict[str, dict[str, Any] | Exception]
 T = TypeVar("T")
@@ -36,7 +36,6 @@ _QUIET_SECONDS = 0.05
 _BYTES_A_CHARACTER = 250
 """Counting takes at most this much memory for each character of the input."""
 _BATCH_SECONDS, _DEADLINE_SECONDS = 0.5, 120
-_LAST_TURNS = 8
 """Only this many turns are compared, because all the turns of a long conversation would take quadratic time."""
 
 _catalog = TokenizerCache(share=math.inf)
@@ -147,10 +146,10 @@ def _count(result: Tokenization) -> dict[str, Any]:
 def _details(result: Tokenization) -> tuple[list[dict[str, Any]], dict[str, Any] | UserError]:
     tools = [cost._asdict() for cost in result.tool_costs or ()]
     try:
-        cache = prefix_by_turn(result, _LAST_TURNS)
+        cache = prefix_by_turn(result, LAST_TURNS)
     except UserError as error:
         return tools, error
-    return tools, cache | {"isPartial": len(cache["turns"]) == _LAST_TURNS}
+    return tools, cache
 
 
 def _of_untruncated(function: Callable[[Tokenization], T], source: Source, input: dict[str, Any], memory: float) -> T:

@@ -10,6 +10,7 @@ from tokenizers_registry import Token, Tokenizer, UserError
 from ... import export
 from ...api.counting import cut
 from ...api.marks import Ids, LaysOutChat, Limited, TokenizerName
+from ...api.own_model import catalog_name
 from ...model_input import tokenized
 from ...survey import Survey
 from ..server.context import RequestContext
@@ -109,9 +110,17 @@ def request_details(context: RequestContext, tokenizer: TokenizerName, input: Li
 def fit_request(
     context: RequestContext, tokenizer: TokenizerName, input: PaneInput, limit: Annotated[int, Field(ge=1)]
 ) -> dict[str, str]:
-    result, _ = cut.run(context.caller(), input.text, limit, tokenizer, chat=True, finished=input.finished)
+    """Cut a request until it fits a context of `limit` tokens together with its reply."""
+    caller, finished = context.caller(), input.finished
+    result, _ = cut.run(caller, input.text, None, tokenizer, chat=True, finished=finished, context=limit)
     assert result.fitted
-    return {"text": result.kept, "summary": result.fitted.summary}
+    return {"text": result.kept, "summary": result.fitted.summary, "doubt": result.fitted.doubt}
+
+
+@call()
+def own_model(context: RequestContext, model: Annotated[str, Field(max_length=400)]) -> str | None:
+    """Return the name under which a pane can open a request's model, if the catalog knows it."""
+    return catalog_name(model)
 
 
 def goes_apart(input: ModelInput) -> bool:

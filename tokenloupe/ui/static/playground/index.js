@@ -7,6 +7,7 @@ import { isCurrent, linkTo, register, remember } from "../lib/links.js";
 import { ownTokenizers } from "../lib/own-tokenizers.js";
 import { settings } from "../lib/server.js";
 import { Loader } from "../lib/status.js";
+import { offerOwnModel } from "./chat/own-model.js";
 import { agreement } from "./differences.js";
 import { isSame } from "./drafts.js";
 import { readTextFile } from "./editor.js";
@@ -98,6 +99,7 @@ export function start(root) {
     if (surveyed !== activeRow().input) survey.show((surveyed = activeRow().input));
     say(ui.surveyOf, isComparing && area.nameOf(active));
     showCaption(ui.caption, area);
+    offerOwnModel(ui.modelOffer, panes, open);
     drawButtons();
     if (isComparing) compare();
     rememberChange();
@@ -117,6 +119,7 @@ export function start(root) {
     inspector.update();
     ui.addPane.disabled = panes.isFull;
     compare();
+    offerOwnModel(ui.modelOffer, panes, open);
     legendSoon();
     survey.followPanes();
     rememberChange();
@@ -201,7 +204,9 @@ export function start(root) {
         throw new Error(
           `Text compares up to ${MOST_TEXTS} files, and Chat and Ids take one. To count more, measure them in the Leaderboard tab.`,
         );
-      const texts = await Promise.all([file, ...others].map((each) => readTextFile(each, settings.limits.characters)));
+      // Most of a large request is Base64 data, which stays in the browser.
+      const longest = Math.max(settings.limits.characters, area.draft.mode === "chat" ? 10_000_000 : 0);
+      const texts = await Promise.all([file, ...others].map((each) => readTextFile(each, longest)));
       const [[text], { mode, chat }] = [texts, area.draft];
       if (others.length) area.replace(withTexts(texts, { labels: [file, ...others].map(({ name }) => ({ name })) }));
       else area.replace({ ids: { ids: text }, chat: { chat: { ...chat, text } }, text: area.withText(text) }[mode]);

@@ -3,6 +3,7 @@
 import { choice, debounced, say } from "../lib/dom.js";
 import { showSettings } from "../lib/fold.js";
 import { Loader } from "../lib/status.js";
+import { folded } from "./chat/attachments.js";
 import { ChatEditor } from "./chat/editor.js";
 import { FIRST_CHAT } from "./chat/examples.js";
 import { RECENT_HISTORY, storeDrafts, storedDrafts, WHOLE_HISTORY } from "./draft-storage.js";
@@ -189,6 +190,7 @@ export class InputArea {
    * @param {Partial<Draft>} changes
    */
   replace(changes) {
+    if (changes.chat) changes = { ...changes, chat: { ...changes.chat, text: folded(changes.chat.text) } };
     changes = this.#withAge(changes);
     if (this.#drafts) this.#drafts.replace(changes);
     else this.#drafts = Drafts.startingWith({ ...EMPTY, ...changes });

@@ -321,7 +321,7 @@ function figures(result, showCut) {
     h(
       "span.grow",
       {},
-      isEstimate && (result.isTooLow ? "more than " : "about "),
+      result.isTooLow ? "at least " : isEstimate && "about ",
       h("strong", { "data-count": count }, integer(count)),
       count === 1 ? " token" : " tokens",
     ),

@@ -12,7 +12,7 @@ import { chip } from "../../lib/marks.js";
  * @typedef {object} Report What `prefix_by_turn` gives, or else a `problem`.
  * @property {Turn[]} turns
  * @property {string} verdict
- * @property {boolean} isPartial There may be earlier turns.
+ * @property {number} unchecked The number of earlier turns, which were not checked.
  * @property {boolean} [estimate]
  * @property {string} [problem]
  */
@@ -21,9 +21,10 @@ import { chip } from "../../lib/marks.js";
  * Null where no message follows a reply. A shortfall starts unfolded.
  * @param {Report} report
  */
-export function cacheReport({ turns, verdict, isPartial, estimate, problem }) {
+export function cacheReport({ turns, verdict, unchecked, estimate, problem }) {
   if (problem) return h("p.hint", {}, `The prefix cache could not be checked. ${problem}`);
   if (!turns.length) return null;
+  const isPartial = unchecked > 0;
   const short = turns.filter((turn) => turn.parting);
   const scope = isPartial ? ` in the last ${turns.length} turns` : "";
   const brief = short.length
@@ -52,7 +53,7 @@ export function cacheReport({ turns, verdict, isPartial, estimate, problem }) {
       bars,
       latest && partingView(latest),
       estimate && h("p.hint", {}, "The model's real layout is not published, so its cache may do otherwise."),
-      isPartial && h("p.hint", {}, "For every turn, run ", h("code", {}, "tokenloupe prefix --chat"), "."),
+      isPartial && h("p.hint", {}, "For every turn, run ", h("code", {}, "tokenloupe prefix --chat --all-turns"), "."),
     ),
   );
 }

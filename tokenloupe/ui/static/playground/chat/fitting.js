@@ -9,7 +9,11 @@ import { missingIn, unfolded } from "./attachments.js";
 /** @typedef {import("../input-area.js").InputArea} InputArea */
 
 export class Fitting {
-  button = h("button.fit", { title: "Drop the oldest turns, then the oldest tool calls. Undo brings them back." }, "Make it fit");
+  button = h(
+    "button.fit",
+    { title: "Drop the oldest turns, then the oldest tool calls. Undo brings them back." },
+    "Make it fit",
+  );
   #done;
   #area;
   #loader;
@@ -49,7 +53,7 @@ export class Fitting {
     const shown = result?.parts ? JSON.stringify([tokenizer, result.input]) : "";
     if (shown !== this.#shown) this.#loader.cancel();
     this.#shown = shown;
-    this.button.onclick = () => this.#loader.isBusy || this.#loader.run(tokenizer, result?.input, size);
+    this.button.onclick = () => this.#loader.isBusy || this.#loader.run(tokenizer, result?.input, size ?? 0);
     this.#done.hidden =
       tokenizer !== this.#made.tokenizer || result?.input.text !== this.#made.text || !this.#isPresent;
   }

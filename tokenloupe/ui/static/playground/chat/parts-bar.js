@@ -33,8 +33,8 @@ const windows = new Map();
 
 /** @param {string} model */
 const windowOf = (model) =>
-  call("model_price", { model }).then(
-    (price) => price?.context ?? null,
+  call("model_context", { model }).then(
+    ({ context }) => context,
     () => (windows.delete(model), null),
   );
 
@@ -219,7 +219,11 @@ function gauge(slices, count, size, { isEstimate, isTooLow, reply = 0 }, fitButt
   const [over, scale] = [needed - size, Math.max(size, needed)];
   const widthOf = (/** @type {number} */ tokens) => `width: ${(100 * tokens) / scale}%`;
   const room = isTooLow
-    ? h("span.unsure", { title: "The count leaves something out" }, `not certain to fit: at most ${integer(size - needed)} left`)
+    ? h(
+        "span.unsure",
+        { title: "The count leaves something out" },
+        `not certain to fit: at most ${integer(size - needed)} left`,
+      )
     : h("span.hint", {}, `${percent(needed / size)}, ${integer(size - needed)} left`);
   return [
     h(

@@ -98,7 +98,8 @@ function attachmentsOf(text, value, place, name) {
         return isText ? [] : attachmentsOf(text, inner, { start }, key);
       }
       const isData = ATTACHMENT_PLACE.test(`.${name}.${key}`) || (value.type === "blob" && key === "content");
-      const [, data] = (typeof inner === "string" && (isData || isUrlOf(value, key, inner)) && BASE64.exec(inner)) || [];
+      const [, data] =
+        (typeof inner === "string" && (isData || isUrlOf(value, key, inner)) && BASE64.exec(inner)) || [];
       if (!data || (key === "data" && value.type === "text")) return [];
       const prefix = inner.length > data.length ? text.indexOf(",", start) - start : 0;
       return [{ start: start + prefix + 1, end: end - 1, data }];
