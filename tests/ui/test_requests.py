@@ -178,7 +178,7 @@ def test_a_finished_conversation_shows_what_is_trained_and_survives_a_link_and_a
 
 
 def test_images_are_counted_and_cut_without_their_data_in_the_editor_or_the_link(page, visit):
-    needs.tokenizer("o200k_base")
+    pytest.importorskip("ctok")
     formats = [
         ("PNG", {}),
         ("JPEG", {}),
@@ -189,8 +189,8 @@ def test_images_are_counted_and_cut_without_their_data_in_the_editor_or_the_link
     ]
     images = [shows(picture(1000 + number, 600, format, **how)) for number, (format, how) in enumerate(formats)]
     as_text = says("assistant", picture(8, 8))
-    request = {"model": "gpt-4o", "max_tokens": 1024, "messages": [*images[:-1], as_text, images[-1]]}
-    count = load("gpt-4o").tokenize_chat(request).count
+    request = {"model": "claude-haiku-4-5", "max_tokens": 1024, "messages": [*images[:-1], as_text, images[-1]]}
+    count = load("claude-haiku-4-5").tokenize_chat(request).count
     button(page, "Paste a request").click()
     paste(page, json.dumps(request))
     editor = page.get_by_label("The request as JSON")
@@ -200,25 +200,25 @@ def test_images_are_counted_and_cut_without_their_data_in_the_editor_or_the_link
     page.keyboard.press("ControlOrMeta+c")
     assert clipboard(page) == json.dumps(request)
 
-    button(page, "Open a pane for gpt-4o").click()
-    expect_count(page, "o200k_base", count)
-    gpt = pane(page, "o200k_base")
-    expect(gpt.locator('.totals [data-kind="image"]')).to_have_text(f"images {6 * 765:,}")
-    expect(gpt.locator("[data-context]")).to_contain_text("+ 1,024 for the reply, of 128,000")
+    button(page, "Open a pane for claude-haiku-4-5").click()
+    expect_count(page, "claude-3", count)
+    claude = pane(page, "claude-3")
+    expect(claude.locator('.totals [data-kind="image"]')).to_have_text(f"images {6 * 36 * 22:,}")
+    expect(claude.locator("[data-context]")).to_contain_text("+ 1,024 for the reply, of 200,000")
     expect(page.get_by_text("This request is for")).to_be_hidden()
     page.reload()
     page.get_by_label("Context size").fill("2000")
     expect(pane(page, "llama-3").locator(".gauge")).to_contain_text("not certain to fit")
-    button(gpt, "Make it fit").click()
-    button(gpt.locator(".fitted"), "Copy").click()
+    button(claude, "Make it fit").click()
+    button(claude.locator(".fitted"), "Copy").click()
     assert json.loads(clipboard(page)) == request | {"messages": images[-1:]}
     with page.expect_download() as download:
-        button(gpt, "Download").click()
+        button(claude, "Download").click()
     assert download.value.path().read_text() == clipboard(page)
 
     button(page, "Copy link").click()
     link = clipboard(page)
     assert images[-1]["content"][1]["image_url"]["url"][-40:] not in unquote(link)
     linked = visit(link[link.index("?") :])
-    expect_count(linked, "o200k_base", load("gpt-4o").tokenize_chat(images[-1:]).count)
+    expect_count(linked, "claude-3", load("claude-haiku-4-5").tokenize_chat(images[-1:]).count)
     expect(linked.get_by_text("only placeholders")).to_be_visible()

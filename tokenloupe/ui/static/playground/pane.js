@@ -316,7 +316,7 @@ function figures(result, showCut) {
         : ["warned", "✕ lossy"];
   const cutLabel = uncut ? `cut to fit, from ${integer(uncut.count)}` : "cut to fit";
   const details = [counted(characters, "character"), counted(bytes, "byte")];
-  if (count && !result.isCut) details.push(`${(characters / count).toFixed(2)} characters a token`);
+  if (count && !result.isCut && !result.parts?.some(({ kind }) => kind === "image")) details.push(`${(characters / count).toFixed(2)} characters a token`);
   return [
     h(
       "span.grow",

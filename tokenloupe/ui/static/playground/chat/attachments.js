@@ -8,10 +8,16 @@ import { attachmentsIn } from "./request-text.js";
 export const PLACEHOLDER = /<((?:image \d+x\d+|data), [\d.,]+ \w+), #[0-9a-f]{8}>/g;
 /** The drafts take most of the tab's storage, so only this many characters of data outlast a reload. */
 const MOST_STORED = 900_000;
+const DATA_IS_FOLDED = "Base64 data is shown as a placeholder, and stays out of links. Copying the JSON puts it back.";
+const DATA_IS_MISSING =
+  "This tab has only placeholders for some attachments. Images are still counted by their size. " +
+  "To copy the request with its data, paste it again.";
 
 const stored = keptInTab("attachments");
 /** @type {Map<string, string>} The data of each placeholder. */
 const dataOf = new Map(stored.get() ?? []);
+/** The placeholders whose data would outlast a reload. */
+let safe = new Set(dataOf.keys());
 
 /**
  * Replaces the Base64 data of a request's attachments by placeholders.
@@ -29,7 +35,8 @@ export function folded(text) {
     done = end;
   }
   let room = MOST_STORED;
-  stored.set([...dataOf].reverse().filter(([, data]) => data.length <= room && (room -= data.length) >= 0));
+  const fitting = [...dataOf].reverse().filter(([, data]) => data.length <= room && (room -= data.length) >= 0);
+  safe = new Set(stored.set(fitting.reverse()) ? fitting.map(([placeholder]) => placeholder) : []);
   return result + text.slice(done);
 }
 
@@ -44,6 +51,17 @@ export const unfolded = (text) => text.replace(PLACEHOLDER, (placeholder) => dat
  * @param {string} text
  */
 export const missingIn = (text) => (text.match(PLACEHOLDER) ?? []).filter((found) => !dataOf.has(found)).length;
+
+/**
+ * Gives a sentence that explains a text's placeholders, or "" if it has none.
+ * @param {string} text
+ */
+export function aboutPlaceholders(text) {
+  const found = text.match(PLACEHOLDER);
+  if (!found) return "";
+  if (missingIn(text)) return DATA_IS_MISSING;
+  return DATA_IS_FOLDED + (found.every((placeholder) => safe.has(placeholder)) ? "" : " It is too large to outlast a reload.");
+}
 
 /** @param {string} data In Base64. */
 function placeholderFor(data) {

@@ -8,7 +8,7 @@ import { Loader } from "../../lib/status.js";
 import { cacheReport } from "./cache-report.js";
 
 /** @typedef {import("../asking.js").Tokenized} Tokenized */
-/** @typedef {{tokenizer: string, input: {mode: "chat", text: string, finished?: boolean}, fingerprint: string}} Question */
+/** @typedef {{tokenizer: string, input: {mode: "chat", text: string, finished?: boolean}, fingerprint: string, hasIds: boolean}} Question */
 /** @typedef {{name: string, tokens: number | null}} ToolCost Null if the format refuses the request without it. */
 
 const PAUSE_MILLISECONDS = 300;
@@ -30,7 +30,8 @@ export class RequestDetails {
     this.#loader = new Loader(ui.detailsStatus, {
       oneAtATime: true,
       ask: (/** @type {Question} */ { tokenizer, input }) => call("request_details", { tokenizer, input }),
-      show: ({ tools, cache }, question) => question === this.#question && this.#draw(tools, cacheReport(cache)),
+      show: ({ tools, cache }, question) =>
+        question === this.#question && this.#draw(tools, question.hasIds && cacheReport(cache)),
       fail: () => this.#draw([]),
     });
   }
@@ -56,7 +57,7 @@ export class RequestDetails {
     const last = this.#question;
     const isSameTokenizer = last?.tokenizer === tokenizer && last.fingerprint === result.fingerprint;
     if (isSameTokenizer && last.input.text === text && last.input.finished === finished) return;
-    this.#question = { tokenizer, input: { mode: "chat", text, finished }, fingerprint: result.fingerprint };
+    this.#question = { tokenizer, input: { mode: "chat", text, finished }, fingerprint: result.fingerprint, hasIds: result.hasIds };
     if (!isSameTokenizer) this.#draw([], h("p.loading.hint", {}, "Looking closer…"));
     this.#ui.answers.ariaBusy = "true";
     this.#askSoon();

@@ -3,7 +3,7 @@
 import { choice, say } from "../../lib/dom.js";
 import { Editor } from "../editor.js";
 import { normalized } from "../line-ends.js";
-import { folded, missingIn, PLACEHOLDER, unfolded } from "./attachments.js";
+import { aboutPlaceholders, folded, unfolded } from "./attachments.js";
 import { contextSize } from "./context-size.js";
 import { FIRST_CHAT } from "./examples.js";
 import { MessageList } from "./messages.js";
@@ -17,10 +17,6 @@ import { MessageList } from "./messages.js";
  * @property {boolean} [json] Whether it is edited as JSON.
  */
 
-const DATA_IS_FOLDED = "Base64 data is shown as a placeholder, and stays out of links. Copying the JSON puts it back.";
-const DATA_IS_MISSING =
-  "This tab has only placeholders for some attachments. Images are still counted by their size. " +
-  "To copy the request with its data, paste it again.";
 const REQUEST = /^\s*[[{][^]*"(messages|contents|input|role)"\s*:/;
 
 /**
@@ -112,8 +108,7 @@ export class ChatEditor {
     this.#ui.context.ariaInvalid = isBad;
     say(this.#ui.sizeProblem, isBad ? "Type a number of tokens, such as 8192 or 128k." : "");
     say(this.#ui.viewProblem, "");
-    const { text } = this.#chat;
-    say(this.#ui.attachments, missingIn(text) ? DATA_IS_MISSING : text.search(PLACEHOLDER) >= 0 ? DATA_IS_FOLDED : "");
+    say(this.#ui.attachments, aboutPlaceholders(this.#chat.text));
   }
 
   /** @param {string} view */
