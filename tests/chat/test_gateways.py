@@ -13,10 +13,11 @@ from tests import needs
 from tests.terminal import run
 from tokenizers_registry import UserError, load
 from tokenizers_registry.chat import is_request, read_request
+from tokenloupe import cost
 from tokenloupe.counting import fit
 
 from .bodies import ANTHROPIC, GEMINI
-from .samples import TOOL, calls, says
+from .samples import TOOL, calls, picture, says
 
 FOLDER = Path(__file__).with_name("gateways")
 HI = says("user", "Hi")
@@ -165,3 +166,15 @@ def test_text_that_becomes_a_control_token_is_pointed_out(name, text, is_control
 def test_a_templates_own_tokens_raise_no_alarm():
     chat = [HI, calls({}) | {"content": "<think>Hm</think>"}, says("tool", "4")]
     assert "control token" not in str(needs.tokenizer("qwen3").tokenize_chat(chat).notices)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("name", ["bedrock-converse-loop", "otel-messages", "ollama-tool-loop"])
+def test_a_log_of_requests_costs_what_each_costs_alone(name, tmp_path):
+    needs.tokenizer("o200k_base")
+    request = body(name) if name != "otel-messages" else {"messages": body(name)}
+    if name == "ollama-tool-loop":
+        request["messages"][0]["images"] = [picture(64, 64)]
+    (tmp_path / "log.jsonl").write_text(json.dumps(request))
+    (alone,) = cost(request, "gpt-4o", chat=True)
+    assert cost(None, "gpt-4o", corpora=tmp_path / "log.jsonl", chat=True) == [alone]

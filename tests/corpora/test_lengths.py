@@ -95,7 +95,7 @@ def test_whole_conversations_with_the_refused_ones_named(home, tmp_path, monkeyp
     monkeypatch.setattr(documents, "_EXAMPLE_SHARD_BYTES", 1000)
     chats = [[ASK, ANSWER | {"content": text}] for text in filter(None, TEXTS[:50])]
     records = [{"messages": chat} for chat in chats]
-    records[20:20] = [{"messages": [ASK | {"content": [{"type": "hologram"}]}, ANSWER]}, {"messages": [ASK, 5]}, {}]
+    records[20:20] = [{"messages": [ASK | {"content": [{"type": "image_url"}]}, ANSWER]}, {"messages": [ASK, 5]}, {}]
     path = write(tmp_path / "a.jsonl", as_lines(records))
     _, output, errors = terminal.run("lengths", "-t", "llama-3", "-c", path, "--chat", "--workers", 1, "--json")
     (row,) = json.loads(output)
@@ -105,7 +105,7 @@ def test_whole_conversations_with_the_refused_ones_named(home, tmp_path, monkeyp
     )
     assert (row["refused"], [each["where"] for each in row["refusals"]]) == (2, [f"{path}:21", f"{path}:22"])
     assert f"refused 2 of the {len(chats) + 2} conversations" in errors
-    assert "a.jsonl:21: Message 1 has a part of the type 'hologram'" in errors
+    assert "a.jsonl:21: The image of message 1 cannot be counted" in errors
     assert "skipped 1 missing conversation" in errors
 
 

@@ -27,7 +27,6 @@ from ..text.offsets import Spans
 from ..text.tables import Integers, Mask
 from . import as_written
 from .base import ChatFormat, LaidOut, Prompt
-from .finishing import with_media
 from .parts import assistant_mask
 from .reading import read_request
 from .request import REASONING_KEYS, Message, Request
@@ -158,7 +157,10 @@ class ChatBatches:
                 raise UserError(f"{_MOST_STOPS} conversations could not be laid out in time.", error) from error
             return error
         self._stops = 0
-        return with_media(laid_out._replace(notices=[*notices, *laid_out.notices]), "", "a training example")
+        if media := next(iter(laid_out.request.media), None):  # A length without it would be too low.
+            number = laid_out.request.origin.number(media.message)
+            return UserError(f"The {media.kind} of message {number} cannot be counted. Remove it, or the conversation.")
+        return laid_out._replace(notices=[*notices, *laid_out.notices])
 
     def _from_skeletons(self, bodies: dict[int, dict[str, Any]]) -> dict[int, LaidOut]:
         """Lay out the bodies that share a skeleton with others, and return their layouts by the body's index."""

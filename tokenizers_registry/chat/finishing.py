@@ -30,7 +30,7 @@ def with_media(laid_out: LaidOut, chat: str, model: str) -> LaidOut:
     if rule and any(tokens):
         notices.append(rule.notice)
     missing = [media for media, count in zip(request.media, tokens, strict=True) if count is None]
-    notices += uncounted_media(request, missing, "" if rule else model)
+    notices += _uncounted_media(request, missing, "" if rule else model)
     if PLACEHOLDER.search(prompt.text):
         notices.append(Uncounted(_FOLDED, "Base64 data"))
     places = _places(laid_out)
@@ -42,7 +42,7 @@ def with_media(laid_out: LaidOut, chat: str, model: str) -> LaidOut:
     return laid_out._replace(prompt=prompt, notices=notices)
 
 
-def uncounted_media(request: Request, missing: list[Media], model_without_rule: str) -> list[str]:
+def _uncounted_media(request: Request, missing: list[Media], model_without_rule: str) -> list[str]:
     """Say which attachments are not counted, and why."""
 
     def reason(media: Media) -> str:

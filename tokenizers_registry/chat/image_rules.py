@@ -95,18 +95,18 @@ def image_rule(chat: str, model: str) -> ImageRule | None:
     version = (int(number[1]), int(number[2] or 0)) if number else None
     if chat == "openai":
         if rule := next((rule for pattern, rule in _OPENAI.items() if re.search(pattern, name)), None):
-            return ImageRule(rule, f"Images are counted by OpenAI's rule for {model}.")
+            return ImageRule(rule, f"An estimate counts images by OpenAI's rule for {model}.")
         if version and (5, 6) < version < (35, 0):  # Azure writes GPT-3.5 as gpt-35.
             notice = f"OpenAI's guide has no image rule for {model}, so that of gpt-6-astra is assumed."
             return ImageRule(_OPENAI["gpt-6-astra"], notice)
     if chat.startswith("claude"):
         limits = (1568, 1568) if version and version < (4, 7) else (2576, 4784)
-        return ImageRule(partial(_claude, *limits), "Images are counted by Anthropic's rule.")
+        return ImageRule(partial(_claude, *limits), "An estimate counts images by Anthropic's rule.")
     if chat == "gemini" and version and version < (3, 0):
         notice = "Images are counted at Google's least figure. Gemini adds crops of a large one, up to about 2,048."
         return ImageRule(partial(_gemini, 256 if version >= (2, 5) else 258, {"low": 64}), notice)
     if chat == "gemini":
-        notice = "Images are counted at Google's figure for their resolution, which it calls approximate."
+        notice = "An estimate counts each image at Google's approximate figure for its resolution."
         return ImageRule(partial(_gemini, 1120, {"low": 280, "medium": 560, "ultra_high": 2240}), notice)
     return None
 

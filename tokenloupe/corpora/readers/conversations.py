@@ -98,8 +98,8 @@ def is_content(items: list[Any]) -> bool:
 def text_of_parts(parts: list[Any], skipped: Counter[str]) -> str:
     texts = []
     for part in parts:
-        is_value = isinstance(part, dict) and part.get("type") == "text" and "text" not in part
-        text = part.get("value" if is_value else "text") if isinstance(part, dict) else part
+        keys = ("text", "value", "content") if isinstance(part, dict) and part.get("type") == "text" else ("text",)
+        text = _first_of(part, keys) if isinstance(part, dict) else part
         if isinstance(text, str):
             texts.append(text)
         elif isinstance(part, dict):

@@ -120,7 +120,8 @@ def _of_counted_chat(laid_out: LaidOut) -> tuple[Integers, Integers, Integers]:
     """Return the boundaries, counts and flags of a chat that has no ids. Each text of the request is one segment."""
     starts, ends = integers([region[:2] for region in laid_out.regions]).reshape(-1, 2).T
     boundaries = np.unique(np.concatenate([starts, ends, [0, len(laid_out.prompt.text)]]))
-    images = [(attached.position, attached.tokens) for attached in laid_out.prompt.attachments]
+    # An image has no text, so its tokens go with what comes before the text of its message.
+    images = [(attached.position - 1, attached.tokens) for attached in laid_out.prompt.attachments]
     positions, tokens = integers([*laid_out.prompt.unpublished, *images]).T
     counts = np.bincount(boundaries[1:-1].searchsorted(positions, "right"), tokens, len(boundaries) - 1)
     return boundaries, integers(counts), np.where(np.isin(boundaries[:-1], starts), 0, Flag.TEMPLATE.value)

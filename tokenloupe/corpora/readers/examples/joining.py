@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from tokenizers_registry.chat import as_chat_completions
+from tokenizers_registry.chat import as_chat_completions, objects_in
 from tokenizers_registry.errors import UserError, quoted
 
 from ..conversations import Message, conversation_in, is_missing, text_of
@@ -17,7 +17,7 @@ from .layouts import PAIRS, usual
 from .turns import PIECES, WRITTEN, as_messages, parsed, text_turn
 
 SYSTEM_KEYS = ("system", "system_prompt", "systemInstruction", "system_instruction", "instructions")
-_AS_JSON = ("tools", "functions", "chat_template_kwargs")
+_AS_JSON = ("tools", "toolConfig", "functions", "chat_template_kwargs")
 _MEDIA = ("image", "images", "videos", "audios")
 _AFTER_A_QUESTION = ("input", "context")
 _BESIDE_A_QUESTION = (*_AFTER_A_QUESTION, "history")
@@ -242,7 +242,10 @@ def _untrained(messages: list[Message]) -> list[Message]:
 def _whole(turns: list[Any], found: _Value, field: Field, skipped: Counter[str]) -> Conversation:
     """Read a conversation that one field holds."""
     if isinstance(turns[0], dict) and "parts" in turns[0]:
-        return _converted(_settings(found) | {"contents": turns}, skipped)
+        is_geminis = not any(
+            "type" in part for part in objects_in(turns[0]["parts"])
+        )  # OpenTelemetry's parts have a type.
+        return _converted(_settings(found) | {"contents" if is_geminis else "messages": turns}, skipped)
     if found.name == "input" and turns is found.value:
         return _converted(_settings(found) | {"input": turns}, skipped)
     chat = _conversation(as_messages(turns, skipped), found, field, skipped)

@@ -21,7 +21,7 @@ ANSWERS = frozenset([*_REPLIES, *(name for pair in PAIRS for name in pair)])
 
 def usual(name: str) -> str:
     """Normalise a field's name to the trainers' spelling, since people write `Instruction` or add a space."""
-    return name if name == "systemInstruction" else name.strip().lower()
+    return name if name in ("systemInstruction", "toolConfig") else name.strip().lower()
 
 
 def is_reply(field: Field) -> bool:

@@ -24,7 +24,7 @@ WRITTEN, PIECES = "as written", "pieces"
 `WRITTEN` holds the turn as a template would get it from TRL, or None if the turn is in another trainer's layout, which
 that trainer converts. `PIECES` holds the texts of a turn whose parts say whether they are trained on.
 """
-_SENT = {"name", "tool_call_id", *BESIDE_CONTENT}
+_SENT = {"name", "tool_call_id", "tool_name", "images", "reasoning_details", *BESIDE_CONTENT}
 _TRAINING_FLAGS = ("weight", "train", "loss", "loss_scale", "loss_weight")
 """The keys with which OpenAI, axolotl, ms-swift and LLaMA-Factory exclude a turn from training."""
 _READ = {*ROLE_KEYS, *CONTENT_KEYS, *_TRAINING_FLAGS}

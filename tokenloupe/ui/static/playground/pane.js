@@ -286,8 +286,9 @@ export class Pane {
 
 /** The count itself says that it is an estimate, so the reason needs no warning box. Other notices share one. */
 function showNotices({ notice: box, estimate }, notices) {
-  const reason = notices.find((notice) => notice.startsWith("An estimate"));
-  const [first, ...others] = notices.filter((notice) => notice !== reason);
+  const isReason = (notice) => notice.startsWith("An estimate");
+  const reason = notices.filter(isReason).join(" ");
+  const [first, ...others] = notices.filter((notice) => !isReason(notice));
   fill(estimate.lastElementChild, reason);
   estimate.hidden = !reason;
   const open = box.querySelector("details")?.open;

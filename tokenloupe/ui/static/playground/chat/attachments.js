@@ -60,7 +60,10 @@ export function aboutPlaceholders(text) {
   const found = text.match(PLACEHOLDER);
   if (!found) return "";
   if (missingIn(text)) return DATA_IS_MISSING;
-  return DATA_IS_FOLDED + (found.every((placeholder) => safe.has(placeholder)) ? "" : " It is too large to outlast a reload.");
+  return (
+    DATA_IS_FOLDED +
+    (found.every((placeholder) => safe.has(placeholder)) ? "" : " It is too large to outlast a reload.")
+  );
 }
 
 /** @param {string} data In Base64. */

@@ -57,7 +57,12 @@ export class RequestDetails {
     const last = this.#question;
     const isSameTokenizer = last?.tokenizer === tokenizer && last.fingerprint === result.fingerprint;
     if (isSameTokenizer && last.input.text === text && last.input.finished === finished) return;
-    this.#question = { tokenizer, input: { mode: "chat", text, finished }, fingerprint: result.fingerprint, hasIds: result.hasIds };
+    this.#question = {
+      tokenizer,
+      input: { mode: "chat", text, finished },
+      fingerprint: result.fingerprint,
+      hasIds: result.hasIds,
+    };
     if (!isSameTokenizer) this.#draw([], h("p.loading.hint", {}, "Looking closer…"));
     this.#ui.answers.ariaBusy = "true";
     this.#askSoon();
