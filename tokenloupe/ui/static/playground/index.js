@@ -258,6 +258,12 @@ export function start(root) {
     if (link.length <= LONGEST_LINK) copy(ui.copyLink, link);
     else copy(ui.copyLink, linkTo("playground", query()), "Copied without the text: it is too long");
   };
+  const picture = new Loader(ui.pictureStatus, {
+    label: () => "Drawing the picture…",
+    ask: async () => (await import("../picture/save.js")).savePicture(ui.root, [ui.comparison, ui.textRows, ui.legend]),
+    show() {},
+  });
+  ui.savePicture.onclick = () => picture.isBusy || picture.run();
   ui.openFile.onclick = () => ui.file.click();
   listenForFiles(root, ui.file, openFiles);
 
