@@ -82,7 +82,7 @@ def test_train_add_measure_rank_and_remove(home, tmp_path):
 def test_leaderboard_as_csv_and_for_people():
     rows = list(csv.DictReader(run("leaderboard", "--csv").stdout.decode().splitlines()))
     assert [row["corpus"] for row in rows[:4]] == ["cc100/en", "cc100/zh-Hans", "cc100/fr", "cc100/es"]
-    first = run("leaderboard", "--kind", "all").stdout.decode().splitlines()[1].split("\t")
+    first = run("leaderboard", "--kind", "all", "--wide").stdout.decode().splitlines()[1].split("\t")
     assert (first[0], first[2]) == ("1", rows[0]["tokenizer"])
 
 

@@ -1,12 +1,12 @@
 """Count each document again for the leaderboard's intervals. The stored results have only the totals."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import lru_cache
 
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.notices import Notice
 
-from ..corpora import Corpus, CorpusInfo, unchanged
+from ..corpora import Corpus, CorpusInfo, corpus_entries, is_downloaded, unchanged
 from ..parallel import batched
 from ..ranking import Board, Selection, Standing, View
 from ..ranking.headline import pairs_compared, small_own_corpus
@@ -30,29 +30,34 @@ def add_intervals(caller: Caller, selection: Selection, view: View) -> None:
     for measured in view.by_measure:
         measured.board.has_intervals = True
     standings = [board.standing_of(board.baseline), view.reference, *view.standings] if view.standings else []
-    for problem in _resample(caller, selection, board, filter(None, standings)):
+    for problem in _resample(caller, selection, board, filter(None, standings), range(len(board.corpora))):
         caller.notify(problem)
 
 
 def check_close_calls(caller: Caller, selection: Selection, view: View) -> None:
     """On a little of the user's own text, resample the rows that the sentence compares.
 
-    Nobody asked for this, so a failure gets no notice. The sentence then says that a small difference may be chance.
+    Nobody asked for this, so no corpus is downloaded and a failure gets no notice. The sentence then says that a small
+    difference may be chance.
     """
-    if small_own_corpus(view) and not view.board.has_intervals:
+    board = view.board
+    entries = (corpus_entries().get(board.corpora[index].name.lower()) for index in board.counted)
+    if small_own_corpus(view) and all(map(is_downloaded, filter(None, entries))):
         groups = [group for pair in pairs_compared(view) for group in pair][: 2 * MOST_ON_A_SERVER]
-        _resample(caller, selection, view.board, (group.first for group in groups))
+        _resample(caller, selection, board, (group.first for group in groups), board.counted)
 
 
-def _resample(caller: Caller, selection: Selection, board: Board, standings: Iterable[Standing]) -> list[str]:
-    """Fill in `board.resampled`, and return a sentence for whatever limits the intervals."""
+def _resample(
+    caller: Caller, selection: Selection, board: Board, standings: Iterable[Standing], indexes: Container[int]
+) -> list[str]:
+    """Fill in `board.resampled` for the corpora at `indexes`. Return a sentence for whatever limits the intervals."""
     problems: list[str] = []
     corpora: dict[int, Corpus | None] = {}
     by_name = {standing.tokenizer.name: standing for standing in standings}
     for place, (name, standing) in enumerate(by_name.items()):
         totals = board.resampled.setdefault(name, {})
         for index, cell in enumerate(standing.cells):
-            if cell is None:
+            if cell is None or index not in indexes:
                 continue
             if cell.result.documents < _ENOUGH_DOCUMENTS:
                 problems.append(f"{cell.corpus.title} has too few documents for an interval that can be trusted.")
@@ -67,7 +72,7 @@ def _resample(caller: Caller, selection: Selection, board: Board, standings: Ite
                     problems.append(Notice(f"There are no intervals for {cell.corpus.title}.", error))
             if (corpus := corpora[index]) is None:
                 continue
-            # A tokenizer is loaded only if its totals are not remembered. Those of a deleted text are never used.
+            # A tokenizer is loaded only if its totals are not remembered.
             remembered = _remembered(standing.tokenizer.key, corpus.key)
             if not remembered:
                 tokenizer = _loaded(caller, standing)

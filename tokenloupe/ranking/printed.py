@@ -100,10 +100,10 @@ def _values(board: Board, groups: Sequence[Group], suffix: str) -> Iterator[Colu
         interval = interval_on(board, standing, index) if is_compared and board.has_intervals else None
         return format(value, style) + (f" [{interval.low:.3f}, {interval.high:.3f}]" if interval else "")
 
-    for index, corpus in enumerate(board.corpora):
-        title = board.title_of(index)
-        short = corpus.name if len(corpus.name) < len(title) else title
-        yield Column(short + suffix, [cell(standing, index) for standing in standings], is_number=True)
+    languages = [corpus.title.split(" (")[0] for corpus in board.corpora]
+    for index, language in enumerate(languages):
+        title = language if languages.count(language) == 1 else board.title_of(index)
+        yield Column(title + suffix, [cell(standing, index) for standing in standings], is_number=True)
     if len(board.corpora) > 1:
         means = ["" if standing.mean is None else format(standing.mean, style) for standing in standings]
         yield Column("mean" + suffix, means, is_number=True, need=2 if board.measure.is_cost else 0)

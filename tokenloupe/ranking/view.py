@@ -233,7 +233,9 @@ class View:
     def candidates(self) -> list[Group]:
         """The ranked rows to choose from. Encoders write no text, so they count only if they were asked for."""
         ranked = [group for group in self.groups if group.first.rank]
-        return [group for group in ranked if self.shortlist or group.kinds != ["encoder"]] or ranked
+        writing = [group for group in ranked if self.shortlist or group.kinds != ["encoder"]]
+        is_only_baseline = self.filter.for_people and all(self.board.baseline in group.names for group in writing)
+        return ranked if is_only_baseline or not writing else writing
 
     def extra_tokens(self, group: Group) -> float | None:
         """Return how many more tokens a row needs than the best candidate, where 0.25 means a quarter more."""

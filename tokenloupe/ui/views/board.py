@@ -43,7 +43,7 @@ def drawable(view: View) -> dict[str, Any]:
         "selection": findings.selection_in_words(board).removeprefix("these ").replace("this mix of", "a mix of", 1),
         "credits": list(dict.fromkeys(entry.credit if entry else f"{name}." for name, entry in entries.items())),
         "front": findings.pareto_front(view),
-        "shortlist": list(view.shortlisted),
+        "shortlist": view.filter.tokenizers or list(filter(None, map(view.name_for, view.shortlist))),
         "found": list(map(view.label, found)),
         "may_be_close": small_own_corpus(view) > 0,
         "measured": [standing.tokenizer.name for standing in board.standings],

@@ -44,6 +44,7 @@ def evidence(context: RequestContext, name: str, corpus: str, baseline: str = ""
         "at_hand": is_downloaded(entry) if entry else is_uploaded,
         "is_web_text": bool(entry and entry.name.startswith(_WEB_TEXT)),
         "only_normalizes": standing.tokenizer.only_normalizes,
+        "unofficial": standing.tokenizer.is_unofficial,
         "title": cell.corpus.title,
         "train_on": _to_train_on(entry).name if entry else corpus if is_uploaded else "",
     }

@@ -104,7 +104,7 @@ export function summaryOf({ measures: [measure], mix, reference_label }) {
 }
 
 /** @type {(board: Board, row: Row) => boolean} */
-export const isReference = ({ reference }, row) => row.names.includes(reference ?? "");
+export const isReference = ({ reference, baseline }, row) => row.names.includes(reference ?? baseline);
 
 /**
  * The corpora that have results, as options.

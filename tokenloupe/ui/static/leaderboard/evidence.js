@@ -2,6 +2,7 @@
 
 import { fill, h, say } from "../lib/dom.js";
 import { counted, integer, percent } from "../lib/format.js";
+import { labelLinks } from "../lib/labels.js";
 import { Latest } from "../lib/latest.js";
 import { playgroundLink, tabLink } from "../lib/links.js";
 import { chip, diffView } from "../lib/marks.js";
@@ -28,7 +29,7 @@ function draw(found, host, name, corpus, baseline, scrolls) {
     h(
       "div.row",
       {},
-      h("h2.grow", {}, `${name} on ${corpus}`),
+      h("h2.grow", {}, `${name} on ${corpus} `, labelLinks(found)),
       h("button.quiet.close", { "aria-label": "Close the evidence", onclick: () => closeEvidence(host) }, "×"),
     ),
     found instanceof Error
@@ -36,8 +37,8 @@ function draw(found, host, name, corpus, baseline, scrolls) {
       : [
           h("p.read", {}, found.reading),
           columns(found),
-          found.lossless_documents < found.documents && documents(found),
-          h("p", {}, extendLink(found)),
+          !found.unofficial && found.lossless_documents < found.documents && documents(found),
+          !found.unofficial && h("p", {}, extendLink(found)),
           found.credit ? h("p.hint", {}, found.credit) : null,
         ],
   );
@@ -59,6 +60,7 @@ function columns(found) {
   const status = h("p.hint", { hidden: true });
   const partial = h("p.hint", { hidden: true });
   const show = (lost) => {
+    if (found.unofficial) return fill(host, counts(found));
     fill(host, counts(found), outOfVocabulary({ ...found, ...lost }), changes({ ...found, ...lost }));
     say(partial, lost.searched < found.documents && `These lists cover the first ${counted(lost.searched, "document")}.`);
   };
@@ -75,7 +77,7 @@ function columns(found) {
 function counts(found) {
   const facts = [
     ["Documents", integer(found.documents)],
-    ["Lossless", `${integer(found.lossless_documents)} (${percent(found.lossless_documents / found.documents)})`],
+    ["Lossless", found.unofficial ? "Not known" : `${integer(found.lossless_documents)} (${percent(found.lossless_documents / found.documents)})`],
     ["Bytes", integer(found.bytes)],
     ["Characters", integer(found.chars)],
     ["Tokens", integer(found.tokens)],

@@ -2,7 +2,7 @@
 
 import { fill, h } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
-import { columnsOf } from "./columns.js";
+import { columnsOf, isReference } from "./columns.js";
 import { sorted } from "./order.js";
 import { drawNearView, paintTopFirst } from "./wide-table.js";
 
@@ -32,7 +32,7 @@ export class Table {
     const isFolded = board.unmeasured.length > MOST_UNMEASURED && !this.#listsAll;
     this.shown = [...ordered(board.rows), ...ordered(isFolded ? [] : board.unmeasured)];
     const heads = columns.map((each) => this.#head(each, each === column));
-    const rows = this.shown.map((row) => h(row.rank ? "tr" : "tr.unranked", { "data-tokenizer": row.name, "data-baseline": row.names.includes(board.reference) }));
+    const rows = this.shown.map((row) => h(row.rank ? "tr" : "tr.unranked", { "data-tokenizer": row.name, "data-baseline": isReference(board, row) }));
     this.#stopDrawing?.();
     this.#stopDrawing = drawNearView(this.host, heads, rows, (row, at) => this.#cell(this.shown[row], columns[at]));
     this.#showAllRows = paintTopFirst(this.host, rows);
