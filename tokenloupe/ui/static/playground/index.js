@@ -28,7 +28,7 @@ export function start(root) {
   const inspector = new Inspector(ui.inspector);
   const panes = makePanes(ui.panes);
   const survey = new ModelTable(ui, panes, open);
-  const area = new InputArea(ui, { onChange: inputChanged, encode: (input) => panes.all[0].resultFor(input) });
+  const area = new InputArea(ui, { onChange: inputChanged, encode: (input) => (panes.all.find((pane) => pane.result?.hasIds) ?? panes.all[0]).resultFor(input) });
   const legendSoon = debounced(drawLegend, 50);
   const textsLoader = new Loader(ui.compareStatus, {
     label: (label) => label,

@@ -73,7 +73,7 @@ export class InputArea {
     this.#idsLoader = new Loader(ui.idsStatus, {
       ask: encode,
       label: () => "Encoding…",
-      show: ({ name, ids }) => this.#edit({ ids: ids.join(", "), idsFrom: name, idsAreOlder: false }),
+      show: ({ name, ids }) => this.#edit({ ids: ids.join(", "), idsFrom: ids.length ? name : "", idsAreOlder: false }),
       fail: onChange,
     });
     this.#pressMode = choice(ui.mode, (/** @type {Draft["mode"]} */ mode) => this.#switchTo(mode));
