@@ -43,6 +43,8 @@ def parts_of(laid_out: LaidOut, spans: Spans) -> tuple[list[Part], list[Stretch]
     parts, stretches = [], []
     for origin, group in groupby(runs, lambda run: regions[run[2]][2:] if run[2] >= 0 else ("template", None)):
         starts, ends, _, sizes = zip(*group, strict=True)
+        if not any(sizes):  # These only marked where a text ends, and an image has parted them from its tokens.
+            continue
         message = None if origin[1] is None else laid_out.request.origin.listed_at(origin[1])
         parts.append(Part(origin[0], message, sum(sizes)))
         stretches.append((min(starts), max(ends)))

@@ -136,8 +136,6 @@ class Engine(ABC):
     """A regex for the characters that are always independent words by themselves."""
     counts_slowly = False
     """Whether its library is so slow that one long text is worth building the fast counter for."""
-    is_unofficial = False
-    """Whether it is a third party's reconstruction of a tokenizer that is not published."""
     has_ids = True
     """If this is false, the engine only counts. Whatever needs its ids or its `size` raises `NoIdsError`."""
     frame = 0

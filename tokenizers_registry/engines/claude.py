@@ -48,7 +48,6 @@ class ClaudeEngine(Engine):
     """One of ctok's families. Everything that needs ids raises `NoIdsError`."""
 
     facts = Facts("Unpublished")
-    is_unofficial = True
     has_ids = False
 
     def __init__(self, version: str, vocabulary: str) -> None:

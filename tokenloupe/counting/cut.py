@@ -1,12 +1,13 @@
 """Shorten a text or a request until it fits in a number of tokens."""
 
 import re
+from bisect import bisect_left
 from typing import Any, NamedTuple
 
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.chat import is_request
 from tokenizers_registry.notices import Argument, Notice
-from tokenizers_registry.text import well_formed
+from tokenizers_registry.text import grapheme_boundaries, well_formed
 from tokenizers_registry.tokenization import TokenSequence
 
 from .fitting import Fitted, fit
@@ -15,6 +16,7 @@ _REACH = 256
 """Cutting a text can change tokens up to this many away from the cut. No entry of a real vocabulary spans more."""
 _MARGIN = 2
 """A count that is estimated from the end of a candidate alone may be wrong by this many tokens."""
+_MOST_TRIED_BEYOND = 16
 _LONGEST_WORD = 1000
 _WORD_END = re.compile(r"\w(?= )|\Z")
 _HALVES_OF_FLAGS = "".join(map(chr, range(0x1F1E6, 0x1F200)))
@@ -30,10 +32,12 @@ class Cut(NamedTuple):
     left_out: str
     """A sentence that says what was removed. It is empty if nothing was."""
     notices: list[str]
+    labels: dict[str, bool]
+    """The labels that must go with the count. `labels.py` explains them."""
     fitted: Fitted | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return self.fitted.to_dict() if self.fitted else {"text": self.kept, "tokens": self.tokens}
+        return (self.fitted.to_dict() if self.fitted else {"text": self.kept, "tokens": self.tokens}) | self.labels
 
 
 def cut_request(tokenizer: Tokenizer, request: Any, limit: int | None, finished: bool, context: int | None) -> Cut:
@@ -42,7 +46,7 @@ def cut_request(tokenizer: Tokenizer, request: Any, limit: int | None, finished:
     left_out = fitted.summary if fitted.dropped else ""
     said = [*fitted.notices, left_out, fitted.doubt]
     notices = [notice for notice in said if notice and notice not in tokenizer.notices]
-    return Cut(tokenizer.asked_for, fitted.request, fitted.tokens, left_out, notices, fitted)
+    return Cut(tokenizer.asked_for, fitted.request, fitted.tokens, left_out, notices, tokenizer.labels, fitted)
 
 
 def cut_text(tokenizer: Tokenizer, text: Any, limit: int, tail: bool) -> Cut:
@@ -57,7 +61,7 @@ def cut_text(tokenizer: Tokenizer, text: Any, limit: int, tail: bool) -> Cut:
         )
     lost = len(text) - len(kept.text)
     left_out = f"The {'first' if tail else 'last'} {lost:,} of {len(text):,} characters were cut off." if lost else ""
-    return Cut(tokenizer.asked_for, kept.text, kept.tokens, left_out, notices)
+    return Cut(tokenizer.asked_for, kept.text, kept.tokens, left_out, notices, tokenizer.labels)
 
 
 class Kept(NamedTuple):
@@ -81,6 +85,8 @@ def longest_part(tokenizer: Tokenizer, text: str, limit: int, tail: bool = False
     if limit < 0:
         raise UserError(f"A text cannot be cut to {limit} tokens. Give 0 or more.")
     sequence = _tokenized_part(tokenizer, text, limit + 2 * _REACH, tail)
+    if not tokenizer.engine.has_ids:
+        return _longest_by_counts(tokenizer, sequence, limit, tail)
     # Segments are numbered from the side that is kept: `held[i]` tokens lie between `edges[0]` and `edges[i]`.
     boundaries, firsts = sequence.segments
     edges, held = (boundaries[::-1], firsts[-1] - firsts[::-1]) if tail else (boundaries, firsts)
@@ -101,13 +107,45 @@ def longest_part(tokenizer: Tokenizer, text: str, limit: int, tail: bool = False
     return Kept("", 0)
 
 
+def _longest_by_counts(tokenizer: Tokenizer, sequence: TokenSequence, limit: int, tail: bool) -> Kept:
+    """Do the work of `longest_part` for a tokenizer without ids, whose text can be cut after any grapheme.
+
+    The counts of the text's stretches show which stretch the cut falls in, and only its graphemes are tried.
+    """
+    text, (boundaries, firsts) = sequence.text, sequence.segments
+    edges, held = (boundaries[::-1], firsts[-1] - firsts[::-1]) if tail else (boundaries, firsts)
+    is_grapheme_edge, step = grapheme_boundaries(text), -1 if tail else 1
+
+    def between(one: int, other: int) -> str:
+        return text[min(one, other) : max(one, other)]
+
+    def fits(stretch: int, cut: int) -> bool:
+        # A stretch's cost depends on the character before it, unless it now starts the text.
+        near = int(edges[stretch])
+        before = "" if tail else text[near - 1 : near]
+        return bool(held[stretch] + tokenizer.count(before + between(near, cut)) - tokenizer.count(before) <= limit)
+
+    for stretch in range(min(held.searchsorted(limit, "right"), len(edges) - 1) - 1, -1, -1):
+        cuts = [cut for cut in range(edges[stretch] + step, edges[stretch + 1] + step, step) if is_grapheme_edge[cut]]
+        if len(cuts) > _REACH:  # Across so many graphemes, a longer part has more tokens.
+            likely = bisect_left(cuts, True, key=lambda cut: not fits(stretch, cut))
+            cuts = cuts[: likely + _MOST_TRIED_BEYOND]
+        for cut in reversed(cuts):
+            if fits(stretch, cut):
+                return Kept(kept := between(edges[0], cut), tokenizer.count(kept))
+    return Kept("", 0)
+
+
 def _tokenized_part(tokenizer: Tokenizer, text: str, tokens: int, tail: bool) -> TokenSequence:
     """Tokenize a start or end of the text that has at least `tokens` tokens, and never the rest, which may be huge."""
     size = 8 * tokens
     while True:
         part = _end_of(text, size) if tail else text[: _word_end(text, size)]
-        (sequence,) = tokenizer.tokenize(part, plain_special=True).sequences
-        if len(part) == len(text) or len(sequence.spans.ids) >= tokens:
+        if tokenizer.engine.has_ids:
+            (sequence,) = tokenizer.tokenize(part, plain_special=True).sequences
+        else:
+            sequence = TokenSequence.counted(part, tokenizer.engine)
+        if len(part) == len(text) or sequence.segments.firsts[-1] >= tokens:
             return sequence
         size = 4 * len(part)
 

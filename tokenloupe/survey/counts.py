@@ -133,7 +133,7 @@ def _load_if_it_fits(source: Source, memory: float) -> None:
 
 
 def _count(result: Tokenization) -> dict[str, Any]:
-    labels = {"unofficial": result.engine.is_unofficial, "estimate": result.is_estimate, "at_least": result.is_too_low}
+    labels = {"unofficial": not result.engine.has_ids, "estimate": result.is_estimate, "at_least": result.is_too_low}
     is_normalized = is_only_normalized(result)
     return {
         "count": result.count,

@@ -96,7 +96,7 @@ def _of_sequence(result: Tokenization, sequence: TokenSequence, number: int) -> 
         return np.diff(bounds(tokens)[firsts]) > 0
 
     counts = np.diff(firsts)
-    flags = np.full(len(counts), Flag.SECOND if number else 0, np.uint8)
+    flags: Integers = np.full(len(counts), Flag.SECOND if number else 0, np.uint8)
     if result.engine.has_ids:
         kinds = result.engine.kinds[sequence.spans.ids]
         for kind in Kind.BYTES, Kind.UNKNOWN, Kind.SPECIAL:
