@@ -26,3 +26,8 @@ def labelled(name: str, row: Mapping[str, object]) -> str:
     ('claude-3 (unofficial)', 'llama-3')
     """
     return f"{name} ({labels})" if (labels := labels_in_words(row)) else name
+
+
+def explained(name: str, labels: Mapping[str, bool]) -> list[str]:
+    """Return a notice for each of a tokenizer's labels, for output that has no room for the labels themselves."""
+    return [f"The count under {name} is {label}. {LABELS[label]}" for label in labels]

@@ -10,7 +10,7 @@ import typer
 
 from ..api import counting
 from ..counting import Count, Levels
-from ..labels import LABELS, labelled
+from ..labels import explained, labelled
 from .failures import BAD_INPUT, VERDICT
 from .input import read_input
 from .options import Json, OptionalSpecs, Settings, tokens_option
@@ -90,8 +90,8 @@ def count(
 def _warn_of_labels(counts: list["Count"]) -> None:
     """Give each tokenizer's labels on standard error, where the output is bare numbers or has no room for them."""
     for count in counts:
-        for label in count.tokenizer.labels if count.tokenizer else ():
-            warn(f"The count under {count.name} is {label}. {LABELS[label]}")
+        for notice in explained(count.name, count.tokenizer.labels if count.tokenizer else {}):
+            warn(notice)
 
 
 def _print_totals(counts: list["Count"], with_names: bool) -> None:

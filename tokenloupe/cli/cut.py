@@ -9,6 +9,7 @@ from tokenizers_registry import UserError
 
 from ..api import counting
 from ..counting import CannotFitError
+from ..labels import explained
 from .failures import VERDICT
 from .input import read_input
 from .options import Json, OptionalSpec, Settings, tokens_option
@@ -61,5 +62,7 @@ def cut(
     if as_json:
         print_json(result.to_dict())
     else:
+        for notice in explained(result.tokenizer, result.labels):
+            warn(notice)
         ends_line = chat and result.kept.endswith("\n")
         print_text(result.kept, end="\n" if sys.stdout.isatty() and not ends_line else "")
