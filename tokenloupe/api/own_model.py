@@ -9,8 +9,7 @@ from tokenizers_registry import Spec, Tokenizer, UserError
 from tokenizers_registry.chat import model_of
 from tokenizers_registry.errors import quoted
 from tokenizers_registry.notices import Argument, Notice
-from tokenizers_registry.sources import Access, entry_for
-from tokenizers_registry.sources.model_names import match_model
+from tokenizers_registry.sources import Access, entry_for, match_model
 
 from .. import whole_text
 from .arguments import Specs, default_tokenizer, specs_of

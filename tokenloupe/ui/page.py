@@ -22,6 +22,8 @@ TABS = ["playground", "leaderboard", "data", "vocabulary", "train"]
 class Page(gr.Blocks):
     """A Gradio `Blocks` whose `launch` always adds this app's routes and privacy settings."""
 
+    _config: Any
+
     def __init__(self, public: bool | None) -> None:
         self.public = public
         """The mode that the owner chose, or None to choose it from how the app is hosted."""

@@ -42,7 +42,11 @@ export function drawLine(line, { most, hasOwnPrice, onOpen, onPrice }) {
     `tr${in_pane ? ".chosen" : ""}`,
     { "data-bar": tokenizer, "data-model": model },
     h("th", { scope: "row" }, h("span.names", {}, names, count && badges(count))),
-    h("td.tokens", {}, count ? tokensOf(count, most) : h("span.track", {}, h("span.shown", {}, "…"))),
+    h(
+      "td.tokens",
+      { onclick: () => onOpen(in_pane || model) },
+      count ? tokensOf(count, most) : h("span.track", {}, h("span.shown", {}, "…")),
+    ),
     h("td.dollars", {}, mayBePriced ? price() : dollarsOf(line), provider && h("small", {}, provider)),
     h("td.fits", {}, cost && fitsOf(cost)),
   );
