@@ -7,6 +7,7 @@ from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.errors import quoted
 from tokenizers_registry.notices import Argument, Notice, counted, in_words
 
+from ..corpora import Corpus
 from ..counting import Counting, Listing, raise_if_all_refused
 from ..document_lengths import counted_apart
 from ..pricing import CURRENT_MODELS, Cost, Traffic, cheapest_first, own_price, price_of, source_of_prices, traffic_of
@@ -55,7 +56,7 @@ def cost(
     *,
     paths: Names | None = None,
     exclude: Names = (),
-    corpora: Names = (),
+    corpora: Names | Sequence[Corpus] = (),
     records: Records | None = None,
     chat: bool = False,
     reply: TokenCount = 0,
@@ -157,7 +158,7 @@ def _of_one_input(
 def _of_corpora(
     caller: Caller,
     tokenizers: list[Tokenizer],
-    corpora: Names,
+    corpora: Names | Sequence[Corpus],
     records: Records | None,
     options: ReadOptions,
     workers: int | None,

@@ -1,6 +1,6 @@
 """The Leaderboard's cost table. The requests are counted once, and priced again whenever a setting changes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -37,8 +37,8 @@ class Counted(BaseModel):
     """The requests of a sample, as one model counts them."""
 
     tokenizer: str | None = None
-    sizes: dict[int, int] = {}
-    labels: dict[str, bool] = {}
+    sizes: Mapping[int, int] = {}
+    labels: Mapping[str, bool] = {}
     problem: str = ""
 
 

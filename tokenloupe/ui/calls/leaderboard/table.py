@@ -58,7 +58,7 @@ class Question(BaseModel):
         unmeasured = {upload.name for upload in context.workspace.corpora.items()}
         unmeasured -= {corpus.name for corpus in caller.results().own_corpora()}
         names = [CorpusInfo(name, name, None) if name in unmeasured else name for name in self.corpora]
-        options = self.model_dump(exclude={"corpora"}) | {"intervals": self.intervals and may_count}
+        options: dict[str, Any] = self.model_dump(exclude={"corpora"}) | {"intervals": self.intervals and may_count}
         view, notices = leaderboard.run(caller, names, **options)
         missing = [name for name, error in corpora.items() if isinstance(error, UnknownNameError)]
         errors = [*(error for name, error in corpora.items() if name not in missing), *tokenizers.values()]
