@@ -1,13 +1,14 @@
 """Set up every test process. Each gets a home of its own, before anything reads the environment."""
 
 import gc
+import importlib.util
 import os
 
 import pytest
 from huggingface_hub import close_session, constants  # Imported first, so that it reads the real Hub's address.
 from hypothesis import HealthCheck, settings
 
-from tests.needs import SCRATCH, find_mirror, fresh_home, hide_downloads
+from tests.needs import ROOT, SCRATCH, find_mirror, fresh_home, hide_downloads
 from tests.servers import file_server
 from tests.wide import listed_as_wide
 
@@ -29,6 +30,11 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    if not importlib.util.find_spec("ctok"):  # Under Python 3.11, this module cannot be imported for its doctests.
+        config.option.ignore.append(str(ROOT / "tokenizers_registry" / "engines" / "claude.py"))
 
 
 def pytest_itemcollected(item):
