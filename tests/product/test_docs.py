@@ -23,6 +23,8 @@ BLOCKS = [
 
 @pytest.mark.parametrize(("language", "code"), BLOCKS)
 def test_an_example_runs(home, tmp_path, language, code):
+    if "claude" in code:
+        pytest.importorskip("ctok", reason="ctok needs Python 3.12 or later.")
     for folder in ("docs", "examples"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
