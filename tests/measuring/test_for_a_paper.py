@@ -12,6 +12,7 @@ from tokenizers_registry import UserError
 from tokenloupe import export, leaderboard, measure, train
 from tokenloupe.api.caller import Caller
 from tokenloupe.corpora import open_corpus
+from tokenloupe.measuring.results import Result, Results, TokenizerInfo
 from tokenloupe.ranking import printed
 
 PAIR = ["-c", "flores/eng_Latn", "-c", "flores/mya_Mymr"]
@@ -78,6 +79,22 @@ def test_a_small_own_corpus_has_close_calls_and_a_tokenizer_that_learnt_from_it_
 
     mixed.unlink()
     assert "With only 20 documents" in run("leaderboard", "-c", mixed, *pair).errors
+
+
+def test_labels_reach_every_form(home):
+    japanese, store = open_corpus("sample/ja"), Results().store
+    store.save_names([TokenizerInfo("rebuilt", "rebuilt", "", "", None, is_unofficial=True)], [])
+    store.save_result("rebuilt", japanese.key, Result("", "", 20, 1000, 400, 300, 0, None, 0, 20, None))
+    models = ["-c", "sample/ja", "-t", "rebuilt", "-t", "gpt-6-astra", "-t", "llama-3"]
+    rows = run("leaderboard", *models, "--json").json
+    assert {row["tokenizer"]: (row.get("unofficial"), row.get("assumed")) for row in rows} == {
+        "rebuilt": (True, None),
+        "o200k_base": (None, True),
+        "llama-3": (None, None),
+    }
+    assert "unofficial" in run("leaderboard", *models, "--csv").output.splitlines()[0]
+    for table in (run("leaderboard", *models).output, run("leaderboard", *models, "--latex").output):
+        assert "rebuilt (unofficial)" in table and "gpt-6-astra (assumed)" in table
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="It needs pdflatex, with the package booktabs.")

@@ -123,9 +123,10 @@ def _details(view: View, groups: Sequence[Group]) -> Iterator[Column]:
 def legend(view: View) -> list[str]:
     """Write the sentences that say what the table's numbers and labels mean."""
     board, sentences = view.board, []
-    for measured in (each.board for each in view.by_measure):
-        measure, direction = measured.measure, "Lower" if measured.measure.lower_is_better else "Higher"
-        sentences.append(f"{measured.label} ({measure.name}): {measure.description} {direction} is better.")
+    for measured in view.by_measure:
+        measure = measured.board.measure
+        direction = "Lower" if measure.lower_is_better else "Higher"
+        sentences.append(f"{measured.measure_label} ({measure.name}): {measure.description} {direction} is better.")
     if view.reference and len(board.counted) > 1:
         how = "for the mixed text" if board.mix else "as a geometric mean over the corpora"
         sentences.append(f"“vs {view.reference_label}” is the change in tokens, {how}.")

@@ -174,6 +174,10 @@ class View:
         group = self.group_of(name)
         return self.label(group) if group and name != self.board.baseline else self.baseline_label
 
+    @property
+    def measure_label(self) -> str:
+        return self.board.label.replace(self.board.baseline_label, self.baseline_label)
+
     def label(self, group: Group) -> str:
         """Name a row: by the names that were typed for it, or else by a model that people will know."""
         typed = [name for name, compared in self.compared.items() if compared is group]

@@ -19,7 +19,7 @@ def drawable(view: View) -> dict[str, Any]:
     is_search = bool(view.filter.search.strip()) and not view.shortlist
     found = (group for group in view.groups if is_search and group.names != [board.baseline])
     return {
-        "measures": [_measure(view, measured) for measured in [board, *board.others]],
+        "measures": list(map(_measure, view.by_measure)),
         "baseline": board.baseline,
         "baseline_label": view.baseline_label,
         "reference": view.reference and view.reference.tokenizer.name,
@@ -58,9 +58,9 @@ def _corpus(board: Board, index: int) -> dict[str, Any]:
     return {"name": corpus.name, "title": board.title_of(index), "family": ""}
 
 
-def _measure(view: View, board: Board) -> dict[str, Any]:
-    fields = {key: value for key, value in board.measure._asdict().items() if key != "function"}
-    return fields | {"label": board.label.replace(board.baseline_label, view.baseline_label)}
+def _measure(view: View) -> dict[str, Any]:
+    fields = {key: value for key, value in view.board.measure._asdict().items() if key != "function"}
+    return fields | {"label": view.measure_label}
 
 
 def _row(view: View, group: Group) -> dict[str, Any]:
