@@ -42,8 +42,8 @@ def main() -> None:
         page.emulate_media(color_scheme="light")
 
         mix = "c=flores/tha_Thai&c=flores/eng_Latn&weights=70,30"
-        page.goto(f"{app.url}/?tab=leaderboard&{mix}&search={quote('Gemini, DeepSeek, Qwen, GPT-5')}")
-        page.wait_for_selector("#leaderboard td")
+        page.goto(f"{app.url}/?tab=leaderboard&{mix}&t=Gemini+3&t=DeepSeek-V3&t=Qwen3.5")
+        page.wait_for_selector('[data-plot="tokens"] svg')
         take("leaderboard.png", "#leaderboard")
 
         page.goto(f"{app.url}/?tab=data")
