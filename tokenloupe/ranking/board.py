@@ -224,6 +224,8 @@ def _cells(
 
 def _loss(standing: Standing) -> str:
     """Return why a tokenizer loses too much text to be ranked, or an empty string if it does not."""
+    if standing.tokenizer.is_unofficial:
+        return ""  # Its counts show that some control characters are free, but not that any text is lost.
     worst = max(standing.counted, key=measures.oov_ratio.function, default=None)
     if worst and (ratio := measures.oov_ratio.function(worst)) > MAX_OOV_RATIO:
         return f"loses {ratio:.1%} of the characters of {worst.corpus.name}"
