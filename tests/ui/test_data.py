@@ -19,7 +19,8 @@ PLANTED = {
     "empty_answer": [7],
     "special_token_in_text": [12],
     "duplicate": [10, 24],
-    "refused": [18, 21],
+    "refused": [18],
+    "empty_prompt": [21],
     "unanswered": [20],
 }
 CHATS = [
@@ -89,6 +90,38 @@ def test_a_dropped_file_is_paged_and_its_verdict_follows_the_form_and_the_file(v
     page.locator(".data").get_by_role("button", name="Delete upload:tides.jsonl").click()
     button(page, "Yes, delete").click()
     expect(page.locator("#check-report")).to_be_hidden()
+
+
+def test_a_choice_stays_with_its_file_and_a_forgotten_check_runs_again(visit, app):
+    owner = Visitor(app.url)
+    for number in range(12):
+        owner.add("corpus", f"old-{number}.txt", f"Tide {number}\nTide {number}".encode())
+    page = visit("?tab=data")
+    expect(page.locator(".data").get_by_label("upload:old-11.txt", exact=True)).to_be_attached()
+    drop(page, ".data", "gpt-4.1.v2.jsonl", as_lines([{"messages": CHATS[0]}] * 2))
+    expect(button(page, "Check")).to_be_in_viewport()
+    button(page, "Check").click()
+    expect(verdict(page)).to_contain_text("1 of 2", timeout=180_000)
+    for label, name in ("clean set", "gpt-4.1.v2.clean.jsonl"), ("rejects", "gpt-4.1.v2.rejects.jsonl"):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=f"Download the {label}").click()
+        assert download.value.suggested_filename == name
+    page.get_by_label("Keep these anyway").click()
+    expect(verdict(page)).to_contain_text("No error")
+
+    def as_after_a_restart(route):
+        route.continue_(post_data=json.dumps(route.request.post_data_json | {"job": "forgotten"}))
+
+    page.route("**/checked_file", as_after_a_restart, times=1)
+    page.get_by_role("button", name="Download the clean set").click()
+    with page.expect_request("**/start_check"):
+        button(page.locator("#check-report"), "Retry").click()
+    assert len(saved(page, "Download the clean set")) == 2
+
+    page.locator(".data").get_by_role("checkbox", name="upload:gpt-4.1.v2.jsonl").uncheck()
+    page.locator(".data").get_by_label("upload:old-7.txt", exact=True).check()
+    button(page, "Check").click()
+    expect(verdict(page)).to_contain_text("1 of 2 records has an error")
 
 
 def test_pasted_lines_with_no_limit_get_no_all_clear(visit):

@@ -6,4 +6,5 @@
 
 from .checked import CheckedRecords, FoundRecord, check_records
 from .kinds import KINDS
+from .rules import Rules
 from .splitting import check_outputs, write_split

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from tokenizers_registry import UserError
 from tokenizers_registry.chat import can_indent
+from tokenizers_registry.errors import UnknownNameError
 from tokenizers_registry.notices import Retry
 from tokenizers_registry.system import scratch_folder
 
@@ -96,7 +97,7 @@ def _records_of(context: RequestContext, job: str) -> checking.CheckedRecords:
     state, remembered = context.jobs.state(context.workspace, job, False), _checked.get(context.workspace, {})
     if state["result"] is None or job not in remembered:
         remembered.pop(job, None)
-        raise UserError(state["outdated"] or "That check is no longer kept.", Retry("Check again."))
+        raise UnknownNameError(state["outdated"] or "That check is no longer kept.", Retry("Check again."))
     return remembered[job]
 
 
@@ -134,10 +135,11 @@ def record_input(context: RequestContext, job: str, row: Row, item: Row, tokeniz
         end = end_token(context.tokenizer(tokenizer))[1]
         text, options["add_special"] = document.prompt + document.completion.removesuffix(end) + end, True
     elif isinstance(document, str):
-        text, options["plain_special"] = document, True
+        rules = checking.records.Rules(context.tokenizer(tokenizer), checked.limit)
+        text, options["plain_special"] = document, not rules.has_intended_tokens(document)
     else:
         text = json.dumps(document, ensure_ascii=False, indent=2 if can_indent(document) else None, default=str)
-        options |= {"mode": "chat", "finished": True, "trained": True}
+        options |= {"mode": "chat", "finished": not document.get("add_generation_prompt"), "trained": True}
     context.limits.check_text(len(text))
     return {"text": text, "options": options}
 

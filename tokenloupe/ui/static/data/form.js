@@ -6,7 +6,7 @@ import { takeDrops } from "../lib/drops.js";
 import { failure } from "../lib/fixes.js";
 import { changedFields, showSettings } from "../lib/fold.js";
 import { KeptForm } from "../lib/kept-form.js";
-import { corpusOptions, tokenizerOptions, tokenizers } from "../lib/library.js";
+import { corpora, corpusOptions, tokenizerOptions, tokenizers } from "../lib/library.js";
 import { linkSettings } from "../lib/link-settings.js";
 import { MultiPicker, Picker } from "../lib/picker.js";
 
@@ -24,12 +24,14 @@ import { MultiPicker, Picker } from "../lib/picker.js";
 /** It needs no download, and has a chat template. */
 const FIRST_MODEL = "llama-3";
 const EXAMPLE = { file: "example.jsonl", limit: 200 };
+/** @type {{kinds: string[], corpora: string[]}} */
+const NOTHING_ALLOWED = { kinds: [], corpora: [] };
 
 export class CheckForm {
   kept;
   link;
-  /** @type {string[]} The kinds of error whose records the user keeps anyway. */
-  #allowed = [];
+  /** The kinds of error whose records the user keeps anyway, and the corpora for which they chose that. */
+  #allowed = NOTHING_ALLOWED;
   /** The reading fields as they were at the last upload. */
   #readAs = "{}";
   #ui;
@@ -62,16 +64,16 @@ export class CheckForm {
     this.#input.text.placeholder = "One record a line, as JSON or as plain text. It is kept as an upload.";
     ui.reading.append(this.#input.reading.element);
     takeDrops(root, this.#input.files);
-    this.#input.files.addEventListener("change", () => ((this.#allowed = []), onChange()));
+    this.#input.files.addEventListener("change", () => ((this.#allowed = NOTHING_ALLOWED), onChange()));
     this.#model.value = FIRST_MODEL;
     tokenizers.onRemoved((/** @type {string} */ name, /** @type {string=} */ successor) => {
       if (name === this.#model.value) this.#model.value = successor ?? FIRST_MODEL;
       onChange();
     });
 
-    const allow = { get: () => this.#allowed, set: (/** @type {string[]} */ kinds) => (this.#allowed = kinds) };
+    const allowed = { get: () => this.#allowed, set: (/** @type {any} */ kept) => (this.#allowed = kept) };
     const [input, listed, model, others] = [this.#input, this.#listed, this.#model, this.#others];
-    this.kept = new KeptForm("checking", { input, listed, model, others, allow, limit: ui.limit, whole: ui.whole });
+    this.kept = new KeptForm("checking", { input, listed, model, others, allowed, limit: ui.limit, whole: ui.whole });
     this.link = linkSettings({ t: { get: () => model.value, set: (name) => (model.value = name) }, limit: ui.limit });
     showSettings(ui.options, () => [...changedFields(ui.options), ...others.values]);
     for (const type of ["input", "change", "click"]) ui.form.addEventListener(type, onChange);
@@ -84,11 +86,12 @@ export class CheckForm {
   }
 
   /**
+   * @param {Asked} asked The check whose finding the user allows, or no longer allows.
    * @param {string} kind
    * @param {boolean} isAllowed
    */
-  allow(kind, isAllowed) {
-    this.#allowed = [...this.#allowed.filter((each) => each !== kind), ...(isAllowed ? [kind] : [])];
+  allow({ allow, corpora }, kind, isAllowed) {
+    this.#allowed = { kinds: [...allow.filter((other) => other !== kind), ...(isAllowed ? [kind] : [])], corpora };
   }
 
   /**
@@ -118,7 +121,10 @@ export class CheckForm {
       this.#choose(new File([text], `pasted.${ending}`));
     }
     this.#readAs = JSON.stringify(this.#input.reading.values());
-    return this.#asked((await this.#input.values(signal)).corpora);
+    await corpora.reload(); // A server that has restarted may have lost the upload, which must then be sent again.
+    const asked = this.#asked((await this.#input.values(signal)).corpora);
+    this.#showTicked();
+    return asked;
   }
 
   async useExample() {
@@ -129,6 +135,13 @@ export class CheckForm {
     this.#ui.whole.checked = true;
     this.#input.reading.reset();
     this.#choose(new File([await reply.blob()], EXAMPLE.file));
+  }
+
+  /** Scrolls a long list of uploads to the first one that is ticked, without moving the page. */
+  #showTicked() {
+    const box = this.#input.own.element.querySelector("input:checked");
+    const list = box?.closest("ul");
+    if (box && list) list.scrollTop += box.getBoundingClientRect().top - list.getBoundingClientRect().top - 12;
   }
 
   /** @param {File} file */
@@ -145,6 +158,7 @@ export class CheckForm {
    */
   #asked(corpora) {
     const [tokenizer, others] = [this.#model.value, this.#others.values];
-    return { tokenizer, corpora, limit: this.limit, allow: this.#allowed, others, whole: this.#ui.whole.checked };
+    const allow = JSON.stringify(corpora) === JSON.stringify(this.#allowed.corpora) ? this.#allowed.kinds : [];
+    return { tokenizer, corpora, limit: this.limit, allow, others, whole: this.#ui.whole.checked };
   }
 }

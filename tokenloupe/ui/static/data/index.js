@@ -14,8 +14,8 @@ export function start(root) {
   const ui = parts(root);
   ui.start.disabled = ui.example.disabled = false; // Until now a click would have been lost.
   const form = new CheckForm(root, ui, follow);
-  const view = new ReportView(ui, (kind, isAllowed) => {
-    form.allow(kind, isAllowed);
+  const view = new ReportView(ui, (asked, kind, isAllowed) => {
+    form.allow(asked, kind, isAllowed);
     ui.start.click();
   });
   const job = new JobView(ui.job, ui.start, {

@@ -3,7 +3,6 @@
 import { fill, h } from "../lib/dom.js";
 import { counted, integer } from "../lib/format.js";
 import { playgroundLink } from "../lib/links.js";
-import { call } from "../lib/server.js";
 import { Loader } from "../lib/status.js";
 
 /**
@@ -22,11 +21,12 @@ export const kindName = (kind) => kind[0].toUpperCase() + kind.slice(1).replaceA
 /**
  * A fold. Its records are read from the file only when it is open.
  * @param {import("./report.js").Report} report
+ * @param {import("./about-check.js").Ask} ask
  * @param {string} kind
  * @param {string} title
  * @param {boolean} isOpen
  */
-export function recordList({ job, asked: { tokenizer } }, kind, title, isOpen) {
+export function recordList({ asked: { tokenizer } }, ask, kind, title, isOpen) {
   const [list, status, openStatus] = [h("ol.records"), h("p", { hidden: true }), h("p", { hidden: true })];
   const range = h("span.hint", { role: "status" });
   const number = h("input", { type: "number", min: 1, step: 1, value: 1, "aria-label": "Page" });
@@ -35,14 +35,14 @@ export function recordList({ job, asked: { tokenizer } }, kind, title, isOpen) {
 
   const opening = new Loader(openStatus, {
     label: () => "Opening the record…",
-    ask: (/** @type {number} */ row, /** @type {number} */ item) => call("record_input", { job, row, item, tokenizer }),
+    ask: (/** @type {number} */ row, /** @type {number} */ item) => ask("record_input", { row, item, tokenizer }),
     show: (input) => playgroundLink([tokenizer], input).click(),
   });
   const paging = new Loader(status, {
     oneAtATime: true,
     label: () => (list.firstChild ? "" : "Reading the records…"),
     dims: list,
-    ask: (/** @type {number} */ page) => call("found_records", { job, kind, page: page - 1 }),
+    ask: (/** @type {number} */ page) => ask("found_records", { kind, page: page - 1 }),
     show(/** @type {Page} */ { records, start, total, pages }, page) {
       fill(
         list,

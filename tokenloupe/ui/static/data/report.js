@@ -2,12 +2,13 @@
 
 import { download, fill, h } from "../lib/dom.js";
 import { counted, integer } from "../lib/format.js";
-import { call } from "../lib/server.js";
 import { Loader } from "../lib/status.js";
+import { aboutCheck } from "./about-check.js";
 import { scaleFor } from "./length-bins.js";
 import { lengthChart } from "./length-chart.js";
 import { kindName, recordList } from "./record-list.js";
 
+/** @typedef {import("./about-check.js").Ask} Ask */
 /** @typedef {{kind: string, severity: string, count: number, message: string, has_records: boolean}} Finding */
 /**
  * As `views/checks.py` makes it.
@@ -40,7 +41,7 @@ export class ReportView {
 
   /**
    * @param {Record<string, any>} ui
-   * @param {(kind: string, isAllowed: boolean) => void} onAllow
+   * @param {(asked: Report["asked"], kind: string, isAllowed: boolean) => void} onAllow
    */
   constructor(ui, onAllow) {
     this.#ui = ui;
@@ -53,11 +54,13 @@ export class ReportView {
     this.#drawnLimit = undefined;
     this.#ui.report.hidden = !report;
     fill(this.#ui.charts);
-    fill(this.#ui.top, report && summary(report));
-    fill(
-      this.#ui.findings,
-      report && [report.findings.map((each) => this.#finding(report, each)), longest(report), unchecked(report)],
-    );
+    fill(this.#ui.top);
+    fill(this.#ui.findings);
+    if (!report) return;
+    const ask = aboutCheck(report.job, () => this.#ui.start.click());
+    const findings = report.findings.map((finding) => this.#finding(report, ask, finding));
+    fill(this.#ui.top, summary(report, ask));
+    fill(this.#ui.findings, [findings, longest(report, ask), unchecked(report)]);
   }
 
   /**
@@ -80,11 +83,16 @@ export class ReportView {
 
   /**
    * @param {Report} report
+   * @param {Ask} ask
    * @param {Finding} finding
    */
-  #finding(report, { kind, severity, count, message, has_records }) {
+  #finding(report, ask, { kind, severity, count, message, has_records }) {
     const isAllowed = report.asked.allow.includes(kind);
-    const allow = h("input", { type: "checkbox", checked: isAllowed, onchange: () => this.#onAllow(kind, !isAllowed) });
+    const allow = h("input", {
+      type: "checkbox",
+      checked: isAllowed,
+      onchange: () => this.#onAllow(report.asked, kind, !isAllowed),
+    });
     const isFirst = report.findings.find((each) => each.has_records)?.kind === kind;
     return h(
       `section.card.stack.finding.${severity}`,
@@ -97,26 +105,32 @@ export class ReportView {
         has_records && (isAllowed || severity === "error") && h("label.hint", {}, allow, "Keep these anyway"),
       ),
       h("p", {}, message),
-      has_records && recordList(report, kind, counted(count, "record"), isFirst || report.records <= FEW_RECORDS),
+      has_records && recordList(report, ask, kind, counted(count, "record"), isFirst || report.records <= FEW_RECORDS),
     );
   }
 }
 
-/** @param {Report} report */
-function summary(report) {
+/**
+ * @param {Report} report
+ * @param {Ask} ask
+ */
+function summary(report, ask) {
   const { ok, verdict, read, notices } = report;
   const mood = !ok ? "bad" : report.asked.limit === null || !report.asked.whole ? "partial" : "good";
   return [
     h(`p.headline.check-verdict.${mood}`, { role: "status" }, verdict),
-    downloads(report),
+    downloads(report, ask),
     read.map(([name, how]) => h("p.hint", {}, h("b", {}, name), " · ", how)),
     notices.map((text) => h("p.notice", {}, text)),
   ];
 }
 
-/** @param {Report} report */
-function downloads({ job, records, kept, clean_name, not_writable }) {
-  const names = { clean: clean_name, rejects: `${clean_name.split(".")[0]}.rejects.jsonl` };
+/**
+ * @param {Report} report
+ * @param {Ask} ask
+ */
+function downloads({ records, kept, clean_name, not_writable }, ask) {
+  const names = { clean: clean_name, rejects: clean_name.replace(/\.clean(\.\w+)?$/, ".rejects.jsonl") };
   const status = h("p", { hidden: true });
   const button = (
     /** @type {"clean" | "rejects"} */ which,
@@ -125,7 +139,7 @@ function downloads({ job, records, kept, clean_name, not_writable }) {
   ) => {
     const writing = new Loader(status, {
       label: () => `Writing ${names[which]}…`,
-      ask: () => call("checked_file", { job, which }),
+      ask: () => ask("checked_file", { which }),
       show: (content) => download(names[which], content),
     });
     const disabled = !count || (which === "clean" && Boolean(not_writable));
@@ -149,10 +163,17 @@ function downloads({ job, records, kept, clean_name, not_writable }) {
   ];
 }
 
-/** @param {Report} report */
-const longest = (report) =>
+/**
+ * @param {Report} report
+ * @param {Ask} ask
+ */
+const longest = (report, ask) =>
   report.lengths[0].documents > 0 &&
-  h("div.card", { "data-finding": "longest" }, recordList(report, "longest", "All records, the longest first", false));
+  h(
+    "div.card",
+    { "data-finding": "longest" },
+    recordList(report, ask, "longest", "All records, the longest first", false),
+  );
 
 /** @param {Report} report */
 const unchecked = ({ unchecked }) =>
