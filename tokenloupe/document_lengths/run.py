@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
-from typing import ClassVar, NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.chat import LeftOut
@@ -33,13 +33,15 @@ class SizedRecord(NamedTuple):
 class RecordTally:
     """What one tokenizer made of some records. A subclass extends `count` and `add` to keep facts of its own."""
 
-    examine: ClassVar[Examine | None] = None
-    """A subclass that needs more of a record than its documents sets this to a static method."""
     trained_tokens: int | None = None
     """How many tokens are trained on, or None if no record is a training example."""
     notices: list[str] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
     """How many things of each kind the reader left out, such as empty values."""
+
+    def examiner(self) -> Examine | None:
+        """Return the function that gives each record its `facts`, if this tally needs more than the documents."""
+        return None
 
     def count(self, tokenizer: Tokenizer, batch: Sequence[SizedRecord]) -> None:
         """Take in the next records of a shard. This runs in a worker."""
@@ -99,7 +101,7 @@ class _RecordJob(ShardJob[tuple[list[Tally], int]]):
         self._records_before = 0
 
     def tasks(self) -> Iterator[tuple[Shard, Callable[[], tuple[list[Tally], int]]]]:
-        for shard in record_shards(self.corpus, type(self.tallies[0]).examine):
+        for shard in record_shards(self.corpus, self.tallies[0].examiner()):
             yield shard, partial(self._tally_shard, shard)
 
     def add(self, shard: Shard, outcome: Pending[tuple[list[Tally], int]]) -> None:
@@ -116,7 +118,7 @@ def _tally_shard(
 ) -> tuple[list[Tally], int]:
     """Return a shard's tally under each tokenizer, and its number of records. This runs in a worker."""
     tallies, skipped, records = [new_tally() for _ in sources], Counter[str](), 0
-    for batch in record_batches(shard, skipped, type(tallies[0]).examine):
+    for batch in record_batches(shard, skipped, tallies[0].examiner()):
         records += len(batch)
         documents = [document for record in batch for document in record.documents]
         for tally, source in zip(tallies, sources, strict=True):

@@ -13,7 +13,7 @@ import numpy as np
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.errors import shortened
 
-from ...document_lengths import Record, RecordTally, Size, SizedRecord
+from ...document_lengths import Examine, Record, RecordTally, Size, SizedRecord
 from . import columns
 from .kinds import BITS, BLANK, KINDS, Encoded
 from .rules import Rules
@@ -39,7 +39,6 @@ def hash_of(shape: columns.Shape) -> int:
 class Judged(RecordTally):
     """The faults that were found in some records."""
 
-    examine = staticmethod(columns.examine)
     limit: int | None = None
     files: dict[str, bytearray] = field(default_factory=lambda: defaultdict(bytearray))
     """For each file, the bytes of every record's `VERDICT`, in order."""
@@ -53,6 +52,9 @@ class Judged(RecordTally):
     """The shapes of the records, by their hashes."""
     has_answers: bool = False
     """Whether any conversation has a token to train on."""
+
+    def examiner(self) -> Examine:
+        return columns.examine
 
     def count(self, tokenizer: Tokenizer, batch: Sequence[SizedRecord]) -> None:
         super().count(tokenizer, batch)

@@ -12,6 +12,8 @@ const TITLES = {
   stop_token: "The model never stops",
   stop_token_unlisted: "Some programs never stop it",
   template_token_split: "A control token falls apart",
+  end_not_trained: "Training would not teach it to stop",
+  generation_prompt: "The assistant's header is misplaced",
   template_fails: "The chat template fails",
   ids_beyond_embeddings: "Some ids have no embedding",
   round_trip: "Decoding garbles text",
