@@ -44,7 +44,7 @@ def test_a_shortlist_hides_no_loss_and_no_gap():
     shown = view(tokenizers=["XLM-R", "T5", "BLOOM", "GPT-4"], baseline="ChatGPT")
     first, *notes = headline(shown).split(". ")
     assert first.startswith("Against ChatGPT, XLM-R needs")
-    assert f"and GPT-4 {saving('cl100k_base', 'o200k_base')} more" in first
+    assert f"and GPT-4 needs {saving('cl100k_base', 'o200k_base')} more" in first
     assert [note[:15] for note in notes] == ["XLM-R changes 6", "T5 is unranked:", "BLOOM is not me"]
 
 

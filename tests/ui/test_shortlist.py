@@ -31,7 +31,7 @@ def test_one_field_filters_and_shortlists_and_the_command_gives_the_same_table(v
     pick(field, "gemini")
     expect(field).to_have_value("")
     assert rows(page) == [["qwen3.5"], ["gemma-3"], ["o200k_base"], ["cl100k_base"]]
-    expect(headline(page)).to_have_text(re.compile(r"Against GPT-5, .* Gemini 3 14% fewer and GPT-4 103% more"))
+    expect(headline(page)).to_have_text(re.compile(r"Against GPT-5, .* Gemini 3 needs 14% fewer and GPT-4 needs 103%"))
     expect(page.locator("#leaderboard td:first-child")).to_have_text(["1", "2", "3", "4"])
     expect(page.locator("#leaderboard td.extra")).to_have_text(["−30%", "−14%", "baseline", "+103%"])
 

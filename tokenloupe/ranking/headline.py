@@ -56,7 +56,10 @@ def _comparison(view: View, where: str) -> str:
     if not differences:
         return ""
     (first, change), *rest = differences.items()
-    clauses = [f"{first} needs {_in_words(change, ' tokens')}", *(f"{name} {_in_words(each)}" for name, each in rest)]
+    clauses = [f"{first} needs {_in_words(change, ' tokens')}"]
+    for name, compared in rest:
+        verb = " needs" if name[-1].isdigit() and not compared.extremes else ""  # "Gemini 3 14% fewer" is hard to read.
+        clauses.append(f"{name}{verb} {_in_words(compared)}")
     if any(compared.extremes for compared in differences.values()):
         return f"Against {_reference(view)}, {'; '.join(clauses)}."
     return f"Against {_reference(view)}, {in_words(clauses)}, on {where}."
