@@ -170,7 +170,7 @@ def test_a_tokenizers_files_must_be_allowed_too(agent):
         ("count", {"paths": ["b.txt"]}, "There is no file or folder 'b.txt'"),
         ("count", {"text": "a", "tokenizer": "lama-3"}, "Did you mean llama-3"),
         ("count", {"text": "a", "finished": True}, "pass chat=true"),
-        ("cut", {"text": "a"}, "needs the argument n"),
+        ("cut", {"text": "a"}, "There is no limit to cut to"),
         ("cut", {"path": "src", "n": 1}, "is a folder"),
         ("tokenize", {"text": "a", "limit": -1}, "limit is not valid. Input should be greater"),
         ("train", {}, "no tool 'train'"),

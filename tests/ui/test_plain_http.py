@@ -59,6 +59,13 @@ def test_every_route_has_the_same_default_tokenizer(call):
     assert call("count", {"text": "hello world"})[1][0][0]["tokens"] == 2
 
 
+def test_a_request_is_cut_with_room_for_its_reply(call):
+    messages = [{"role": role, "content": "Hi"} for role in ("user", "assistant", "user")]
+    request = json.dumps({"messages": messages, "max_tokens": 100})
+    result = answer(call, "cut", request, None, "llama-3", True, False, False, 112)
+    assert (result["tokens"], result["reply"], result["dropped"]) == (11, 100, [0, 1])
+
+
 def test_a_request_without_chat_gets_a_notice(call):
     for result in (answer(call, "cut", REQUEST, 5), answer(call, "count", REQUEST)[0]):
         (notice,) = result["notices"]
@@ -82,7 +89,7 @@ def test_an_unknown_name_does_not_hide_the_other_counts(call):
     ("route", "arguments", "cause"),
     [
         ("tokenize", [], "needs the argument text"),
-        ("cut", ["a"], "needs the argument n"),
+        ("cut", ["a"], "There is no limit to cut to"),
         ("cut", ["a", "many"], "'many' is not a number of tokens"),
         ("tokenize", [7], "The argument text is not valid"),
         ("decode", [[1], "llama-3", True], "was given 3 arguments"),
@@ -90,7 +97,7 @@ def test_an_unknown_name_does_not_hide_the_other_counts(call):
         ("count", ["a", None, False, True], "pass chat=true"),
         ("leaderboard", [["cc100/xx"]], "cc100/xx"),
         ("count", {"text": "a", "model": "gpt-4o"}, "no argument 'model'"),
-        ("cut", {"text": "a"}, "needs the argument n"),
+        ("cut", {"text": "a"}, "There is no limit to cut to"),
         ("encode", ["a"], "no route 'encode'"),
         ("encode", {"text": "a"}, "no route 'encode'"),
     ],

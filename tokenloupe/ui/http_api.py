@@ -88,7 +88,7 @@ _CALL_PATH = re.compile(r"/gradio_api/call(?P<by_name>/v2)?/(?P<name>[^/]+)/?")
 async def run_for_program(gateway: Gateway, function: tools.Tool, arguments: pydantic.BaseModel) -> Any:
     """Run a route or an MCP tool within the server's limits. In public mode, it sees no visitor's uploads."""
     call = Call(
-        lambda context, **given: function(context.caller(), **given),
+        lambda context, /, **given: function(context.caller(), **given),
         "slow" if function.__name__ in _SLOW or getattr(arguments, "intervals", False) else "quick",
         type(arguments),
     )
