@@ -80,7 +80,16 @@ def agent(tmp_path_factory):
 
 def test_every_argument_is_described(agent):
     tools = agent.portal.call(agent.session.list_tools).tools
-    assert {tool.name for tool in tools} == {"count", "cost", "compare", "cut", "tokenize", "decode", "prefix", "leaderboard"}
+    assert {tool.name for tool in tools} == {
+        "count",
+        "cost",
+        "compare",
+        "cut",
+        "tokenize",
+        "decode",
+        "prefix",
+        "leaderboard",
+    }
     assert all(each["description"] for tool in tools for each in tool.inputSchema["properties"].values())
 
 

@@ -70,6 +70,8 @@ def test_count_over_http(public_app):
 
 def test_requests_over_http(public_app):
     client = Client(public_app.url, verbose=False, analytics_enabled=False)
+    own = json.dumps({"model": "llama-4", "messages": CHAT[:2]})  # This server cannot get the default tokenizer.
+    assert client.predict(own, chat=True, api_name="/count")[0]["tokenizer"] == "llama-4"
     request = json.dumps({"messages": CHAT[:4], "tools": [TOOL]})
     refused, row = client.predict(request, ["mistral-v1", "llama-3"], chat=True, api_name="/count")
     assert "no published layout for tools" in refused["error"] and row["tool_costs"][0]["name"] == "get_tide"

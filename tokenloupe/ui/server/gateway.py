@@ -56,9 +56,10 @@ class Gateway:
             try:
                 is_risky |= _runs_a_strangers_code(await self._loaded(context, caller, spec), is_chat)
             except UserError as error:
-                if len(specs) == 1 or isinstance(error, BusyError):
+                # Other tokenizers may still answer, and a chat may name its own model in place of the default.
+                if isinstance(error, BusyError) or not (specs[1:] or is_chat):
                     raise
-                is_risky = True  # The others still get their answers. The call tries this one again, which may be slow.
+                is_risky = True  # The call may try this one again, which may be slow.
         lane = _lane_for(call.lane, size, is_chat, is_risky)
         return await self._in_lane(lane, caller, partial(call.function, context, **dict(arguments)))
 
