@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from devtools.running import ROOT, serving
 from tests.released.release import FOLDER, add_second_home, assert_kept, assert_rows_kept, copy_home, recorded
 
-from .pages import button, expect_count, in_one_process, pane, segments, set_text, unfold
+from .pages import button, expect_count, in_one_process, pane, pick, segments, set_text, unfold
 from .test_agents import answer, over_mcp
 
 pytestmark = in_one_process
@@ -127,6 +127,8 @@ def test_uploads_are_listed_and_the_corpus_is_read_with_its_stored_options(visit
     page.keyboard.press("Escape")
     expect(button(page, "Delete upload:table.csv")).to_be_visible()
 
+    pick(page.get_by_role("combobox", name="Add a tokenizer"), "llama-3")
+    expect(page.locator('#measuring .tag[title="llama-3"]')).to_be_visible()
     button(page, "The selected corpora").click()
     button(page, "Measure").click()
     expect(page.locator('[data-tokenizer="llama-3"] [data-corpus="upload:table.csv"]')).to_contain_text(".")
