@@ -25,9 +25,13 @@ FINDINGS = {
 }
 
 
-@pytest.mark.parametrize(
-    "case", [*map(json.loads, (CASES / "cases.jsonl").read_text("utf-8").splitlines())], ids=lambda case: case["name"]
-)
+def cases():
+    """Yield the cases. Those that load a full-sized tokenizer are left to the wide run."""
+    for case in map(json.loads, (CASES / "cases.jsonl").read_text("utf-8").splitlines()):
+        yield pytest.param(case, id=case["name"], marks=[] if (CASES / case["args"][2]).is_dir() else pytest.mark.wide)
+
+
+@pytest.mark.parametrize("case", list(cases()))
 def test_a_case_gets_the_right_value_for_the_right_reason(case, home, monkeypatch):
     monkeypatch.chdir(CASES)
     monkeypatch.setattr("tokenloupe.checking.model.behaviour.ids_in_transformers", lambda *_: None)  # It is slow.

@@ -191,6 +191,7 @@ def test_commas_before_the_end_of_a_wrapped_list_are_left_out(tmp_path):
     assert json.loads(clean.read_text()) == {"data": [alpaca(1), alpaca(2)], "tags": [1]}
 
 
+@pytest.mark.wide
 def test_a_column_that_starts_after_the_first_chunk_of_datasets_is_reported(tmp_path, monkeypatch):
     monkeypatch.setattr(columns, "FIRST_CHUNK_BYTES", 200)
     records = [alpaca(number, input=None, rank=1.5) for number in range(10)]
@@ -241,6 +242,7 @@ def test_more_layouts(tmp_path, record, expected):
     assert examples(opened(tmp_path / "a.jsonl", as_lines([record]), chat="auto")) == expected
 
 
+@pytest.mark.wide
 def test_a_logged_reply_is_not_priced_as_input(tmp_path):
     logged = write(tmp_path / "a.jsonl", as_lines([{"input": [user()], "output": bot()}]))
     (row,) = terminal.run("cost", "-t", "llama-3", "-c", logged, "--json").json

@@ -92,6 +92,7 @@ def test_a_dropped_file_is_paged_and_its_verdict_follows_the_form_and_the_file(v
     expect(page.locator("#check-report")).to_be_hidden()
 
 
+@pytest.mark.wide
 def test_a_choice_stays_with_its_file_and_a_forgotten_check_runs_again(visit, app):
     owner = Visitor(app.url)
     for number in range(12):
