@@ -49,7 +49,7 @@ def survey(
 
 
 def _rows(context: RequestContext, chosen: dict[str, str]) -> list[Row]:
-    own = [item.name for item in (*context.workspace.tokenizers.items(), *context.kept())]
+    own = [upload.name for upload in context.workspace.tokenizers.items()] + [kept.name for kept in context.kept()]
     # Only a pane may download a tokenizer, in the lane that is meant for waiting on the network.
     loaded = {model: name for model, name in chosen.items() if model in own or context.is_ready(model)}
     return table_rows(loaded, own, context.limits.access)
