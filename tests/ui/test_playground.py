@@ -101,7 +101,7 @@ def test_the_inspector_by_keyboard_and_the_exports(visit):
     expect(page.locator("#inspector")).to_be_hidden()
 
     expected = load("llama-3").tokenize("so Unhappily =")
-    button(page, "Tokens").click()
+    button(pane(page, "llama-3"), "Tokens").click()
     expect(page.locator(".flow .chip")).to_have_text([token.piece for token in expected.tokens])
     assert json.loads(downloaded(page, button(page, "JSON"))) == expected.to_dict()
     assert downloaded(page, button(page, "CSV")).splitlines()[-1] == "284,' =,text,0,12,14,0"

@@ -131,8 +131,7 @@ def tokenize(
 
 
 def decode(caller: Caller, ids: Annotated[list[int] | str, Limited()], tokenizer: TokenizerName = "") -> dict[str, Any]:
-    ids = parse_ids(ids) if isinstance(ids, str) else ids
-    check_decoded_size(caller.tokenizer(tokenizer or None), ids)
+    check_decoded_size(caller.tokenizer(tokenizer or None), parse_ids(ids) if isinstance(ids, str) else ids)
     text, notices = tokens.decode.run(caller, ids, tokenizer or None)
     return with_notices({"text": text}, notices)
 
