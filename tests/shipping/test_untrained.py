@@ -24,7 +24,7 @@ VERIFIED |= {31573, 14827, 42066, 9364, 39749, 39142, 39714, 40219, 30899, 13150
 
 @pytest.fixture(autouse=True)
 def only_the_embeddings(monkeypatch):
-    monkeypatch.setattr(report, "_CHECKS", report._CHECKS[2:3])
+    monkeypatch.setattr(report, "_CHECKS", [report.files.ids_beyond_embeddings])
     monkeypatch.setattr(weights, "_PIECE_BYTES", 10_000)
 
 
