@@ -142,6 +142,8 @@ def test_the_clean_file_trains_as_check_assumed(model, source, tmp_path, monkeyp
 
     monkeypatch.setattr("tokenloupe.checking.model.report._CHECKS", ())
     ours, theirs = model
+    if source == "strings" and not theirs.eos_token:
+        pytest.skip("This copy has no tokenizer_config.json, so transformers knows no end token to add.")
     if not isinstance(path := source, Path):
         (path := tmp_path / "set.jsonl").write_text(as_lines(generated(source)))
     clean = tmp_path / f"clean{path.suffix}"

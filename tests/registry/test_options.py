@@ -96,7 +96,7 @@ def test_the_values_in_use_are_told():
     settings = load("wordpiece", prefix="@@").settings
     assert settings.keys() == options.for_format("wordpiece").keys() - {"organization"}
     assert (settings["prefix"], settings["lowercase"], settings["unk"]) == ("@@", True, "[UNK]")
-    assert options.FORMATS.keys() == MODULES.keys()
+    assert options.FORMATS.keys() == MODULES.keys() - {"ctok"}  # Only the catalog has that format.
 
 
 def test_a_special_token_that_would_come_twice_is_noticed():

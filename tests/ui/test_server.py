@@ -24,7 +24,7 @@ def test_the_routes(public_app, home):
     client = Client(public_app.url, verbose=False, analytics_enabled=False)
     listed = client.view_api(return_format="dict")
     assert (set(listed["named_endpoints"]), listed["unnamed_endpoints"]) == (
-        {"/tokenize", "/decode", "/leaderboard", "/count", "/cut", "/prefix"},
+        {"/tokenize", "/decode", "/leaderboard", "/count", "/cut", "/prefix", "/cost", "/compare"},
         {},
     )
     text = "a private 😀 sentence"

@@ -103,8 +103,8 @@ def test_the_choice_that_failed_is_not_advised(tmp_path):
     (tmp_path / "chat_template.jinja").write_text("{{ messages[0].content }}")
     with pytest.raises(UserError) as raised:
         load(tmp_path).tokenize_chat({"messages": [{"role": "user", "content": "Hi"}], "tools": [TOOL]})
-    assert "qwen3 or gpt-oss" in str(raised.value)
-    assert Notice(raised.value).without_tokenizer("qwen3").endswith("such as gpt-oss.")
+    assert "llama-4 or gpt-5" in str(raised.value)
+    assert Notice(raised.value).without_tokenizer("llama-4").endswith("such as gpt-5.")
 
 
 TOOL = {"type": "function", "function": {"name": "tide", "parameters": {"type": "object"}}}

@@ -21,7 +21,7 @@ from .words import count_words
 _OTHER_TEXT = {"English": ("flores/eng_Latn", "sample/en"), "code": ("code/python", "sample/code")}
 """For each kind of text, the first corpus that needs no download is used."""
 _NEAR_THE_FLOOR, _MUCH_LOWER = 1.5, 0.8
-NO_GGUF = "A GGUF file made from the folder may get other ids, so check it with `tokenloupe diff`."
+NO_GGUF = "A GGUF file made from the folder may get other ids, so compare it with the folder before you use it."
 
 
 def add_effects(trained: Trained, base: Base, extended: Tokenizer, pattern: Pattern | None, sample: list[str]) -> None:
