@@ -32,13 +32,13 @@ HARMONY = "encode -t gpt-oss --chat --file request.json"
 """This command needs the mirror, because openai-harmony works only with OpenAI's vocabulary."""
 
 
-def check_versions(installed: list[dict[str, str]]) -> None:
+def check_versions(installed: list[dict[str, str]], python_version: str) -> None:
     """Check that every dependency was installed at its floor. A floor that cannot be installed would go untested."""
     versions = {canonicalize_name(package["name"]): Version(package["version"]) for package in installed}
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     extras = project["optional-dependencies"]
     for wanted in map(Requirement, [*project["dependencies"], *extras["cluster"], *extras["mcp"]]):
-        if not wanted.marker or wanted.marker.evaluate():
+        if not wanted.marker or wanted.marker.evaluate({"python_version": python_version}):
             floors = [Version(bound.version) for bound in wanted.specifier if bound.operator == ">="]
             oldest = versions[canonicalize_name(wanted.name)]
             assert floors == [oldest], f"The oldest {wanted.name} that installs is {oldest}. Make that its floor."

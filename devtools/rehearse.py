@@ -103,7 +103,9 @@ def wheel(scratch: Path) -> None:
     shutil.rmtree(scratch / "copy")
     direct = ["-r", ROOT / "pyproject.toml", "--extra", "cluster", "--extra", "mcp"]
     programs = install(scratch, built, *direct, "--resolution", "lowest-direct")
-    floors.check_versions(json.loads(run(*UV, "pip", "list", "--python", scratch / "env", "--format", "json")))
+    installed = json.loads(run(*UV, "pip", "list", "--python", scratch / "env", "--format", "json"))
+    version = run(scratch / "env" / "bin" / "python", "-c", "import sysconfig; print(sysconfig.get_python_version())")
+    floors.check_versions(installed, version.strip())
     floors.compare_commands(programs / "python", scratch, bare_machine(scratch))
     _use_installed(scratch, programs, "--mcp")
 
