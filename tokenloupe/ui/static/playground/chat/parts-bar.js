@@ -218,13 +218,16 @@ function gauge(slices, count, size, { isEstimate, isTooLow, reply = 0 }, fitButt
   const needed = count + reply;
   const [over, scale] = [needed - size, Math.max(size, needed)];
   const widthOf = (/** @type {number} */ tokens) => `width: ${(100 * tokens) / scale}%`;
+  const left = `${integer(size - needed)} left`;
+  // A count that is too low never says that it fits, but one that fills a tenth of the context needs no alarm.
+  const isClose = needed > size / 10;
   const room = isTooLow
     ? h(
-        "span.unsure",
+        isClose ? "span.unsure" : "span.hint",
         { title: "The count leaves something out" },
-        `not certain to fit: at most ${integer(size - needed)} left`,
+        `${isClose ? "not certain to fit: " : ""}at most ${left}`,
       )
-    : h("span.hint", {}, `${percent(needed / size)}, ${integer(size - needed)} left`);
+    : h("span.hint", {}, `${percent(needed / size)}, ${left}`);
   return [
     h(
       "span.grow",
