@@ -79,6 +79,13 @@ def test_logged_requests_count_as_they_do_alone(tmp_path):
         assert (row["requests"], row["usd"]) == (3, pytest.approx(sum(alone) * 2e-6))
 
 
+def test_a_priced_reply_is_reported_even_if_the_first_model_refuses(tmp_path):
+    messages = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]
+    (path := tmp_path / "log.jsonl").write_text(json.dumps({"messages": messages}) + "\n")
+    ran = run("cost", "-t", needs.EXAMPLES / "tokenizer.json", "-t", "llama-3", "-c", path)
+    assert "has no chat template" in ran.errors and ran.errors.count("end with a reply") == 1
+
+
 def test_an_own_price_applies_to_its_model_alone():
     flags = ["-t", "llama-4", "-t", "llama-3", "--text", "hello world", "--times", "1M", "--reply", 10]
     own, other = run("cost", *flags, "--price", "llama-3=$0.20,0.60", "--json").json

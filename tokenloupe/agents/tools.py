@@ -173,7 +173,7 @@ def leaderboard(
         "finding": f"{ranking.headline(for_people)} {findings.languages_compared(for_people)}".rstrip(),
         "measure": f"{board.measure.name}: {board.measure.description}",
         "better": "lower" if board.measure.lower_is_better else "higher",
-        **({"baseline": board.baseline} if any(each.uses_baseline for each in view.by_measure) else {}),
+        **({"baseline": board.baseline} if any(measured.uses_baseline for measured in view.by_measure) else {}),
         "corpora": [corpus.name for corpus in board.corpora],
         "rows": [_row(view, group) for group in view.groups],
         **({"latex": printed.as_latex(for_people)} if latex else {}),

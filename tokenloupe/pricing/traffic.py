@@ -37,7 +37,8 @@ def traffic_of(
         return _of_requests(tokenizers, corpus, progress)
     sources = {tokenizer.source.label: tokenizer.source for tokenizer in tokenizers}
     found = measure_lengths([*sources.values()], [corpus], workers=workers, background=background, progress=progress)
-    lengths = [dict(zip(sources, found, strict=True))[tokenizer.source.label] for tokenizer in tokenizers]
+    by_label = dict(zip(sources, found, strict=True))
+    lengths = [by_label[tokenizer.source.label] for tokenizer in tokenizers]
     return [Traffic(tally.counts, {}, dict.fromkeys(tally.notices)) for tally in lengths], found[0].skipped
 
 
@@ -63,7 +64,8 @@ def _of_requests(
         raise corpus.empty_error()
     if with_reply:
         notice = f"{with_reply:,} of the conversations end with a reply. It is priced as input, as part of the history."
-        samples[0].notices[notice] = None
+        for traffic in samples:
+            traffic.notices[notice] = None
     return samples, skipped
 
 
