@@ -38,7 +38,7 @@ class Selection:
             name = needed_row(baseline, [info.name for info in self.results.tokenizers()], "baseline")
         given = (measure if isinstance(measure, str) else ",".join(measure)).replace(",", " ").split()
         chosen = dict.fromkeys(map(measures.named, given or [measures.DEFAULT]))
-        first, *others = (rank(self.corpora, each, self.results, self.weights, name) for each in chosen)
+        first, *others = (rank(self.corpora, ranked_by, self.results, self.weights, name) for ranked_by in chosen)
         for board in (first, *others):
             board.baseline_typed, board.resampled = (baseline or "").strip(), first.resampled
         first.others = others

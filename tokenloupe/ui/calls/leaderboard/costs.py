@@ -95,21 +95,27 @@ def start_counting_requests(
             result, notices = cost.run(caller, tokenizers=models, corpora=chosen, workers=context.jobs.workers)
             size = sum(len(document.encode()) for corpus in chosen for document in corpus.by_message().documents())
             readings = [for_the_page(corpus.reading) for corpus in chosen if corpora]
-        requests = max(each.requests for each in result.costs)
-        problems = {each.model: for_the_page(each.refusal) if each.refusal else "" for each in result.costs}
+        requests = max(model_cost.requests for model_cost in result.costs)
+        problems = {
+            model_cost.model: for_the_page(model_cost.refusal) if model_cost.refusal else ""
+            for model_cost in result.costs
+        }
         of_prices = [
             no_price(result.costs),
             peak_rates(result.costs),
-            *(str(each.refusal) for each in result.costs),
+            *(str(model_cost.refusal) for model_cost in result.costs),
         ]  # The table shows these itself.
         sample = Sample(
             title=in_words(list(map(ranking.upload_title, corpora))) if corpora else "the pasted text",
             bytes_each=size / requests,
             models={
-                each.model: Counted(
-                    tokenizer=each.tokenizer, sizes=each.sizes, labels=each.labels, problem=problems[each.model]
+                model_cost.model: Counted(
+                    tokenizer=model_cost.tokenizer,
+                    sizes=model_cost.sizes,
+                    labels=model_cost.labels,
+                    problem=problems[model_cost.model],
                 )
-                for each in result.costs
+                for model_cost in result.costs
             },
             notices=[
                 *readings,
@@ -197,14 +203,14 @@ def _priced(context: RequestContext, question: CostQuestion) -> Priced:
         raise UserError("A reply cannot have fewer than 0 tokens.")
 
     costs, problems = [], {}
-    for model, each in sample.models.items():
-        problems[model], price = each.problem, pricing.price_of(model)
+    for model, counts in sample.models.items():
+        problems[model], price = counts.problem, pricing.price_of(model)
         if rates := question.prices.get(model, "").strip():
             try:
                 price = pricing.own_price(model, rates)
             except UserError as error:
                 problems[model], price = for_the_page(error), None
-        costs.append(pricing.Cost(model, each.tokenizer, price, each.sizes, reply, requests, each.labels))
+        costs.append(pricing.Cost(model, counts.tokenizer, price, counts.sizes, reply, requests, counts.labels))
     replies = f"each with a reply of {counted({'token': reply})}" if reply else "with no replies"
     return Priced(sample, pricing.cheapest_first(costs), f"The cost of {amount} {sample.title}, {replies}", problems)
 
@@ -229,18 +235,18 @@ def _requests(question: CostQuestion, sample: Sample) -> tuple[float, str]:
 def cost_table(context: RequestContext, question: CostQuestion) -> dict[str, Any]:
     """Return the table in the shape of `Costs` in `static/leaderboard/cost-table.js`."""
     priced = _priced(context, question)
-    labels = {label for each in priced.costs for label in each.labels}
+    labels = {label for model_cost in priced.costs for label in model_cost.labels}
     meanings = LABELS | {"lossy": "It changes the text, so its count may be too low."}
     return {
         "title": priced.title,
         "rows": [
-            priced.row(each)
+            priced.row(model_cost)
             | {
-                "dollars": None if each.usd is None else pricing.dollars(each.usd),
-                "marks": [label for label in meanings if label in each.labels],
-                "too_long": each.too_long,
+                "dollars": None if model_cost.usd is None else pricing.dollars(model_cost.usd),
+                "marks": [label for label in meanings if label in model_cost.labels],
+                "too_long": model_cost.too_long,
             }
-            for each in priced.costs
+            for model_cost in priced.costs
         ],
         "is_counted": priced.sample.is_counted,
         "labels": {label: meaning for label, meaning in meanings.items() if label in labels},
@@ -259,14 +265,14 @@ def export_costs(
         header = ["model", "provider", "tokens a request", "cost", "count"]
         cells = [
             [
-                each.model,
-                each.price.provider if each.price else "",
-                "" if each.tokens is None else f"{each.tokens:,.1f}",
-                "not known" if each.usd is None else pricing.dollars(each.usd),
-                ", ".join(each.labels).replace("_", " "),
+                model_cost.model,
+                model_cost.price.provider if model_cost.price else "",
+                "" if model_cost.tokens is None else f"{model_cost.tokens:,.1f}",
+                "not known" if model_cost.usd is None else pricing.dollars(model_cost.usd),
+                ", ".join(model_cost.labels).replace("_", " "),
             ]
-            for each in priced.costs
+            for model_cost in priced.costs
         ]
         return {"content": export.as_latex(header, cells, [2, 3], f"{priced.title}. {about_prices}")}
-    rows = [priced.row(each) | {"priced": priced.title, "prices": about_prices} for each in priced.costs]
+    rows = [priced.row(model_cost) | {"priced": priced.title, "prices": about_prices} for model_cost in priced.costs]
     return {"content": export.as_format(rows, ranking.fields_of(rows, ()), format)}
