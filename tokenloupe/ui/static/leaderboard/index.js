@@ -85,6 +85,7 @@ function open(ui, listed, measures) {
     const names = `${board.rows.map(({ name }) => name)}`;
     if (names !== namesShown) ui.table.scrollTop = 0;
     namesShown = names;
+    const isSameQuestion = JSON.stringify(question) === JSON.stringify(asked);
     asked = question;
     baselineShown = question.baseline || board.baseline;
     ui.view.hidden = false;
@@ -99,7 +100,8 @@ function open(ui, listed, measures) {
     controls.show(board);
     fill(ui.normalizing, legend(board.labels), board.normalizing).hidden = !ui.normalizing.textContent;
     table.show(board, buttons.of(board));
-    table.pointOut(buttons.takeMeasured());
+    const measured = buttons.takeMeasured();
+    if (measured || !isSameQuestion) table.pointOut(measured);
     cost.show(board, question);
     pictures.show(board);
     const { of, on, baseline } = ui.evidence.dataset;

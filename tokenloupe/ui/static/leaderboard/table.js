@@ -15,6 +15,7 @@ export class Table {
   #listsAll = false;
   #stopDrawing;
   #showAllRows;
+  #pointedOut;
 
   constructor(host, { onCell, onSort }) {
     Object.assign(this, { host, onCell, onSort });
@@ -50,13 +51,21 @@ export class Table {
       !rows.length && !isFolded && h("p.hint", { role: "status" }, "No tokenizer matches."),
     );
     this.host.querySelector("td[tabindex]")?.setAttribute("tabindex", 0);
+    this.#markPointedOut();
   }
 
   pointOut(name) {
-    const row = this.host.querySelectorAll("tbody tr")[this.shown.findIndex(({ names }) => names.includes(name))];
+    this.#pointedOut = name;
+    this.host.querySelector(".highlighted")?.classList.remove("highlighted");
+    const row = this.#markPointedOut();
     if (row) this.#showAllRows();
-    row?.classList.add("highlighted");
     row?.scrollIntoView({ block: "nearest" });
+  }
+
+  #markPointedOut() {
+    const row = this.host.querySelectorAll("tbody tr")[this.shown.findIndex(({ names }) => names.includes(this.#pointedOut))];
+    row?.classList.add("highlighted");
+    return row;
   }
 
   #head(column, isSorted) {
