@@ -83,11 +83,11 @@ def use_every_tab(url: str, characters: int) -> None:
 
 
 def space(scratch: Path) -> None:
-    """Try `app.py` as a Space runs it: with the pinned dependencies, and not as root."""
+    """Try `app.py` as a Space runs it: with the pins, the packages and variables that a Space adds, and not as root."""
     copy = tracked_files(scratch)
     (version,) = re.findall(r"^sdk_version: (\S+)$", (copy / "README.md").read_text(), re.MULTILINE)
-    programs = install(scratch, "-r", copy / "requirements.txt", f"gradio[oauth,mcp]=={version}")
-    environment = {**bare_machine(scratch), "SPACE_ID": "rehearsal/tokenloupe"}
+    programs = install(scratch, "-r", copy / "requirements.txt", f"gradio[oauth,mcp]=={version}", "spaces")
+    environment = {**bare_machine(scratch), "SYSTEM": "spaces", "SPACE_ID": "rehearsal/tokenloupe"}
     user = {"user": 65534, "group": 65534, "extra_groups": []} if IS_ROOT else {}
     with serving([str(programs / "python"), "app.py"], environment, cwd=copy, **user) as app:
         use_every_tab(app.url, characters=1_000_000)

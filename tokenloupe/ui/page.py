@@ -60,6 +60,8 @@ class Page(gr.Blocks):
         config = super().get_config_file()
         self._first_models = first_models(self.gateway.limits.access)
         config["head"] = head(self.gateway, config["theme_hash"], self._first_models) + (config["head"] or "")
+        # Told that it is on a Space, Gradio's page would fetch a banner from the Hub and its fonts from Google.
+        config["space_id"] = None
         return config
 
     @property
