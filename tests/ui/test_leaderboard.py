@@ -164,9 +164,8 @@ def test_an_own_corpus_is_shown_alone_and_a_button_adds_a_row(visit):
     button(page, "Measure mistral-v1").click()
     expect(row(page, "mistral-v1").locator(cell)).to_be_visible()
     expect(page.locator("#leaderboard .highlighted")).to_contain_text("mistral-v1")
-    button(
-        page.locator("#leaderboard"), "Vocabulary"
-    ).click()  # Sorting draws the table again, as the count for a close call does.
+    # Sorting draws the table again, as the count for a close call does.
+    button(page.locator("#leaderboard"), "Vocabulary").click()
     expect(page.locator("#leaderboard .highlighted")).to_contain_text("mistral-v1")
     button(page, "Measure bloom").click()
     expect(page.get_by_role("alert")).to_contain_text("bloom")
