@@ -181,7 +181,14 @@ def test_images_are_priced_and_a_lower_bound_is_never_said_to_fit(tmp_path):
         assert priced(shows("https://example.com/a.png"), *how) == (plain, None, True)
     redacted = says("user", [{"type": "redacted_thinking"}, {"type": "text", "text": "What is it?"}])
     assert priced(redacted, "-c") == (plain, None, True)
-    budget = run(
-        "count", "-t", "gpt-4o", "--chat", "--budget", 99, "--text", json.dumps([shows("https://example.com/")])
-    )
-    assert "may be over the budget" in budget.errors
+
+
+@pytest.mark.parametrize(
+    ("name", "message", "status"),
+    [("gpt-4o", shows("https://example.com/"), 1), ("gpt-4o", shows(SQUARE), 0), ("gemini-2.5-pro", QUESTION, 0)],
+)
+def test_a_budget_is_not_passed_by_a_request_with_something_of_unknown_size(name, message, status):
+    model(name)
+    budget = run("count", "-t", name, "--chat", "--budget", "1k", "--text", json.dumps([message]))
+    assert budget.status == status
+    assert ("may be over the budget" in budget.errors) == (message != shows(SQUARE))

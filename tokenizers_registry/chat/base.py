@@ -92,6 +92,11 @@ class LaidOut(NamedTuple):
     request: Request
     """The request as it was rendered, after any rewriting that the format needed."""
 
+    @property
+    def has_uncounted(self) -> bool:
+        """Whether the request holds something of unknown size, such as audio or a linked image."""
+        return self.request.is_incomplete or any(isinstance(notice, Uncounted) for notice in self.notices)
+
 
 Render = Callable[[Request], Prompt]
 """A function that renders a request, or raises `UserError`. It need not report what it leaves out: `lay_out` does."""

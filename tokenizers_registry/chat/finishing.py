@@ -33,13 +33,13 @@ def with_media(laid_out: LaidOut, chat: str, model: str) -> LaidOut:
     notices += _uncounted_media(request, missing, "" if rule else model)
     if PLACEHOLDER.search(prompt.text):
         notices.append(Uncounted(_FOLDED, "Base64 data"))
-    places = _places(laid_out)
+    laid_out, places = laid_out._replace(notices=notices), _places(laid_out)
     prompt = prompt._replace(
         attachments=[Attachment(*row) for row in zip(places, request.media, [n or 0 for n in tokens], strict=True)],
         is_estimate=prompt.is_estimate or any(tokens),
-        is_too_low=prompt.is_too_low or request.is_incomplete or any(isinstance(said, Uncounted) for said in notices),
+        is_too_low=prompt.is_too_low or laid_out.has_uncounted,
     )
-    return laid_out._replace(prompt=prompt, notices=notices)
+    return laid_out._replace(prompt=prompt)
 
 
 def _uncounted_media(request: Request, missing: list[Media], model_without_rule: str) -> list[str]:

@@ -43,7 +43,8 @@ def count(
 ) -> None:
     """Count the tokens of a text, of files or of a repository.
 
-    The status is 0 if all is well, 1 if a count is over the budget, and 2 for bad input.
+    The status is 0 if all is well, 1 if a count is over the budget, and 2 for bad input. With --budget, it is also 1
+    if a request holds something that cannot be counted, such as audio or a linked image.
 
     \b
     Examples:
@@ -83,7 +84,7 @@ def count(
             warn(f"The count under {count.name} leaves something out, so it may be over the budget of {budget:,}.")
     if len(answered) < len(result.counts):
         raise typer.Exit(BAD_INPUT)
-    if over:
+    if over or (budget is not None and any(count.has_uncounted for count in answered)):
         raise typer.Exit(VERDICT)
 
 

@@ -38,7 +38,9 @@ class Count:
     unknown_tokens: int = 0
     is_estimate: bool = False
     is_too_low: bool = False
-    """Whether a request has something that could not be counted."""
+    """Whether the real count is known to be higher, if only by the few tokens of a layout that is not published."""
+    has_uncounted: bool = False
+    """Whether a request holds something of unknown size, so that the real count could be far higher."""
     chat_notices: dict[str, None] = field(default_factory=dict)
 
     @property
@@ -188,6 +190,7 @@ class Counting:
             count.unknown_tokens += int((prompt.id_array == unknown_id).sum())
         count.is_estimate |= prompt.is_estimate
         count.is_too_low |= prompt.is_too_low
+        count.has_uncounted |= bool(prompt.chat and prompt.chat.laid_out.has_uncounted)
         if self._detailed:
             count.details[path] = {
                 "parts": [part._asdict() for part in prompt.parts or ()],
