@@ -6,6 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import httpx
+import pytest
 from playwright.sync_api import expect
 
 from tests.needs import ROOT
@@ -117,9 +118,13 @@ def test_normalizing_is_calm_and_web_text_waits_for_a_click(visit):
     expect(page.locator("#evidence")).to_contain_text("None of the first short documents")
 
 
-def test_the_manuals_menu_is_the_readmes_table(app):
-    menu = httpx.get(f"{app.url}/loupe/manual/tour.md", trust_env=False).text.split("</nav>")[0]
-    table = (ROOT / "README.md").read_text(encoding="utf-8").split("## Manual")[1]
-    assert re.findall(r'href="([\w-]+\.md)"[^>]*>(.*?)<', html.unescape(menu)) == [
-        (page, title) for title, page in re.findall(r"\[(.+?)\]\(docs/(.+?)\)", table)
+@pytest.mark.parametrize("opened", ["tour.md", "reference/app.md"])
+def test_the_manuals_menu_leads_to_every_page_in_the_readmes_order(app, opened):
+    manual = httpx.URL(f"{app.url}/loupe/manual/")
+    menu = httpx.get(manual.join(opened), trust_env=False).text.split("<nav")[1]
+    links = re.findall(r'href="(.+?)"[^>]*>(.*?)<', html.unescape(menu))
+    listed = re.findall(r"\| \[(.+?)\]\(docs/(.+?)\)", (ROOT / "README.md").read_text().split("## Manual")[1])
+    assert [(manual.join(opened).join(link), title) for link, title in links] == [
+        (manual.join(page), title) for title, page in listed
     ]
+    assert {ROOT / "docs" / page for _, page in listed} == set(ROOT.glob("docs/**/*.md"))
