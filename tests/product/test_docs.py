@@ -12,11 +12,11 @@ import pytest
 
 from tests.needs import NOWHERE, ROOT
 
-PAGES = [ROOT / "README.md", *ROOT.glob("[!.]*/*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("[!.]*/*.md"), *ROOT.glob("docs/reference/*.md")]
 INTERPRETERS = {"sh": ["bash", "-ec"], "python": [sys.executable, "-c"]}
 BLOCKS = [
     pytest.param(language, code, id=f"{page.stem}-{language}")
-    for page in sorted(ROOT.glob("docs/*.md"))
+    for page in sorted(ROOT.glob("docs/**/*.md"))
     for language, code in re.findall(r"```(sh|python)\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 ]
 
