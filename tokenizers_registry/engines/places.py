@@ -16,8 +16,6 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import islice
 
-import regex
-
 PART = 2**19
 """An engine is given a long text in parts of at least this many characters."""
 _MOST_TRIED = 1000
@@ -38,6 +36,8 @@ def part_edges(text: str, splits_between: Callable[[str, str], bool], size: int)
     yield 0
     splits, start = cache(splits_between), size
     while start < len(text):
+        import regex  # A short text does not wait for this import.
+
         proposed = regex.finditer(_PLACE, text, regex.V1, start - 1, start + size, overlapped=True)
         for pair in islice(proposed, _MOST_TRIED):
             if _has_one_class(pair[0][0]) and splits(*pair[0]):

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-import regex
 
 from ..text.graphemes import CONTINUES
 from ..text.offsets import Spans, bounds, code_points, from_bytes
@@ -11,14 +10,14 @@ from ..text.pieces import WORD_MARKER, Kind
 from ..text.tables import Table, character_table
 from .base import Engine
 
-_CONTINUATION = regex.compile(f"[{CONTINUES}]")
-
 
 class SpanRepair:
     """The repairs for one engine. Each method may change the given spans in place, and returns them."""
 
     def __init__(self, engine: Engine, normalize: Callable[[str], str]) -> None:
-        self._engine = engine
+        import regex
+
+        self._engine, continuation = engine, regex.compile(f"[{CONTINUES}]")
         self._starts_with_space = Table(lambda id: (engine.piece(id) or b"").startswith(b" "), engine.size)
 
         def is_space(character: str) -> bool:
@@ -26,7 +25,7 @@ class SpanRepair:
             return character.isspace() or spelling.isspace() or spelling == WORD_MARKER
 
         self._is_space = character_table(is_space)
-        self._is_absorbed = character_table(lambda mark: bool(_CONTINUATION.match(mark) and normalize(mark).strip()))
+        self._is_absorbed = character_table(lambda mark: bool(continuation.match(mark) and normalize(mark).strip()))
 
     def place_markers(self, text: str, spans: Spans) -> Spans:
         """Make each word marker cover the space that it stands for, or an empty span if it stands for none.

@@ -96,7 +96,7 @@ def _fingerprint(source: Source, files: list[TokenizerFile], contents: Contents)
     derived = contents.derived
     if not source.options.get("hash_side_files", True):
         files, derived = files[:1], ()
-    hashes = [hashlib.sha256(file.data).hexdigest() for file in files if file.shapes_tokens]
+    hashes = [file.sha256 for file in files if file.shapes_tokens]
     return hashlib.sha256(json.dumps([hashes, options, *derived], sort_keys=True).encode()).hexdigest()[:16]
 
 

@@ -7,6 +7,7 @@ from ..chat import named
 from ..engines.added_tokens import AddedToken
 from ..engines.base import LoadError, library_load
 from ..notices import TokenizerOption
+from ..sources import catalog
 from ..sources.source import Options
 from ..sources.tokenizer_file import TokenizerFile
 from . import in_transformers, side_files
@@ -29,9 +30,11 @@ def opens_as_the_library_writes(file: TokenizerFile) -> bool:
 def read(file: TokenizerFile, options: Options) -> Contents:
     import tokenizers
 
+    # A file whose size the catalog knows is its publisher's own, so it need not be decoded first.
+    size = entry.vocab_size if (entry := catalog.entry_with_file(file.sha256)) else None
     try:
         with library_load():
-            tokenizer = tokenizers.Tokenizer.from_str(file.text)
+            tokenizer = tokenizers.Tokenizer.from_buffer(file.data if size else file.text.encode())
     except LoadError:
         if isinstance(file.json.get("model"), dict):  # Broken JSON gets its own message here.
             raise
@@ -45,12 +48,16 @@ def read(file: TokenizerFile, options: Options) -> Contents:
     if unknown is not None and model.token_to_id(unknown) is None:
         raise file.error(f"names {unknown!r} as its unknown token, but its vocabulary lacks it. Add that entry.")
     unknown_id = file.json["model"].get("unk_id") if isinstance(model, tokenizers.models.Unigram) else None
-    contents = with_companions(tokenizer, file, unknown_id, is_complete=True)
+    contents = with_companions(tokenizer, file, unknown_id, is_complete=True, most_ids=size)
     return contents._replace(chat=contents.chat or named(options.get("chat", ""), file))
 
 
 def with_companions(
-    tokenizer: Any, file: TokenizerFile, unknown_id: int | None = None, is_complete: bool = False
+    tokenizer: Any,
+    file: TokenizerFile,
+    unknown_id: int | None = None,
+    is_complete: bool = False,
+    most_ids: int | None = None,
 ) -> Contents:
     """Build the engine for a `tokenizers` object, with the added tokens and chat template of the side files.
 
@@ -85,7 +92,7 @@ def with_companions(
     hashed = set(side_files.listed_tokens(file))
     derived = [token for token in tokens if token not in hashed or token.content in present]
     declarations = Declarations(settings=stored_limits(tokenizer) if is_complete else {})
-    engine, notices = HuggingFaceEngine(tokenizer, unknown_id), notices[:1]
+    engine, notices = HuggingFaceEngine(tokenizer, unknown_id, most_ids), notices[:1]
     if is_complete:
         notices += in_transformers.notices_of(file, engine.pipeline.normalizers, engine.pipeline.splitters)
     return Contents(engine, Template.beside(file), notices, derived=derived, declarations=declarations)

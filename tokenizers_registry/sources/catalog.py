@@ -117,6 +117,10 @@ def entries() -> dict[str, Entry]:
 
 def options_for_content(data: bytes) -> Options:
     """Return the options of the first entry that has a file with exactly this content, or no options."""
-    digest = hashlib.sha256(data).hexdigest()
-    found = (entry for entry in entries().values() if digest in [entry.sha256, *entry.files.values()])
-    return next((entry.options for entry in found), {})
+    entry = entry_with_file(hashlib.sha256(data).hexdigest())
+    return entry.options if entry else {}
+
+
+def entry_with_file(sha256: str) -> Entry | None:
+    """Return the first entry that pins a file with this hash."""
+    return next((entry for entry in entries().values() if sha256 in [entry.sha256, *entry.files.values()]), None)

@@ -1,5 +1,6 @@
 """Read one of a tokenizer's files, and record which of the files beside it are read too."""
 
+import hashlib
 import json
 import re
 from functools import cached_property
@@ -36,6 +37,10 @@ class TokenizerFile:
     def data(self) -> bytes:
         """Read the file's bytes. For a GGUF file, read only the header."""
         return read_header(self.path) if self.start.startswith(MAGIC) else self._read()
+
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
 
     @cached_property
     def start(self) -> bytes:

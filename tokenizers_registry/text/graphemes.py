@@ -1,7 +1,6 @@
 """Find where one glyph ends and the next begins (Unicode's extended grapheme clusters)."""
 
 import numpy as np
-import regex
 
 from .offsets import bounds, code_points, from_code_points, integers
 from .tables import Mask, matching
@@ -10,7 +9,6 @@ CONTINUES = r"\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}\p{GCB=V}\p{GCB=T}"
 """The characters that continue the glyph before them, as the inside of a character class."""
 
 _JOINER = rf"[\r{CONTINUES}\p{{GCB=L}}\p{{GCB=Prepend}}\p{{GCB=RI}}\p{{InCB=Linker}}]"
-_GRAPHEME = regex.compile(r"\X")
 _WINDOW = 1024
 # Fonts draw these clusters as one shape, though Unicode puts a boundary inside them.
 _MARK_THAT_STARTS_A_GRAPHEME = r"(?=\p{Mc})\p{GCB=Other}"
@@ -61,11 +59,13 @@ def glyph_boundaries(text: str) -> Mask:
 
 
 def _lengths(text: str) -> list[int]:
+    import regex
+
     # The text is taken in windows, because the regex takes quadratic time over a long row of flag emoji.
     lengths: list[int] = []
     start, window = 0, _WINDOW
     while start < len(text):
-        found = list(map(len, _GRAPHEME.findall(text[start : start + window])))
+        found = list(map(len, regex.findall(r"\X", text[start : start + window])))
         if start + window < len(text):
             found.pop()
         window = _WINDOW if found else window * 2
