@@ -1,31 +1,42 @@
-"""The page asks early for the scripts that its first screen needs, and for no others."""
+"""The page gets the scripts of its first screen in one answer, and no others."""
 
+import json
 import re
 
 import httpx
+from playwright.sync_api import expect
 
-from .pages import expect_text, in_one_process
+from .pages import button, expect_text, in_one_process
 
 pytestmark = in_one_process
 
 
-def announced(url):
-    return set(
-        re.findall(r'rel="modulepreload"[^>]* href="\./loupe/static/(.+?)"', httpx.get(url, trust_env=False).text)
-    )
+def sent_with(url):
+    page = httpx.get(url, trust_env=False)
+    first_script = re.search(r'<script src="(.+?)"', page.text)[1]
+    code = httpx.get(page.url.join(first_script), trust_env=False).text
+    return set(json.JSONDecoder().raw_decode(code, code.index("{"))[0])
 
 
-def test_the_html_names_the_scripts_of_the_tab_that_opens(app):
-    first = announced(app.url)
+def fetched(page, pattern):
+    names = page.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)")
+    return [found[1] for name in names if (found := re.search(pattern, name))]
+
+
+def test_the_page_comes_with_the_scripts_of_the_tab_that_opens(app):
+    first = sent_with(app.url)
     assert {"shell/index.js", "playground/index.js", "playground/flow.js", "lib/links.js"} <= first
     assert not {"lib/plot.js", "picture/save.js", "leaderboard/index.js"} & first
-    assert {"lib/plot.js", "leaderboard/index.js"} <= announced(f"{app.url}/?tab=leaderboard")
-    assert announced(f"{app.url}/?tab=../lib") == first
+    assert {"lib/plot.js", "leaderboard/index.js"} <= sent_with(f"{app.url}/?tab=leaderboard")
+    assert sent_with(f"{app.url}/?tab=../lib") == first
+    assert "<b>" not in httpx.get(app.url, params={"tab": '"><b>'}, trust_env=False).text.split("</script>")[0]
 
 
-def test_the_first_screen_fetches_each_of_them_once_and_no_other(visit, app):
+def test_no_script_is_fetched_until_a_later_part_of_the_page_needs_it(visit, app):
     page = visit("?t=llama-3#text=hello")
     expect_text(page, "llama-3", "hello")
-    fetched = page.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)")
-    scripts = [found[1] for name in fetched if (found := re.search(r"/loupe/static/(.+\.js)$", name))]
-    assert sorted(scripts) == sorted(announced(app.url))
+    assert not fetched(page, r"/loupe/static/(.+\.js)$")
+    button(page, "Add a version").click()
+    expect(page.locator("[data-count]")).to_have_count(2)
+    later = set(fetched(page, r"/loupe/static/(.+\.js)$"))
+    assert "texts/rows.js" in later and not later & sent_with(app.url)

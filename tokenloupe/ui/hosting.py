@@ -27,9 +27,8 @@ from ..survey import first_models
 from . import http_api, mcp
 from .calls.library import fetch_catalog
 from .calls.model_table import prepare_table
-from .server import tickets
+from .server import first_scripts, tickets
 from .server.context import RequestContext
-from .server.first_scripts import Preloading
 from .server.gateway import Gateway
 from .server.guard import Guard
 from .server.routes import router
@@ -55,9 +54,9 @@ def gradio_options(gateway: Gateway, options: dict[str, Any]) -> dict[str, Any]:
         check_installed()
     hosts = options.get("app_kwargs") or {}
     guard = Middleware(Guard, gateway, _foreign_page_test(options), http_api.check_call)
-    ours = [guard, Middleware(mcp.BasicLogin), Middleware(tickets.Exchange), Middleware(Preloading)]
+    ours = [guard, Middleware(mcp.BasicLogin), Middleware(tickets.Exchange), Middleware(first_scripts.Preloading)]
     options["app_kwargs"] = hosts | {
-        "routes": [*router(gateway).routes, *(hosts.get("routes") or [])],
+        "routes": [*router(gateway).routes, *first_scripts.router().routes, *(hosts.get("routes") or [])],
         "middleware": [*(hosts.get("middleware") or []), *ours],
         "lifespan": _lifespan(gateway, hosts.get("lifespan") or (lambda _: nullcontext())),
     }

@@ -1,13 +1,16 @@
-"""Have the browser fetch the first screen's scripts early, and all at once.
+"""Send the browser all of the first screen's scripts early, and in one answer.
 
-Left alone, it would learn of them only after Gradio has started, and then one level of imports at a time.
+Left alone, it would learn of them only after Gradio has started, and then fetch some seventy files, six at a time.
 """
 
+import json
 import re
 from functools import cache
 from pathlib import Path
 
+from fastapi import APIRouter, Response
 from starlette.datastructures import MutableHeaders, QueryParams
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.routing import get_route_path
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -40,8 +43,20 @@ def scripts_at_start(tab: str | None = None) -> list[str]:
     return scripts_of("shell", tab, "playground") if tab in other_tabs else scripts_of("shell", "playground")
 
 
+def router() -> APIRouter:
+    routes = APIRouter(prefix=PREFIX, include_in_schema=False)
+
+    @routes.get("/first-scripts.js")
+    def first_scripts(tab: str | None = None) -> Response:
+        sources = {script: (STATIC / script).read_text(encoding="utf-8") for script in scripts_at_start(tab)}
+        code = f"globalThis.loupeSources = {json.dumps(sources)};\n{(STATIC / 'first-scripts.js').read_text('utf-8')}"
+        return Response(code, media_type="text/javascript", headers={"cache-control": "no-cache"})
+
+    return routes
+
+
 class Preloading:
-    """Middleware that names the scripts in the page's own HTML. Gradio adds our head only once it has started."""
+    """Middleware that names those scripts in the page's own HTML. Gradio adds our head only once it has started."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -49,24 +64,24 @@ class Preloading:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or scope["method"] != "GET" or get_route_path(scope) != "/":
             await self._app(scope, receive, send)
-            return
-        # With a low priority, they are fetched in the pauses between Gradio's own scripts.
-        links = "".join(
-            f'<link rel="modulepreload" fetchpriority="low" href=".{PREFIX}/static/{script}">'
-            for script in scripts_at_start(QueryParams(scope["query_string"]).get("tab"))
-        )
+        else:  # The page holds all of our styles and markup, and Gradio does not compress it.
+            await GZipMiddleware(self._with_scripts, compresslevel=4)(scope, receive, send)
+
+    async def _with_scripts(self, scope: Scope, receive: Receive, send: Send) -> None:
+        tab = QueryParams(scope["query_string"]).get("tab", "")
+        tag = f'<script src=".{PREFIX}/first-scripts.js?{QueryParams(tab=tab)}"></script>'
         held: list[Message] = []
 
-        async def send_with_links(message: Message) -> None:
+        async def send_with_tag(message: Message) -> None:
             if message["type"] == "http.response.start":
                 held.append(message)
                 return
             if held:
                 start = held.pop()
                 if message["type"] == "http.response.body" and not message.get("more_body"):
-                    message["body"] = message.get("body", b"").replace(b"</head>", f"{links}</head>".encode(), 1)
+                    message["body"] = message.get("body", b"").replace(b"<script", f"{tag}<script".encode(), 1)
                     MutableHeaders(scope=start)["content-length"] = str(len(message["body"]))
                 await send(start)
             await send(message)
 
-        await self._app(scope, receive, send_with_links)
+        await self._app(scope, receive, send_with_tag)
