@@ -5,10 +5,10 @@ PYTHON ?= $(shell for python in $(newer_pythons); do \
   "$$python" -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 12))' 2> /dev/null && echo "$$python" && exit; \
   done; echo python3)
 BIN := .venv/bin
-# gigatoken is only for speed, and has no wheel for musl.
-left_out = $(if $(findstring musl,$(shell ldd --version 2>&1)),gigatoken)
+# gigatoken and tokie are only for speed, and have no wheels for musl.
+left_out = $(if $(findstring musl,$(shell ldd --version 2>&1)),gigatoken tokie)
 # uv is several times faster. pip is for networks that only its own settings can get through.
-install = echo $(left_out) > .venv/left-out.txt; \
+install = printf '%s\n' $(left_out) > .venv/left-out.txt; \
   $(BIN)/uv pip install -q --compile-bytecode --python $(BIN)/python -c requirements.txt --excludes .venv/left-out.txt -e $(1) \
   || $(BIN)/pip install -q -c requirements.txt -e $(1)
 

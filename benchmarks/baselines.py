@@ -57,17 +57,13 @@ def bare_page() -> None:
     page.launch(theme=gr.themes.Base(font=["system-ui"], font_mono=["monospace"]))
 
 
-def transformers_loop(folder: str, corpus: str) -> None:
-    from transformers import AutoTokenizer
+def tokie_script(folder: str, corpus: str) -> None:
+    """Encode a corpus's lines with tokie alone: no losses, no token frequencies and no check."""
+    import tokie
 
-    tokenizer = AutoTokenizer.from_pretrained(folder)
-    options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
-    tokens = lossless = 0
-    for line in _lines(corpus):
-        ids = tokenizer.encode(line, **options)
-        tokens += len(ids)
-        lossless += tokenizer.decode(ids, clean_up_tokenization_spaces=False) == line
-    print(json.dumps([{"tokens": tokens, "lossless_documents": lossless}]))
+    tokenizer = tokie.Tokenizer.from_json(str(Path(folder, "tokenizer.json")))
+    encodings = tokenizer.encode_batch(list(_lines(corpus)), add_special_tokens=False)
+    print(json.dumps([{"tokens": sum(map(len, encodings))}]))
 
 
 def gigatoken_script(files: str, corpus: str) -> None:

@@ -1,7 +1,7 @@
 """Time `tokenloupe measure` with an empty store, beside its fastest rival. The arguments are the tokenizers.
 
 BPEs run beside a script on gigatoken, on cc100 and FLORES joined. gigatoken has no WordPiece or Unigram, so those run
-beside the usual transformers loop, on cc100 alone.
+beside a script on tokie, on cc100 alone.
 """
 
 import json
@@ -50,12 +50,11 @@ def main(names: list[str]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for name in names:
             corpus, entry = joined_corpus(name, Path(scratch)), catalog.entries()[name]
-            peer = ("gigatoken_script", entry.source().path) if is_bpe(name) else ("transformers_loop", entry.repo)
+            peer = ("gigatoken_script" if is_bpe(name) else "tokie_script", entry.source().path)
             ours, theirs = [], []
             for turn in range(3):
                 ours.append(timed(measure_command(name, corpus, Path(scratch, f"{name}-{turn}"))))
-                if turn == 1 or is_bpe(name):  # The slow loop runs once, between two of ours.
-                    theirs.append(timed(baselines.command(*peer, corpus)))
+                theirs.append(timed(baselines.command(*peer, corpus)))
             (counts,), (expected,) = json.loads(ours[0][1]), json.loads(theirs[0][1])
             assert counts.items() >= expected.items(), (counts, expected)
             report(f"{name}, {counts['tokens']:,} tokens", *([taken for taken, _ in runs] for runs in (ours, theirs)))

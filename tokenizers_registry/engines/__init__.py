@@ -2,4 +2,4 @@
 
 from .base import Batch, Engine, EngineError, Facts, NoIdsError, Slot
 from .counting import TokenCount, count_tokens
-from .fast_counter import DisagreementError, FastCounter
+from .fast_counter import DisagreementError, FastCounter, FastWords

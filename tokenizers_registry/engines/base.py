@@ -105,6 +105,18 @@ class Batch(NamedTuple):
         """Return a batch of the texts with these indices, in that order."""
         return Batch(self.ids[gather(self.edges, order)], bounds(np.diff(self.edges)[order]))
 
+    def replaced(self, indices: Integers, others: "Batch") -> "Batch":
+        """Return a batch in which the texts with these indices have the tokens of `others`.
+
+        >>> Batch.of([[1], [2], [3]]).replaced(integers([1]), Batch.of([[7, 8]])).lists()
+        [[1], [7, 8], [3]]
+        """
+        order = np.arange(len(self.edges) - 1)
+        order[indices] = len(order) + np.arange(len(indices))
+        return Batch(np.append(self.ids, others.ids), np.append(self.edges, others.edges[1:] + len(self.ids))).picked(
+            order
+        )
+
     def lists(self) -> list[list[int]]:
         ids = self.ids.tolist()
         return [ids[start:end] for start, end in pairwise(self.edges.tolist())]

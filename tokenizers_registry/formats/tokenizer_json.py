@@ -47,9 +47,15 @@ def read(file: TokenizerFile, options: Options) -> Contents:
     unknown = None if isinstance(model, tokenizers.models.BPE) else getattr(model, "unk_token", None)
     if unknown is not None and model.token_to_id(unknown) is None:
         raise file.error(f"names {unknown!r} as its unknown token, but its vocabulary lacks it. Add that entry.")
-    unknown_id = file.json["model"].get("unk_id") if isinstance(model, tokenizers.models.Unigram) else None
+    unknown_id = _unknown_id(file) if isinstance(model, tokenizers.models.Unigram) else None
     contents = with_companions(tokenizer, file, unknown_id, is_complete=True, most_ids=size)
     return contents._replace(chat=contents.chat or named(options.get("chat", ""), file))
+
+
+def _unknown_id(file: TokenizerFile) -> int | None:
+    """Read a Unigram's unknown id, which the library does not tell. Parsing the whole file again would be slow."""
+    found = re.findall(rb'"model":\s*\{\s*(?:"type":\s*"Unigram",\s*)?"unk_id":\s*(\d+),', file.data)
+    return int(found[0]) if len(found) == 1 else file.json["model"].get("unk_id")
 
 
 def with_companions(

@@ -2,8 +2,9 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -40,13 +41,19 @@ def changes(before: str, after: str, whole: str = "") -> Iterator[Change]:
         start, new_start = same_start + size, same_new_start + size
 
 
-def _matches(before: str, after: str) -> Iterator[tuple[int, int, int]]:
+@cache
+def _levenshtein() -> Any:
+    """Import rapidfuzz on first use. An `import` in `_matches` would take a tenth of its time on a word."""
     from rapidfuzz.distance import Levenshtein
 
+    return Levenshtein
+
+
+def _matches(before: str, after: str) -> Iterator[tuple[int, int, int]]:
     left = right = 0
     while left < len(before) and right < len(after):
         old, new = before[left : left + _WINDOW], after[right : right + _WINDOW]
-        blocks = [(block.a, block.b, block.size) for block in Levenshtein.editops(old, new).as_matching_blocks()]
+        blocks = [(block.a, block.b, block.size) for block in _levenshtein().editops(old, new).as_matching_blocks()]
         is_last = left + _WINDOW >= len(before) and right + _WINDOW >= len(after)
         blocks.pop()
         if not is_last:

@@ -17,7 +17,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tokenizers_registry.engines import Batch, Engine, FastCounter
+from tokenizers_registry.engines import Batch, Engine, FastCounter, FastWords
 from tokenizers_registry.text import IS_SPACE, Integers, Joined, Mask, Words, bounds, distinct_words, integers
 
 from . import losses
@@ -66,13 +66,13 @@ class Documents:
         )
         return lengths, unknown > 0
 
-    def tally(self, engine: Engine) -> Tally:
+    def tally(self, engine: Engine, faster: FastWords | None = None) -> Tally:
         """Count the batch's tokens, and the text that the engine loses or changes."""
         if not engine.has_ids:
             return self._tally_without_ids(engine)
         units = self.units_for(engine)
         weights = np.bincount(units.order, minlength=len(units.distinct))
-        batch = engine.encode_many(units.distinct)
+        batch = (faster or engine).encode_many(units.distinct)
         frequencies = np.bincount(batch.ids, np.repeat(weights, np.diff(batch.edges)), engine.size).astype(np.int64)
         tally = Tally(Counter(self.counts), frequencies)
         tally.counts["tokens"] = int(frequencies.sum())

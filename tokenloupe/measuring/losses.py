@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from tokenizers_registry.engines import Batch, Engine
-from tokenizers_registry.text import Integers, bounds, changes, code_points, covered, integers
+from tokenizers_registry.text import IS_SPACE, Integers, Mask, bounds, changes, code_points, covered, integers
 
 LONGER_TEXT = "…"
 """Replaces any fragment that is long enough to quote a passage of the corpus."""
@@ -29,14 +29,29 @@ def out_of_vocabulary(engine: Engine, texts: list[str], weights: Integers, batch
         fails_alone[point] = yields_nothing[point] or engine.unknown_id in ids
 
     is_lost = yields_nothing[points]
-    unknown = np.flatnonzero(batch.ids == engine.unknown_id)
-    if len(unknown):
-        which = np.unique(np.searchsorted(batch.edges, unknown, "right") - 1)
-        owners, starts, ends = engine.unknown_spans([texts[index] for index in which.tolist()])
-        is_lost |= covered(origins[which][owners] + starts, origins[which][owners] + ends, len(points))
+    if len(unknown := np.flatnonzero(batch.ids == engine.unknown_id)):
+        which = np.flatnonzero(np.bincount(np.searchsorted(batch.edges, unknown, "right") - 1))
+        is_lost |= _in_unknown_tokens(engine, texts, which, np.diff(batch.edges)[which], points, origins)
     lost = np.bincount(points[is_lost], np.repeat(weights, np.diff(origins))[is_lost]).astype(np.int64)
     alone = {chr(point): int(lost[point]) for point in np.flatnonzero(lost).tolist() if fails_alone[point]}
     return int(lost.sum()), Counter(alone)
+
+
+def _in_unknown_tokens(
+    engine: Engine, texts: list[str], which: Integers, tokens: Integers, points: Integers, origins: Integers
+) -> Mask:
+    """Mark the characters that lie in an unknown token. The texts `which` have one, and `tokens` tokens in all."""
+    starts, ends = origins[which], origins[which + 1]
+    # A word whose only token is unknown is lost whole, so the engine need not be asked where that token lies.
+    word_starts = starts + (points[starts] == ord(" "))
+    spaces = bounds(IS_SPACE[points])
+    is_whole = (tokens == 1) & (spaces[ends] == spaces[word_starts]) & (engine.count(" ") == 0)
+    is_unknown = covered(word_starts[is_whole], ends[is_whole], len(points))
+    if not is_whole.all():
+        owners, own_starts, own_ends = engine.unknown_spans([texts[index] for index in which[~is_whole].tolist()])
+        offsets = starts[~is_whole][owners]
+        is_unknown |= covered(offsets + own_starts, offsets + own_ends, len(points))
+    return is_unknown
 
 
 def never_counted(engine: Engine, texts: list[str]) -> Counter[str]:
@@ -58,8 +73,14 @@ def change_counts(engine: Engine, pairs: list[tuple[str, str]], weights: Integer
     for (before, after), weight in zip(pairs, weights.tolist(), strict=True):
         # Replace "[UNK]" with one character, so that the diff does not match its letters with the text's.
         after = after.replace(unknown, _UNKNOWN) if unknown and unknown not in before else after
-        for start, end, new_start, new_end in changes(before, after):
-            found[before[start:end], after[new_start:new_end]] += weight
+        # The first two cases are most of a WordPiece's changes, and need no diff.
+        if after == " " + before:
+            found["", " "] += weight
+        elif after == " " + _UNKNOWN and before.rfind(" ") == 0 and before[1:] and _UNKNOWN not in before:
+            found[_fragment(before[1:]), _UNKNOWN] += weight
+        else:
+            for start, end, new_start, new_end in changes(before, after):
+                found[before[start:end], after[new_start:new_end]] += weight
     fragments: Counter[tuple[str, str]] = Counter()
     for (before, after), count in found.items():
         fragments[_fragment(before), _fragment(after).replace(_UNKNOWN, unknown or _UNKNOWN)] += count

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.cache import TokenizerCache
-from tokenizers_registry.engines import FastCounter
+from tokenizers_registry.engines import FastCounter, FastWords
 from tokenizers_registry.formats import learnt_from
 from tokenizers_registry.sources import HUB_ID, Source, catalog, registry
 
@@ -18,7 +18,7 @@ from .results import Tally, TokenizerInfo
 
 SHARE = 1 / 8
 """The share of the memory that a worker's tokenizers may fill. If they need more, they run one by one."""
-_counters: WeakKeyDictionary[Tokenizer, FastCounter | None] = WeakKeyDictionary()
+_counters: WeakKeyDictionary[Tokenizer, FastCounter | FastWords | None] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Run:
     in_turn: bool = False
     """Whether the tokenizers run one by one, so that a worker keeps only the latest loaded."""
     fast: bool = False
-    """Whether to count with gigatoken for the tokenizers that it counts exactly."""
+    """Whether to count with gigatoken or tokie, for the tokenizers that they count exactly."""
     id: uuid.UUID = field(default_factory=uuid.uuid4)
 
 
@@ -87,12 +87,23 @@ def count(run: Run, sources: dict[str, Source], shard: Shard) -> dict[str, Tally
             tokenizer = load(run, source)
             if tokenizer.fingerprint != key:
                 raise UserError(f"A worker's copy of {source.name} differs. Give every worker the same files.")
-            if run.fast and tokenizer not in _counters:
-                pays_off = run.in_turn or tokenizer.engine.counts_slowly  # Only a large run goes in turn.
-                _counters[tokenizer] = FastCounter.of(tokenizer.engine) if pays_off else None
-            engine, counter = tokenizer.engine, _counters[tokenizer] if run.fast else None
+            engine, faster = tokenizer.engine, _faster(run, tokenizer)
             with tokenizer.failures_explained():
-                tallies[key].add(documents.fast_tally(engine, counter) if counter else documents.tally(engine))
+                if isinstance(faster, FastCounter):
+                    tallies[key].add(documents.fast_tally(engine, faster))
+                else:
+                    tallies[key].add(documents.tally(engine, faster))
     for tally in tallies.values():
         tally.skipped = skipped
     return tallies
+
+
+def _faster(run: Run, tokenizer: Tokenizer) -> FastCounter | FastWords | None:
+    """Return what counts faster than the tokenizer's engine, if anything does and the run repays building it."""
+    engine = tokenizer.engine
+    if run.fast and tokenizer not in _counters:
+        if run.in_turn:  # Only a large run goes in turn.
+            _counters[tokenizer] = FastCounter.of(engine) or FastWords.of(engine)
+        else:
+            _counters[tokenizer] = FastCounter.of(engine) if engine.counts_slowly else None
+    return _counters[tokenizer] if run.fast else None

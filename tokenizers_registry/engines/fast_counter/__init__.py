@@ -1,3 +1,5 @@
-"""Count large corpora on gigatoken, several times faster, wherever that gives the publisher's own tokens."""
+"""Count large corpora on gigatoken or tokie, several times faster, wherever that gives the publisher's own tokens."""
 
-from .counter import DisagreementError, FastCount, FastCounter
+from .counter import FastCounter
+from .sampling import DisagreementError
+from .words import FastWords

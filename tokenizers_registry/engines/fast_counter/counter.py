@@ -4,19 +4,18 @@ import importlib.util
 import operator
 import re
 import unicodedata
-from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...errors import UserError
 from ...text.joined import RECORD_SEPARATOR, Joined
 from ...text.offsets import Spans, integers
 from ...text.tables import Integers, Mask, character_table
 from ..base import Batch, Engine
 from ..matching import matched
+from .sampling import Sampler
 
 if TYPE_CHECKING:
     from .recipes import Recipe
@@ -25,18 +24,11 @@ CHARACTERS_PER_BUILD = 48_000_000
 """gigatoken caches every word for ever, so it is rebuilt after this many characters, at about 200 MB."""
 _CHARACTERS_PER_ID = 10
 """Building a fast counter takes about as long as encoding this many characters for each id of the vocabulary."""
-_DISAGREEMENT = "gigatoken gave other tokens than the tokenizer's own engine."
-_FIRST_SAMPLE, _LATER_SAMPLES = 20_000, 1_000
-"""How many characters are checked against the engine, in the first batch and in each later one."""
 
 # The libraries know different Unicode versions. They agree on the characters of version 13, but for one: ʕ later
 # ceased to be a small letter.
 _SETTLED = r"[\p{Age:13.0}&&[^\x{295}]]"
 _IS_UNSETTLED = character_table(lambda character: not matched(_SETTLED, character))
-
-
-class DisagreementError(UserError):
-    """The fast counter gave other tokens than the engine, so nothing that it counted can be trusted."""
 
 
 class FastCount(NamedTuple):
@@ -61,7 +53,7 @@ class FastCounter:
         self._characters_per_build = CHARACTERS_PER_BUILD // (4 if for_prompts else 1)
         self._tokenizer = recipe.build()
         self._characters = 0
-        self._sample = _FIRST_SAMPLE
+        self._sampler = Sampler("gigatoken")
 
     @classmethod
     def of(cls, engine: Engine, for_prompts: bool = False) -> "FastCounter | None":
@@ -145,21 +137,16 @@ class FastCounter:
             batch = Batch.split_at(ids, -1)
             lengths, edges = self._engine.piece_lengths[batch.ids], batch.edges.tolist()
             own = {text: slice(*edge) for text, edge in zip(texts, pairwise(edges), strict=True)}
-            sample = [texts[index] for index in self._next_sample(texts)]
+            sample = [texts[index] for index in self._sampler.choose(texts)]
             if all(np.array_equal(batch.ids[own[text]], self._engine.encode(text, False)) for text in sample):
                 spans_of = self._engine.spans_by_length
                 located = {text: spans_of(batch.ids[at], text.encode(), lengths[at]) for text, at in own.items()}
                 return {text: spans for text, spans in located.items() if spans}
-        raise DisagreementError(_DISAGREEMENT)
+        raise self._sampler.disagreement()
 
     @cached_property
     def _added_tokens(self) -> re.Pattern[str]:
         return re.compile(f"({'|'.join(map(re.escape, self._recipe.added or ()))})")
-
-    def _next_sample(self, texts: list[str]) -> Iterable[int]:
-        """Choose at least one text, and otherwise texts from all over the batch, to check against the engine."""
-        characters, self._sample = self._sample, _LATER_SAMPLES
-        return range(0, len(texts), max(1, sum(map(len, texts)) // characters))
 
     def _unsafe(self, joined: Joined) -> Mask:
         """Return a mask of the texts for which gigatoken might give other tokens than the engine."""
@@ -183,13 +170,13 @@ class FastCounter:
     def _check(self, texts: list[str], ids: Integers, separators: Integers) -> None:
         """Raise `DisagreementError` unless the engine gives the same ids for a sample of the texts."""
         starts, ends = np.append(0, separators + 1), np.append(separators, len(ids))
-        sample = self._next_sample(texts)
+        sample = self._sampler.choose(texts)
         if len(starts) == len(texts):
             own = np.concatenate([ids[starts[index] : ends[index]] for index in sample])
             own = own if self._recipe.ids is None else self._recipe.ids[own]
             if np.array_equal(own, self._engine.encode_many([texts[index] for index in sample]).ids):
                 return
-        raise DisagreementError(_DISAGREEMENT)
+        raise self._sampler.disagreement()
 
 
 def _picked(texts: list[str], which: Mask) -> list[str]:

@@ -137,14 +137,20 @@ class HuggingFaceEngine(Engine):
     def decode_following(self, batch: Batch) -> list[str]:
         if not self.pipeline.decodes_token_by_token:
             return super().decode_following(batch)
-        # Each distinct id is decoded once. All the tokens' texts are joined, and cut where the batch's texts end.
+        # Each id is decoded once. All the tokens' texts are joined, and cut where the batch's texts end.
+        text_by_id, length_by_id = self._following_texts
         distinct = np.flatnonzero(np.bincount(batch.ids))
-        decoded = super().decode_following(Batch(distinct, np.arange(len(distinct) + 1)))
-        text_by_id, length_by_id = np.empty(self.size, object), np.zeros(self.size, np.int32)
-        text_by_id[distinct], length_by_id[distinct] = decoded, list(map(len, decoded))
+        new = distinct[length_by_id[distinct] < 0]
+        decoded = super().decode_following(Batch(new, np.arange(len(new) + 1)))
+        text_by_id[new], length_by_id[new] = decoded, list(map(len, decoded))
         joined = "".join(text_by_id[batch.ids].tolist())
         offsets = bounds(length_by_id[batch.ids])[batch.edges]
         return [joined[start:end] for start, end in pairwise(offsets.tolist())]
+
+    @cached_property
+    def _following_texts(self) -> tuple[Any, Integers]:
+        """What each id decodes to after other text, and its length, which is -1 until it has been decoded."""
+        return np.empty(self.size, object), np.full(self.size, -1, np.int32)
 
     def split(self, text: str, plain: bool) -> tuple[str, list[Word]]:
         return self._replayer.split(text, plain)
