@@ -1,8 +1,10 @@
 """Render a Jinja chat template with transformers. A template is untrusted code, so it runs in a worker with limits."""
 
+import importlib.util
 import json
 import os
 import re
+import sys
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -19,6 +21,7 @@ SECONDS = 4
 CHARACTERS_PER_SECOND = 200_000
 MEMORY = 2 * 2**30
 _MARKS_THE_ASSISTANT = re.compile(r"\{%-?\s*generation\s*-?%\}")
+_RENDERING = "transformers.utils.chat_template_utils"
 _STOPPED = "The chat template was stopped after {seconds} seconds. Look for an endless loop in it."
 _workers = WorkerForEachCaller(lambda: Worker(_STOPPED, memory=MEMORY, environment={"TRANSFORMERS_VERBOSITY": "error"}))
 
@@ -146,7 +149,15 @@ def _for_template(message: Message) -> Message:
 
 
 def _renderer() -> Any:
-    from transformers.utils import chat_template_utils
-
+    """Import transformers' own renderer. This runs in the worker, which needs nothing else from transformers."""
     os.environ.pop("HF_TOKEN", None)
-    return chat_template_utils.render_jinja_template
+    # The `__init__` of these two packages takes a second, so the module is first tried without them.
+    for name in ("transformers", "transformers.utils"):
+        if spec := importlib.util.find_spec(name):
+            sys.modules[name] = importlib.util.module_from_spec(spec)
+    try:
+        return importlib.import_module(_RENDERING).render_jinja_template
+    except (ImportError, AttributeError):
+        for name in [name for name in sys.modules if name.partition(".")[0] == "transformers"]:
+            del sys.modules[name]
+        return importlib.import_module(_RENDERING).render_jinja_template

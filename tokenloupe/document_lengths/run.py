@@ -14,7 +14,7 @@ from tokenizers_registry.sources import Source
 
 from ..corpora import BrokenRecord, Corpus, unchanged
 from ..measuring import Run, again_if_wrong, pool_for, tasks
-from ..parallel import Pending, Progress, Shard, ShardJob, run_jobs, total_size
+from ..parallel import InlinePool, Pending, Progress, Shard, ShardJob, run_jobs, total_size
 from .documents import Examine, Record, record_batches, record_shards, shard_bytes_for
 from .sizes import Size, sizes_of
 
@@ -90,7 +90,7 @@ def tally_records(
     size, shard_bytes = total_size(corpora), shard_bytes_for(corpora)
     is_fast = size > (shard_bytes or _LARGE_TEXT_BYTES) and len(sources) == 1  # Each fast counter takes much memory.
     with closing(pool_for(size, workers, background, shard_bytes)) as pool, unchanged(corpora):
-        return again_if_wrong(attempt, Run(fast=is_fast))
+        return again_if_wrong(attempt, Run(fast=is_fast, is_inline=isinstance(pool, InlinePool)))
 
 
 class _RecordJob(ShardJob[tuple[list[Tally], int]]):

@@ -18,7 +18,7 @@ from tokenizers_registry.system import usable_memory
 from ..corpora import Corpus, unchanged
 from ..parallel import shards
 from ..parallel.loop import Progress, ShardJob, run_jobs
-from ..parallel.pools import ClusterPool, LocalPool, Pending, finished, usable_cores
+from ..parallel.pools import ClusterPool, InlinePool, LocalPool, Pending, Pool, finished, usable_cores
 from ..parallel.shards import Shard, plan_name, shards_of, total_size
 from . import tasks
 from .results import Result, Results, Tally, TokenizerInfo, with_unique_names
@@ -33,6 +33,8 @@ LARGE_BYTES = 2**23
 """Above this size, building a fast counter pays off. It takes much memory, so the tokenizers then run one by one."""
 MEDIUM_BYTES = 2**21
 """Above this size, it already pays off for a single tokenizer whose engine counts slowly."""
+INLINE_BYTES = 2**19
+"""Up to this size, a corpus is counted in the caller's own process."""
 
 
 class _Job(ShardJob[dict[str, Tally]]):
@@ -118,10 +120,11 @@ def measure(
     results = results or Results()
     size = total_size(corpora)
     is_large = size > LARGE_BYTES
-    run = Run(in_turn=is_large, fast=is_large or (len(sources) == 1 and size > MEDIUM_BYTES))
     with ExitStack() as stack:
         local_size = 0 if scheduler else size
         local = stack.enter_context(closing(pool_for(local_size, workers, background)))
+        is_fast = is_large or (len(sources) == 1 and size > MEDIUM_BYTES)
+        run = Run(in_turn=is_large, fast=is_fast, is_inline=isinstance(local, InlinePool))
         loaded = _load_in_workers(local, run, sources, progress, notify, on_failure, local_size > shards.SHARD_BYTES)
         infos = with_unique_names([info for info, _ in loaded])
         work = []
@@ -157,17 +160,20 @@ def again_if_wrong(attempt: Callable[[Run], T], run: Run) -> T:
         return attempt(replace(run, fast=False))
 
 
-def pool_for(size: int, workers: int | None, background: bool, shard_bytes: int | None = None) -> LocalPool:
+def pool_for(size: int, workers: int | None, background: bool, shard_bytes: int | None = None) -> Pool:
     """Make a pool for counting `size` bytes, by default with a worker for each core.
 
-    A single shard gets a single worker, because loading a tokenizer takes longer than counting the shard.
+    A single shard gets a single worker, because loading a tokenizer takes longer than counting the shard. A small
+    corpus gets none, unless it is to be counted in the `background`: this process may have the tokenizers already.
     """
+    if 0 < size <= INLINE_BYTES and workers is None and not background:
+        return InlinePool()
     is_large = size > (shard_bytes or shards.SHARD_BYTES)
     return LocalPool((usable_cores() if is_large else 1) if workers is None else workers, background)
 
 
 def _load_in_workers(
-    pool: LocalPool,
+    pool: Pool,
     run: Run,
     sources: Sequence[Source],
     progress: Progress,
@@ -209,7 +215,7 @@ def _groups(loaded: list[tuple[TokenizerInfo, Source]], is_large: bool) -> list[
     return [loaded]
 
 
-def _run(jobs: list[_Job], pool: LocalPool | ClusterPool, progress: Progress) -> None:
+def _run(jobs: list[_Job], pool: Pool, progress: Progress) -> None:
     try:
         run_jobs(jobs, pool, progress)
     except BaseException:

@@ -10,6 +10,7 @@ from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.cache import TokenizerCache
 from tokenizers_registry.engines import FastCounter, FastWords
 from tokenizers_registry.formats import learnt_from
+from tokenizers_registry.loading import loaded
 from tokenizers_registry.sources import HUB_ID, Source, catalog, registry
 
 from ..parallel.shards import Shard
@@ -29,12 +30,14 @@ class Run:
     """Whether the tokenizers run one by one, so that a worker keeps only the latest loaded."""
     fast: bool = False
     """Whether to count with gigatoken or tokie, for the tokenizers that they count exactly."""
+    is_inline: bool = False
+    """Whether the caller's own process counts, with the tokenizers that it has loaded."""
     id: uuid.UUID = field(default_factory=uuid.uuid4)
 
 
 @lru_cache(1)
 def _cache_of(run: Run) -> TokenizerCache:
-    return TokenizerCache(share=0 if run.in_turn else SHARE)
+    return loaded if run.is_inline else TokenizerCache(share=0 if run.in_turn else SHARE)
 
 
 def load(run: Run, source: Source) -> Tokenizer:

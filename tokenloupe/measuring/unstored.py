@@ -7,7 +7,7 @@ from tokenizers_registry.sources import Source
 
 from ..corpora import Corpus
 from ..parallel.loop import Progress, ShardJob, run_jobs
-from ..parallel.pools import LocalPool, Pending
+from ..parallel.pools import Pending, Pool
 from ..parallel.shards import Shard, shards_of
 from . import tasks
 from .results import Tally, TokenizerInfo
@@ -35,7 +35,7 @@ class Counted(ShardJob[tuple[TokenizerInfo, Tally]]):
             self.error = error
 
 
-def count_each(sources: Sequence[Source], corpus: Corpus, pool: LocalPool, progress: Progress) -> list[Counted]:
+def count_each(sources: Sequence[Source], corpus: Corpus, pool: Pool, progress: Progress) -> list[Counted]:
     """Count a corpus with each tokenizer in turn, so that a worker holds only one of them at a time."""
     run = tasks.Run(in_turn=True)
     jobs = [Counted(source, corpus, run) for source in sources]
@@ -43,7 +43,7 @@ def count_each(sources: Sequence[Source], corpus: Corpus, pool: LocalPool, progr
     return jobs
 
 
-def count_one(source: Source, corpus: Corpus, pool: LocalPool, progress: Progress) -> Tally:
+def count_one(source: Source, corpus: Corpus, pool: Pool, progress: Progress) -> Tally:
     """Count a corpus with one tokenizer, and raise its error if it fails."""
     (counted,) = count_each([source], corpus, pool, progress)
     if counted.error:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from ..corpora import Corpus
-from .pools import ClusterPool, LocalPool, Pending, finished
+from .pools import Pending, Pool, finished
 from .shards import Shard, total_size
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ class ShardJob(Generic[T]):
         """Complete the job. This is called once, after the last `add`."""
 
 
-def run_jobs(jobs: Sequence[ShardJob[T]], pool: LocalPool | ClusterPool, progress: Progress) -> None:
+def run_jobs(jobs: Sequence[ShardJob[T]], pool: Pool, progress: Progress) -> None:
     """Run the jobs on the pool, reading just enough shards ahead to keep every worker busy."""
     total, done = total_size([job.corpus for job in jobs]) or 1, 0
     steps: deque[Callable[[], None]] = deque()

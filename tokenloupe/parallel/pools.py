@@ -1,10 +1,10 @@
-"""The two kinds of worker pool: processes on this machine, and a Dask cluster."""
+"""Where a job's shards are counted: in processes on this machine, on a Dask cluster, or in this process."""
 
 import math
 import os
 import queue
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -47,6 +47,31 @@ def usable_cores() -> int:
     """Return how many cores this process can keep busy, given its CPU affinity and its container's quota."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return math.ceil(min([cores, *cpu_quotas(Path("/"))]))
+
+
+class Pool(Protocol):
+    size: int
+
+    def submit(self, function: Callable[..., T], *arguments: Any) -> Pending[T]: ...
+
+    def close(self) -> None: ...
+
+
+class InlinePool:
+    """Runs each call at once in this process, for work that takes less time than starting another process would."""
+
+    size = 1
+
+    def submit(self, function: Callable[..., T], *arguments: Any) -> Pending[T]:
+        outcome: Future[T] = Future()
+        try:
+            outcome.set_result(function(*arguments))
+        except Exception as error:
+            outcome.set_exception(error)
+        return outcome
+
+    def close(self) -> None:
+        pass
 
 
 class LocalPool:
