@@ -11,6 +11,7 @@ import pytest
 import tiktoken
 import tokenizers
 
+import tokenloupe
 from tokenizers_registry import load
 from tokenizers_registry.engines import DisagreementError, FastCounter, count_tokens, counting
 from tokenizers_registry.engines.fast_counter import counter, recipes
@@ -138,6 +139,23 @@ def test_a_long_text_is_counted_in_passages_as_the_publisher_counts_it(name, mon
     refused = "a<think>b <mask> <|endoftext|>\x1e \U0001fae9 cafe\u0301 1234567,\r\n\r\n  it's"
     for text in (prose + refused * 5 + prose[:500], "\x1e"):
         assert count_tokens(engine, text) == (len(publisher(name).encode(text, True)), 0)
+
+
+@pytest.mark.parametrize("disagrees", [False, True])
+def test_a_folders_files_are_counted_together_as_the_publisher_counts_each(tmp_path, monkeypatch, disagrees):
+    texts = {path.name: path.read_text(encoding="utf-8") for path in needs.SAMPLE.glob("*.txt")}
+    texts |= {"empty.txt": "", "refused.txt": "a\x1eb <|endoftext|>"}
+    for name, text in texts.items():
+        (tmp_path / name).write_bytes(text.encode())
+    (tmp_path / "binary.bin").write_bytes(b"\x00\x01\xff" * 9)
+    tokenizer, built, build, encode = needs.tokenizer("gpt2"), [], FastCounter.of, FastCounter._encode
+    monkeypatch.setattr(counter, "_CHARACTERS_PER_ID", sum(map(len, texts.values())) * 0.9 / tokenizer.vocab_size)
+    monkeypatch.setattr(FastCounter, "of", lambda engine: built.append(1) or build(engine))
+    monkeypatch.setattr(FastCounter, "_encode", lambda self, joined: encode(self, joined)[disagrees:])
+    with pytest.warns(UserWarning, match="Skipped 1 binary file"):
+        (row,) = tokenloupe.count(paths=tmp_path, tokenizers=tokenizer)
+    expected = {str(tmp_path / name): len(publisher("gpt2").encode(text, True)) for name, text in texts.items()}
+    assert ({file["path"]: file["tokens"] for file in row["files"]}, built) == (expected, [1])
 
 
 def test_a_long_text_is_counted_again_on_the_engine_after_a_disagreement(monkeypatch):

@@ -1,6 +1,6 @@
-"""Count the tokens of one text, however long, in little time and memory."""
+"""Count the tokens of a text, however long, or of many texts, in little time and memory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice, pairwise
 from typing import NamedTuple
@@ -24,9 +24,8 @@ def count_tokens(engine: Engine, text: str) -> TokenCount:
     """Count the tokens of a text, in which the spelling of a special token is ordinary text."""
     if not engine.has_ids:
         return TokenCount(engine.count(text), unknown=0)
-    if engine.counts_slowly and FastCounter.pays_off(engine, len(text)) and (counter := FastCounter.of(engine)):
-        with suppress(DisagreementError):  # The engine then counts the whole text again.
-            return TokenCount(sum(int(counter.lengths(batch).sum()) for batch in _passages(engine, text)), unknown=0)
+    if counts := fast_counts(engine, [text], len(text)):
+        return TokenCount(counts[0], unknown=0)
     tokens = unknown = 0
     for ids in engine.encode_in_parts(text):
         tokens += len(ids)
@@ -34,8 +33,27 @@ def count_tokens(engine: Engine, text: str) -> TokenCount:
     return TokenCount(tokens, unknown)
 
 
-def _passages(engine: Engine, text: str) -> Iterator[list[str]]:
-    """Split a text at places where that changes no token, and yield the passages in batches."""
-    passages = (text[start:end] for start, end in pairwise(part_edges(text, engine.splits_between, _PASSAGE)))
-    while batch := list(islice(passages, _PASSAGES_PER_CALL)):
-        yield batch
+def fast_counts(engine: Engine, texts: Iterable[str], characters: int) -> list[int] | None:
+    """Count each text with the fast counter. `characters` is about how many they have in all.
+
+    Return None if the engine should count them instead, because that is quicker or because the two disagree.
+    """
+    if not (engine.counts_slowly and FastCounter.pays_off(engine, characters) and (counter := FastCounter.of(engine))):
+        return None
+    counts: list[int] = []
+
+    def passages() -> Iterator[tuple[int, str]]:
+        """Split the texts at places where that changes no token, and yield each passage with its text's index."""
+        for index, text in enumerate(texts):
+            counts.append(0)
+            edges = pairwise(part_edges(text, engine.splits_between, _PASSAGE))
+            yield from ((index, text[start:end]) for start, end in edges if start < end)
+
+    waiting = passages()
+    with suppress(DisagreementError):
+        while batch := list(islice(waiting, _PASSAGES_PER_CALL)):
+            lengths = counter.lengths([passage for _, passage in batch])
+            for (index, _), tokens in zip(batch, lengths.tolist(), strict=True):
+                counts[index] += tokens
+        return counts
+    return None

@@ -1,13 +1,15 @@
 """Count the tokens of a text, a request, some files or a repository."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tokenizers_registry import Tokenizer, UserError
 from tokenizers_registry.chat import is_request
-from tokenizers_registry.engines import count_tokens
+from tokenizers_registry.engines import count_tokens, fast_counts
 from tokenizers_registry.notices import Argument, Notice, counted
 from tokenizers_registry.text import well_formed
 
@@ -137,28 +139,46 @@ class Counting:
 
     def add_text(self, text: Any) -> None:
         self._notice_request(text)
-        self._add("", text)
+        self._add("", text, {})
 
     def add_files(self, listing: Listing, progress: Callable[[float, str], None]) -> None:
         """Count each file of the listing as one text."""
         files, named = listing.files, set(listing.paths)
+        ahead = {} if self._chat else self._counted_ahead(files, progress)
         for done, file in enumerate(files):
             progress(done / len(files), str(file))
             if (text := _read(file, listing, is_named=file in named)) is not None:
                 if file in named:
                     self._notice_request(text)
-                self._add(str(file), text)
+                self._add(str(file), text, {key: (own[file], 0) for key, own in ahead.items() if file in own})
         self._notices += listing.notices
         if files and not any(count.files for count in self.counts) and not any(path.is_dir() for path in named):
             raise UserError(f"{files[0]} is a binary file, so it has no tokens. Give a text file.")
+
+    def _counted_ahead(
+        self, files: Sequence[Path], progress: Callable[[float, str], None]
+    ) -> dict[str, dict[Path, int]]:
+        """Count many files together, under each tokenizer for which that is faster. The result is by fingerprint."""
+        engines = {count.tokenizer.fingerprint: count.tokenizer.engine for count in self.counts if count.tokenizer}
+        # Every file is read again afterwards, which a pipe would not allow.
+        sizes = {file: file.stat().st_size for file in files if os.path.isfile(file)} if files[1:] else {}
+        found: dict[str, dict[Path, int]] = {}
+        for key, engine in engines.items():
+            read: list[Path] = []
+            with suppress(UserError):  # The error is reported with its file, when that is counted alone.
+                if counts := fast_counts(engine, _texts_of(list(sizes), read, progress), sum(sizes.values())):
+                    found[key] = dict(zip(read, counts, strict=True))
+        return found
 
     def _notice_request(self, text: Any) -> None:
         if not self._chat and isinstance(text, str) and is_request(text):
             self._notices.append(_COUNTED_AS_JSON)
 
-    def _add(self, path: str, text: Any) -> None:
-        """Count one text under every tokenizer that has not refused an earlier one."""
-        plain_counts: dict[str, tuple[int, int]] = {}  # Many models share a tokenizer, which then counts only once.
+    def _add(self, path: str, text: Any, plain_counts: dict[str, tuple[int, int]]) -> None:
+        """Count one text under every tokenizer that has not refused an earlier one.
+
+        `plain_counts` holds the results of `_plain` by fingerprint, so that a tokenizer of many models counts once.
+        """
         for count in self.counts:
             if count.refusal or not count.tokenizer:
                 continue
@@ -201,12 +221,28 @@ class Counting:
         return prompt.count
 
 
+def _text_of(file: Path) -> str | None:
+    """Return the file's text, or None if it is a binary file."""
+    with file.open("rb") as opened:
+        start = opened.read(whole_text.START_BYTES)
+        return None if whole_text.is_binary(start) else whole_text.decoded(start + opened.read(), str(file))
+
+
+def _texts_of(files: Sequence[Path], read: list[Path], progress: Callable[[float, str], None]) -> Iterator[str]:
+    """Yield the text of each file that has one, and add that file to `read`."""
+    for done, file in enumerate(files):
+        progress(done / len(files), str(file))
+        with suppress(OSError, UserError):
+            if (text := _text_of(file)) is not None:
+                read.append(file)
+                yield text
+
+
 def _read(file: Path, listing: Listing, is_named: bool) -> str | None:
     """Return the file's text, or None if it is skipped. A text file that the user named must be readable."""
     try:
-        with file.open("rb") as opened:
-            if not whole_text.is_binary(start := opened.read(whole_text.START_BYTES)):
-                return whole_text.decoded(start + opened.read(), str(file))
+        if (text := _text_of(file)) is not None:
+            return text
         kind = "binary file"
     except (OSError, UserError) as error:
         if is_named:
