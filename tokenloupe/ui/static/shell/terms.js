@@ -32,7 +32,7 @@ export function publicTerms() {
     h("dl.facts", {}, definitions(Object.entries(facts))),
     h(
       "a",
-      { href: address("manual/deployment.md#limits"), target: "_blank" },
+      { href: address("manual/reference/hosting.md#limits"), target: "_blank" },
       "On your own machine, the limits are wider and your work is kept",
     ),
   );
