@@ -1,6 +1,6 @@
 """The result of tokenizing. Every engine gives this one type, and every view is drawn from it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -101,6 +101,8 @@ class Tokenization:
     """For a chat, 1 for each token of what the assistant wrote, with the token that ends its turn."""
     asked_for: str = ""
     """The name by which the tokenizer was asked for, such as a model's."""
+    labels: Mapping[str, bool] = field(default_factory=dict)
+    """The tokenizer's labels, such as `assumed`."""
     chat: Chat | None = None
     """For a chat, its format and what that made of the request."""
 
@@ -295,6 +297,7 @@ class Tokenization:
             result["estimated_count"] = self.count
         if self.is_too_low:
             result["at_least"] = True
+        result |= self.labels
         if self.notices:
             result["notices"] = list(map(str, self.notices))
         return result

@@ -269,7 +269,9 @@ class Tokenizer:
         kept = kept_slices([len(spans.ids) for spans in located], added, max_length, truncation)
         sequences = [TokenSequence.keeping(*row) for row in zip(texts, located, kept, strict=True)]
         notices += self._doubled(sequences, layout) + self._whose_special(sequences, add_special)
-        return Tokenization(self.name, self.engine, sequences, layout, notices, asked_for=self.asked_for)
+        return Tokenization(
+            self.name, self.engine, sequences, layout, notices, asked_for=self.asked_for, labels=self.labels
+        )
 
     def _whose_special(self, sequences: list[TokenSequence], add_special: bool = False) -> list[str]:
         """Return the notice that the model's own special tokens may differ, if it has one and any of them is used."""
@@ -344,6 +346,7 @@ class Tokenizer:
             from_ids=prompt.spans is not None,
             overhead=overhead,
             asked_for=self.asked_for,
+            labels=self.labels,
             parts=parts,
             part_spans=part_spans,
             assistant_mask=assistant_mask(laid_out, spans, self.engine)[kept].astype(int).tolist(),
@@ -370,7 +373,15 @@ class Tokenizer:
             spans = origins_by_difference(text, spelled).carry(spans)
         sequences = [TokenSequence(text, spans)]
         notices = self.notices + self._whose_special(sequences)
-        return Tokenization(self.name, self.engine, sequences, notices=notices, from_ids=True, asked_for=self.asked_for)
+        return Tokenization(
+            self.name,
+            self.engine,
+            sequences,
+            notices=notices,
+            from_ids=True,
+            asked_for=self.asked_for,
+            labels=self.labels,
+        )
 
     def explain(self, text: str, *, plain_special: bool = False) -> dict[str, Any]:
         """Show how each word became its tokens, as `{normalized, words: [{text, ids, replayed, steps}]}`.

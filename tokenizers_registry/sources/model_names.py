@@ -226,3 +226,12 @@ def _openai_model(name: str) -> Match | None:
         return None
     entry = catalog.entries().get({"o200k_harmony": "gpt-oss"}.get(encoding, encoding))
     return Match(entry) if entry else None
+
+
+def current_models(text: str) -> list[str]:
+    """Return the best known models whose names start with this text, such as a family's name.
+
+    >>> "GPT-5" in current_models("gpt"), current_models("nothing")
+    (True, [])
+    """
+    return [model for model in BEST_KNOWN if model.lower().startswith(text.strip().lower())]

@@ -12,7 +12,7 @@ from .access import OWNER, Access
 from .api_names import parse_api_name
 from .archive import is_zip, unpacked
 from .hub_id import HubId, parse_hub_id, path_on_hub
-from .model_names import BEST_KNOWN, Match, is_next_version, listed_model, match_model, namesake
+from .model_names import Match, current_models, is_next_version, listed_model, match_model, namesake
 from .source import Options, Source, is_tokenizer_file
 
 _FILE_ENDING = re.compile(r"\.(json|txt|model|tiktoken|bpe|zip|gguf)$")
@@ -173,10 +173,8 @@ def _unknown(text: str, is_path: bool, access: Access) -> UserError:
             "another tokenizer. Give the model's Hub id, such as org/name."
         )
     owners = {name: entry.name for entry in known(access).values() for name in (entry.name, *entry.models)}
-    # Someone who types only a family's name, such as gpt, most likely wants one of its current models.
-    current = [model for model in BEST_KNOWN if model.lower().startswith(text.strip().lower())]
     near: dict[str, str] = {}
-    for name in current or closest(text, owners):
+    for name in current_models(text) or closest(text, owners):
         near.setdefault(owners.get(name, name), name)
     return UnknownNameError(
         f"There is no tokenizer {quoted(text)}.",

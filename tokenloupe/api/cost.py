@@ -181,8 +181,10 @@ def no_price(costs: list[Cost]) -> str:
     """Name the models that have a count but no price, if there are any."""
     if not (unpriced := [cost.model for cost in costs if cost.sizes and cost.usd is None]):
         return ""
+    has_half_a_price = any(cost.price for cost in costs if cost.model in unpriced and cost.reply)
     return Notice(
-        f"No price is known for {in_words(unpriced, 'or')}{', with a reply' if costs[0].reply else ''}.",
+        f"No price is known for {in_words(unpriced, 'or')}.",
+        "The listed price covers the input, but not a reply." if has_half_a_price else None,
         Argument("Name a provider, as in groq/llama-3.3-70b-versatile, or give your own with {}.", "prices"),
     )
 

@@ -11,6 +11,7 @@ from tokenizers_registry.notices import counted
 from ..api import tokens
 from ..api.own_model import tokenizers_for
 from ..counting import raise_if_all_refused
+from ..labels import explained, labelled
 from .failures import BAD_INPUT
 from .input import read_input
 from .options import Json, OptionalSpecs, PlainSpecial, Settings, tokens_option
@@ -70,6 +71,8 @@ def encode(
     refusals = [outcome if isinstance(outcome, UserError) else None for outcome in outcomes]
     raise_if_all_refused(refusals)
     if ids_only:
+        for outcome in outcomes:
+            terminal.notify(*([] if isinstance(outcome, UserError) else explained(outcome.asked_for, outcome.labels)))
         lists = [None if isinstance(outcome, UserError) else outcome.ids for outcome in outcomes]
         print(json.dumps(lists) if as_json else "\n".join(" ".join(map(str, ids or ())) for ids in lists))
     elif as_json:
@@ -96,7 +99,7 @@ def _for_people(result: Tokenization) -> str:
         )
     is_truncated = any(sequence.cut for sequence in result.sequences)
     facts.append("cut to fit" if is_truncated else "lossless" if result.lossless else "lossy")
-    lines = [f"{visible(result.title)}: {', '.join(facts)}"]
+    lines = [f"{labelled(visible(result.title), result.labels)}: {', '.join(facts)}"]
     lines += [_drawn(result, sequence) for sequence in range(len(result.sequences))]
     lines.append(str(result.ids))
     if result.parts is not None:

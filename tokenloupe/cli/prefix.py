@@ -33,7 +33,7 @@ def prefix(
     """Find why a prefix cache misses: where the tokens of two prompts begin to differ.
 
     With one conversation, each prompt and its reply are compared with the next prompt.
-    The status is 0 if the second prompt starts with all of the first, 1 if it is not, and 2 for bad input.
+    The status is 0 if the second prompt starts with all of the first, 1 if it does not, and 2 for bad input.
 
     \b
     Examples:
@@ -75,7 +75,7 @@ def _print(report: Report) -> None:
         for turn in report["turns"]
     ]
     print()
-    print_table(["reply", "cached", "next prompt", "reused", "share", "parts in"], rows, numeric=range(1, 5))
+    print_table(["reply", "cached", "next prompt", "reused", "share", "differs in"], rows, numeric=range(1, 5))
     shown = set()
     for turn in report["turns"]:
         if (parting := turn["parting"]) and parting["cause"] not in shown:

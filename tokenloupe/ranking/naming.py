@@ -4,7 +4,17 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 
 from tokenizers_registry.errors import UnknownNameError, nearest, quoted
-from tokenizers_registry.sources import Access, catalog, entry_for, match_model, parse_hub_id, search, why_missing
+from tokenizers_registry.notices import in_words
+from tokenizers_registry.sources import (
+    Access,
+    catalog,
+    current_models,
+    entry_for,
+    match_model,
+    parse_hub_id,
+    search,
+    why_missing,
+)
 
 
 def row_named(spec: str, rows: Collection[str]) -> str | None:
@@ -22,6 +32,8 @@ def needed_row(spec: str, rows: Collection[str], role: str = "tokenizer") -> str
     """Return what `row_named` does, but raise an error for an unknown name."""
     if name := row_named(spec, rows):
         return name
+    if spec.strip() and (models := current_models(spec)):
+        raise UnknownNameError(f"{quoted(spec)} is not one model. Did you mean {in_words(models, 'or')}?")
     hint = nearest(spec, dict.fromkeys([*rows, *catalog.entries()]))
     fault = f"The {role} {quoted(spec)} has no results.{hint} Measure it first, or choose another."
     raise UnknownNameError(why_missing(spec) or fault)
