@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { contextSize } from "../../tokenloupe/ui/static/playground/chat/context-size.js";
+import { tokenCount } from "../../tokenloupe/ui/static/lib/sizes.js";
 import { parseRequest, sourceAt, without, withValue } from "../../tokenloupe/ui/static/playground/chat/request-text.js";
 
 const TOOLS = String.raw`[{"2": 1.0, "1": 12345678901234567890, "a\"]": "}\\"}]`;
@@ -36,6 +36,6 @@ test("only JSON with messages that have roles is a request", () => {
 
 test("a context size is read as people write it", () => {
   const sizes = { 8192: 8192, "8,192": 8192, " 131 072 ": 131072, "128K": 128_000, "1.5m": 1_500_000 };
-  for (const [typed, size] of Object.entries(sizes)) assert.equal(contextSize(typed), size);
-  for (const typed of ["", "0", "-5", "8.5", "1e3", "lots", undefined]) assert.equal(contextSize(typed), null);
+  for (const [typed, size] of Object.entries(sizes)) assert.equal(tokenCount(typed), size);
+  for (const typed of ["", "0", "-5", "8.5", "1e3", "lots", undefined]) assert.equal(tokenCount(typed), null);
 });

@@ -125,6 +125,22 @@ def test_a_choice_stays_with_its_file_and_a_forgotten_check_runs_again(visit, ap
     expect(verdict(page)).to_contain_text("1 of 2 records has an error")
 
 
+def test_a_number_field_takes_thousands_as_the_command_line_does(visit):
+    page = visit("?tab=data&t=llama-3")
+    limit = page.get_by_role("spinbutton", name="Limit")
+    for typed, number in [("4k", "4000"), ("1.5K", "1500"), ("k", "")]:
+        limit.clear()
+        limit.press_sequentially(typed)
+        expect(limit).to_have_value(number)
+    page.evaluate("navigator.clipboard.writeText('32k')")
+    limit.press("Control+v")
+    expect(limit).to_have_value("32000")
+    page.get_by_role("tab", name="Train").click()
+    page.get_by_label("New tokens").fill("2")
+    page.get_by_label("New tokens").press("k")
+    expect(page.get_by_label("New tokens")).to_have_value("2000")
+
+
 def test_pasted_lines_with_no_limit_get_no_all_clear(visit):
     page, longest = visit("?tab=data"), "<|eot_id|> is counted, and opened, as plain text"
     button(page.locator(".data"), "Paste text").click()

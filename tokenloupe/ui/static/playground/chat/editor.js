@@ -4,7 +4,7 @@ import { choice, say } from "../../lib/dom.js";
 import { Editor } from "../editor.js";
 import { normalized } from "../line-ends.js";
 import { aboutPlaceholders, folded, unfolded } from "./attachments.js";
-import { contextSize } from "./context-size.js";
+import { tokenCount } from "../../lib/sizes.js";
 import { FIRST_CHAT } from "./examples.js";
 import { MessageList } from "./messages.js";
 
@@ -104,7 +104,7 @@ export class ChatEditor {
   }
 
   #check() {
-    const isBad = Boolean(this.#ui.context.value.trim()) && !contextSize(this.#ui.context.value);
+    const isBad = Boolean(this.#ui.context.value.trim()) && !tokenCount(this.#ui.context.value);
     this.#ui.context.ariaInvalid = isBad;
     say(this.#ui.sizeProblem, isBad ? "Type a number of tokens, such as 8192 or 128k." : "");
     say(this.#ui.viewProblem, "");

@@ -4,7 +4,7 @@ import { fill, h } from "../../lib/dom.js";
 import { counted, integer, percent } from "../../lib/format.js";
 import { call } from "../../lib/server.js";
 import { firstWhere } from "../result.js";
-import { contextSize } from "./context-size.js";
+import { tokenCount } from "../../lib/sizes.js";
 import { RequestDetails } from "./details.js";
 import { Fitting } from "./fitting.js";
 
@@ -169,7 +169,7 @@ export class PartsBar {
     const { tokenizer, result, slices, count } = this.#shown;
     const own = this.#window.of === tokenizer ? this.#window.size : null;
     const typed = result?.input.context?.trim();
-    const size = result?.parts ? (typed ? contextSize(typed) : own) : null;
+    const size = result?.parts ? (typed ? tokenCount(typed) : own) : null;
     this.#fitting.show(tokenizer, result, size);
     fill(this.#ui.gauge, size && result && gauge(slices, count, size, result, this.#fitting.button)).hidden = !size;
   }
