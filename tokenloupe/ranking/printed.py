@@ -135,7 +135,7 @@ def legend(view: View) -> list[str]:
     sentences += [findings.weights_meaning(board), findings.reading_advice(board), findings.normalizing_note(view)]
     sentences += [f"“{label}”: {meaning}" for label, meaning in findings.labels_meaning(view).items()]
     if "unofficial" in findings.labels_meaning(view):
-        sentences.append("The reconstruction is ctok, by Sander Land. See docs/claude.md for its accuracy.")
+        sentences.append("The reconstruction is ctok, by Sander Land. tokenloupe's manual gives its accuracy.")
     return list(filter(None, sentences))
 
 

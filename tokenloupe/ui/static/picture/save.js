@@ -23,7 +23,7 @@ export async function savePicture(playground, shown) {
   const { sheet, width } = sheetOf(playground, shown);
   sheet.prepend(h("style", {}, await styles()));
   const markup = new XMLSerializer().serializeToString(sheet).replace(NOT_IN_XML, standIn);
-  download("tokenloupe-tokens.png", await png(markup, width, await heightOf(markup, width)));
+  download("tokenloupe-panes.png", await png(markup, width, await heightOf(markup, width)));
 }
 
 /** @type {(character: string) => string} Gives a control character's symbol, such as ␀, and � for anything else. */

@@ -36,7 +36,7 @@ const overflows = (element) => element.scrollHeight > element.clientHeight + 2;
  */
 function copyOf(node) {
   if (!(node instanceof HTMLElement)) return [node.cloneNode(true)];
-  const isAction = node.matches("button.quiet:not(tbody *), .notice button");
+  const isAction = node.matches("button.quiet:not(tbody *), .notice button, .languages button");
   if (node.hidden || isAction || node.matches(CONTROLS)) return [];
   if (node.matches(".picker")) return [h("h2.model", {}, node.querySelector("input")?.value)];
   // What follows the credit is a link or a button.

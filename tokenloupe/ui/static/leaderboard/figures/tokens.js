@@ -65,10 +65,12 @@ function overall(board) {
   const bars = rows.map((row) => {
     const value = 1 + (row.change ?? 0);
     const range = row.extremes?.map(([change]) => 1 + change);
-    const text = times(value) + (range ? ` (${range.map((end) => end.toFixed(2)).join("–")})` : "");
+    const text = times(value) + (range ? ` (range ${range.map((end) => end.toFixed(2)).join("–")})` : "");
     return { name: labelOf(row), value, range, text, colour: colourOf(board, row) };
   });
-  const lines = bars.some(({ range }) => range) ? ", and a line runs from the lowest corpus to the highest" : "";
+  const lines = bars.some(({ range }) => range)
+    ? ". A line runs from the lowest corpus to the highest, and is not a confidence interval"
+    : "";
   return {
     title: `The same text, in tokens: ${board.selection}`,
     unit: `Tokens as a multiple of ${board.reference_label}'s. Fewer is better. A bar is the geometric mean${lines}.${rest}`,
