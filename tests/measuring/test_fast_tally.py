@@ -58,7 +58,7 @@ def test_a_large_run_takes_its_tokenizers_in_turn_and_recounts_after_a_disagreem
 
     monkeypatch.setattr(pools.LocalPool, "_call", disagree_late)
     with pytest.warns(UserWarning, match="counted again"):
-        assert measure(names, corpora, force=True).equals(expected)
+        assert measure(names, corpora, force=True, workers=1).equals(expected)
     assert counted[0] == counted[1] != counted[2]
 
 

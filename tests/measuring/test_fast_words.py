@@ -74,6 +74,5 @@ def test_a_large_run_uses_it_and_gives_the_same_result(home, monkeypatch):
     name, used, encode = needs.tokenizer("bert-base-cased").files[0].parent, [], FastWords.encode_many
     expected = measure(name, "sample/en")
     monkeypatch.setattr(run, "LARGE_BYTES", 0)
-    monkeypatch.setattr(run.LocalPool, "_call", lambda pool, function, arguments: function(*arguments))
     monkeypatch.setattr(FastWords, "encode_many", lambda self, some: used.append(1) or encode(self, some))
-    assert measure(name, "sample/en", force=True, workers=1).equals(expected) and used
+    assert measure(name, "sample/en", force=True).equals(expected) and used

@@ -67,14 +67,22 @@ run._Job.add = lambda *arguments: (add(*arguments), print("paused", flush=True),
 @pytest.fixture
 def counted_shards(monkeypatch):
     """The shards that workers are given."""
-    seen, submit = [], pools.LocalPool.submit
+    seen = []
+    for kind in (pools.LocalPool, pools.InlinePool):
 
-    def spy(pool, function, *arguments):
-        seen.extend(function.args[2:3] if getattr(function, "func", None) is tasks.count else [])
-        return submit(pool, function, *arguments)
+        def spy(pool, function, *arguments, submit=kind.submit):
+            seen.extend(function.args[2:3] if getattr(function, "func", None) is tasks.count else [])
+            return submit(pool, function, *arguments)
 
-    monkeypatch.setattr(pools.LocalPool, "submit", spy)
+        monkeypatch.setattr(kind, "submit", spy)
     return seen
+
+
+def test_a_small_corpus_starts_no_worker_unless_a_server_counts_it(home, tmp_path, monkeypatch):
+    documents = write_corpus(path := tmp_path / "a.txt", 50)
+    assert isinstance(measuring.pool_for(path.stat().st_size, None, background=True), pools.LocalPool)
+    monkeypatch.setattr(pools.LocalPool, "submit", None)
+    assert measure(NAME, path).tokens[0] == expected(documents)["tokens"]
 
 
 def test_any_number_of_workers_and_shards_gives_one_result(home, tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """Tokenizer objects that the user already holds. Each object's own ids are the expected ones."""
 
 import copy
+import json
 import multiprocessing
 import pickle
 import subprocess
@@ -137,11 +138,18 @@ def test_a_file_that_changed_after_pickling_is_refused(tmp_path):
         pickle.loads(pickled)
 
 
-def test_datasets_maps_with_it_in_several_processes(fast):
-    import datasets
+MAPPING = """
+import json, sys, datasets, transformers, tokenloupe
+tokenizer = tokenloupe.load(transformers.AutoTokenizer.from_pretrained(sys.argv[1]))
+tokenizer.tokenize("used")
+rows = datasets.Dataset.from_dict({"text": json.load(sys.stdin)})
+mapped = rows.map(lambda batch: {"ids": tokenizer.encode_batch(batch["text"])}, batched=True, num_proc=2)
+print(list(mapped["ids"]))
+"""
 
-    tokenizer = load(fast)
-    tokenizer.tokenize("used")
-    rows = datasets.Dataset.from_dict({"text": TEXTS})
-    mapped = rows.map(lambda batch: {"ids": tokenizer.encode_batch(batch["text"])}, batched=True, num_proc=2)
-    assert list(mapped["ids"]) == fast(TEXTS)["input_ids"]
+
+def test_datasets_maps_with_it_in_several_processes(fast, tmp_path):
+    """This runs in a process of its own, because `datasets` forks, which is unsafe in one with pytest's threads."""
+    fast.save_pretrained(tmp_path)
+    printed = subprocess.check_output([sys.executable, "-c", MAPPING, tmp_path], input=json.dumps(TEXTS), text=True)
+    assert json.loads(printed) == fast(TEXTS)["input_ids"]

@@ -162,5 +162,5 @@ def test_waiting_shows_a_failure_has_a_retry_and_a_clipped_box_fades(visit):
     assert "·" not in page.locator("footer").inner_text()
     page.get_by_role("link", name="Manual").evaluate("link => link.target = ''")
     page.get_by_role("link", name="Manual").click()
-    expect(page.get_by_role("heading", level=1)).to_have_text("A tour")
+    expect(page.get_by_role("heading", level=1)).to_have_text("A tour of the app")
     page.wait_for_function("() => document.images[0].naturalWidth > 0")

@@ -33,8 +33,6 @@ LARGE_BYTES = 2**23
 """Above this size, building a fast counter pays off. It takes much memory, so the tokenizers then run one by one."""
 MEDIUM_BYTES = 2**21
 """Above this size, it already pays off for a single tokenizer whose engine counts slowly."""
-INLINE_BYTES = 2**19
-"""Up to this size, a corpus is counted in the caller's own process."""
 
 
 class _Job(ShardJob[dict[str, Tally]]):
@@ -163,10 +161,10 @@ def again_if_wrong(attempt: Callable[[Run], T], run: Run) -> T:
 def pool_for(size: int, workers: int | None, background: bool, shard_bytes: int | None = None) -> Pool:
     """Make a pool for counting `size` bytes, by default with a worker for each core.
 
-    A single shard gets a single worker, because loading a tokenizer takes longer than counting the shard. A small
-    corpus gets none, unless it is to be counted in the `background`: this process may have the tokenizers already.
+    A single shard gets a single worker, because loading a tokenizer takes longer than counting the shard. A
+    quarter of a shard gets none, because this process may have the tokenizers already, unless it is for a server.
     """
-    if 0 < size <= INLINE_BYTES and workers is None and not background:
+    if 0 < size <= shards.SHARD_BYTES // 4 and workers is None and not background:
         return InlinePool()
     is_large = size > (shard_bytes or shards.SHARD_BYTES)
     return LocalPool((usable_cores() if is_large else 1) if workers is None else workers, background)
