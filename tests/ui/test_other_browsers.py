@@ -62,6 +62,8 @@ def test_the_main_flows(driver, app):
     expect_counts(MIXED_TEXT)
     driver.execute_script(LISTEN)
     assert run(TORN_BOXES) == []
+    fetched = run("() => performance.getEntriesByType('resource').map(({ name }) => name)")
+    assert [name for name in fetched if "/loupe/static/" in name and name.endswith(".js")] == []
 
     box = driver.find_element(By.CSS_SELECTOR, "#text textarea")
     box.send_keys(Keys.CONTROL, "a")
@@ -83,6 +85,10 @@ def test_the_main_flows(driver, app):
     ]:
         shown(f"#{tab}-tab-button").click()
         shown(result)
+    size = shown("#train-tab [data-part=add]")
+    size.clear()
+    size.send_keys("2k")
+    assert size.get_attribute("value") == "2000"
     assert driver.execute_script("return problems") == []
 
     driver.get(f"{app.url}/?t={NAMES[1]}#text={quote(ARABIC_WORD)}")
