@@ -43,6 +43,7 @@ def first_screens(browser: Browser, command: Sequence[str], selector: str) -> li
         with browser.new_context() as context:
             visit(context, app.url, selector)
             times = [1000 * (time.perf_counter() - start)]
+        time.sleep(5)  # A new server loads the table's tokenizers, which a later visitor does not wait for.
         for latencies in [0], [LATENCY, LATENCY]:
             with browser.new_context() as context:
                 for latency in latencies:

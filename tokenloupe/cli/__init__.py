@@ -14,6 +14,7 @@ from typer.core import TyperGroup
 from .. import __version__
 from .command import Command
 from .failures import failures_reported
+from .heap import reserve_huge_pages
 from .output import warn
 
 _EXAMPLES = """\b
@@ -103,6 +104,8 @@ def main() -> None:
     # Importing makes many objects and no garbage, and nothing needs collecting at the end.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    if sys.argv[1:2] not in (["serve"], ["mcp"]):  # A server should give freed memory back.
+        reserve_huge_pages()
     warnings.showwarning = lambda message, *_, **__: warn(message)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")  # type: ignore[union-attr]
