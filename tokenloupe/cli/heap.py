@@ -19,7 +19,7 @@ def reserve_huge_pages() -> None:
     start = libc.sbrk(0)
     libc.mallopt(_TOP_PAD, _RESERVED)
     # Blocks of this size come from the heap, so asking for enough of them makes it grow.
-    blocks = []
+    blocks: list[bytes] = []
     while libc.sbrk(0) == start and len(blocks) < 50:
         blocks.append(bytes(100_000))
     libc.madvise(start, libc.sbrk(0) - start, mmap.MADV_HUGEPAGE)

@@ -43,13 +43,18 @@ def scripts_at_start(tab: str | None = None) -> list[str]:
     return scripts_of("shell", tab, "playground") if tab in other_tabs else scripts_of("shell", "playground")
 
 
+@cache
+def _in_one_file(scripts: tuple[str, ...]) -> bytes:
+    sources = {script: (STATIC / script).read_text(encoding="utf-8") for script in scripts}
+    return f"globalThis.loupeSources = {json.dumps(sources)};\n".encode() + (STATIC / "first-scripts.js").read_bytes()
+
+
 def router() -> APIRouter:
     routes = APIRouter(prefix=PREFIX, include_in_schema=False)
 
     @routes.get("/first-scripts.js")
     def first_scripts(tab: str | None = None) -> Response:
-        sources = {script: (STATIC / script).read_text(encoding="utf-8") for script in scripts_at_start(tab)}
-        code = f"globalThis.loupeSources = {json.dumps(sources)};\n{(STATIC / 'first-scripts.js').read_text('utf-8')}"
+        code = _in_one_file(tuple(scripts_at_start(tab)))
         return Response(code, media_type="text/javascript", headers={"cache-control": "no-cache"})
 
     return routes
