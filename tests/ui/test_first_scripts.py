@@ -40,3 +40,9 @@ def test_no_script_is_fetched_until_a_later_part_of_the_page_needs_it(visit, app
     expect(page.locator("[data-count]")).to_have_count(2)
     later = set(fetched(page, r"/loupe/static/(.+\.js)$"))
     assert "texts/rows.js" in later and not later & sent_with(app.url)
+
+
+def test_a_new_visitors_panes_take_the_replies_that_were_asked_for_ahead(visit):
+    page = visit()
+    expect(page.locator("[data-count]")).to_have_count(2)
+    assert len(fetched(page, r"/call/(pane)$")) == 2

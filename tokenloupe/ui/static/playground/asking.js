@@ -12,6 +12,21 @@ const graphemes = new Intl.Segmenter();
 /** @type {(fields: object, input: Input) => Tokenized} */
 export const resultOf = (fields, input) => /** @type {Tokenized} */ (new Result(fields, input));
 
+/** @type {Map<string, Promise<ArrayBuffer>>} The replies that no pane has taken yet, by their question. */
+const askedAhead = new Map();
+
+/**
+ * Asks for a result before its pane exists, so that the reply is there when the pane wants it.
+ * @param {string} tokenizer
+ * @param {Input} input
+ */
+export function askAhead(tokenizer, input) {
+  const question = { tokenizer, input, with_pieces: false };
+  const reply = call("pane", question);
+  askedAhead.set(JSON.stringify(question), reply);
+  reply.catch(() => askedAhead.delete(JSON.stringify(question)));
+}
+
 /**
  * @param {string} tokenizer
  * @param {Input} input
@@ -19,7 +34,12 @@ export const resultOf = (fields, input) => /** @type {Tokenized} */ (new Result(
  * @returns {Promise<Tokenized>}
  */
 export async function tokenized(tokenizer, input, with_pieces) {
-  return resultOf(unpacked(await call("pane", { tokenizer, input, with_pieces }))[0], input);
+  const question = { tokenizer, input, with_pieces };
+  const key = askedAhead.size ? JSON.stringify(question) : "";
+  const reply = askedAhead.get(key) ?? call("pane", question);
+  // A question that was not foreseen shows that the page has moved on.
+  if (!askedAhead.delete(key)) askedAhead.clear();
+  return resultOf(unpacked(await reply)[0], input);
 }
 
 /**

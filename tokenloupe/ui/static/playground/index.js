@@ -7,11 +7,12 @@ import { isCurrent, linkTo, register, remember } from "../lib/links.js";
 import { ownTokenizers } from "../lib/own-tokenizers.js";
 import { settings } from "../lib/server.js";
 import { Loader } from "../lib/status.js";
+import { askAhead } from "./asking.js";
 import { offerOwnModel } from "./chat/own-model.js";
 import { agreement } from "./differences.js";
 import { isSame } from "./drafts.js";
 import { readTextFile } from "./editor.js";
-import { drawExamples, showCaption } from "./examples.js";
+import { drawExamples, FIRST_TEXT, showCaption } from "./examples.js";
 import { isTokenizerFile, listenForFiles } from "./file-drop.js";
 import { InputArea } from "./input-area.js";
 import { Inspector } from "./inspector.js";
@@ -22,6 +23,10 @@ import { MOST_TEXTS, toFragment, withTexts } from "./shown-input.js";
 
 const LONGEST_LINK = 200_000;
 const LONGEST_PARSED = 20_000;
+
+// A new visitor's first tokens are fetched while Gradio is still starting.
+if (!location.hash && !/[?&](tab|t)=/.test(location.search))
+  for (const model of settings.firstModels) askAhead(model, { text: FIRST_TEXT });
 
 export function start(root) {
   const ui = parts(root);
