@@ -113,9 +113,8 @@ class Batch(NamedTuple):
         """
         order = np.arange(len(self.edges) - 1)
         order[indices] = len(order) + np.arange(len(indices))
-        return Batch(np.append(self.ids, others.ids), np.append(self.edges, others.edges[1:] + len(self.ids))).picked(
-            order
-        )
+        both = Batch(np.append(self.ids, others.ids), np.append(self.edges, others.edges[1:] + len(self.ids)))
+        return both.picked(order)
 
     def lists(self) -> list[list[int]]:
         ids = self.ids.tolist()

@@ -67,7 +67,10 @@ class FastWords:
         with no_garbage_collection():
             if not (found := _word_piece_model(pipeline) or _unigram_model(pipeline)):
                 return None
-            tokenizer = _built(found.tables, pipeline, separator=engine.size)
+            try:
+                tokenizer = _built(found.tables, pipeline, separator=engine.size)
+            except Exception:  # It does not run on this machine, or refuses the vocabulary.
+                return None
         release_freed_memory()
         return cls(engine, tokenizer, found)
 
