@@ -1,8 +1,8 @@
 """Time every feature through each interface that offers it, on a small and a large input.
 
 The command line is timed as a whole process. Python, HTTP and MCP are timed after one call that loads the tokenizers.
-Each call gets text that no earlier one has seen. The baseline only encodes the same input with tiktoken, in the same
-way: as a whole process for the command line, and as a later call for the others.
+Within a feature, each call gets new text, but every feature starts again from the same lines. The baseline only encodes
+the command's input with tiktoken: as a whole process for the command line, and as a later call for the others.
 
 Arguments: the features to time.
 """
@@ -32,7 +32,7 @@ from devtools.running import serving
 from tokenizers_registry.sources import catalog
 from tokenloupe.corpora import open_corpus
 
-from .timing import timed
+from .timing import milliseconds, timed
 
 LINES = {"small": 4, "large": 3000}
 ROUNDS = 3
@@ -132,12 +132,6 @@ def interfaces() -> Iterator[dict[str, Call]]:
             "HTTP": lambda name, arguments: client.predict(**arguments, api_name=f"/{served_as.get(name, name)}"),
             "MCP": over_mcp,
         }
-
-
-def milliseconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return 1000 * (time.perf_counter() - start)
 
 
 def time_round(feature: Feature, calls: dict[str, Call], take_lines: Callable[[], list[str]]) -> dict[str, float]:

@@ -21,7 +21,7 @@ from tests.registry.texts import ENDLESS_TEMPLATE
 from tokenizers_registry import load
 from tokenizers_registry.sources import catalog
 
-from .timing import english, memory, report
+from .timing import english, memory, milliseconds, report
 
 CHAT = {"mode": "chat", "text": json.dumps([{"role": "user", "content": "Hi"}])}
 SMALL_TOKENIZER = Path(__file__).parent.parent / "examples" / "tokenizers" / "tokenizer.json"
@@ -48,12 +48,6 @@ def over_http(client: httpx.Client, route: str, *data: object) -> bytes:
     answer = client.get(f"/gradio_api/call/{route}/{event}").content
     assert b"event: complete" in answer[:1000], answer[:1000]
     return answer
-
-
-def milliseconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return 1000 * (time.perf_counter() - start)
 
 
 def while_running(slow: Callable[[], object], quick: Callable[[], httpx.Response]) -> tuple[float, list[float]]:

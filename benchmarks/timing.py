@@ -2,7 +2,7 @@
 
 import subprocess
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from statistics import median
 
@@ -30,6 +30,12 @@ def until_painted(page: Page, act: str, done: str, value: object = None) -> floa
     """Run the JavaScript `act`, and return the milliseconds to the frame after `done`. Both may use `value`."""
     script = f"const start = performance.now(); {act}; return await ({painted_at(done)})(value) - start"
     return float(page.evaluate(f"async (value) => {{ {script} }}", value))
+
+
+def milliseconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return 1000 * (time.perf_counter() - start)
 
 
 def timed(command: Sequence[str], environment: Mapping[str, str] | None = None) -> tuple[float, bytes]:

@@ -1,7 +1,6 @@
 """Time opening the Vocabulary tab on xlm-roberta beside loading the tokenizer, and a search beside a plain scan."""
 
 import re
-import time
 from collections.abc import Callable
 from functools import partial
 
@@ -12,7 +11,7 @@ from tokenizers_registry import load
 from tokenizers_registry.sources import catalog
 from tokenloupe.vocabulary import Query, Vocabulary, find
 
-from .timing import report, until_painted
+from .timing import milliseconds, report, until_painted
 
 NAME = "xlm-roberta"
 _CHOOSE = """const box = document.querySelector('.vocabulary [role=combobox]');
@@ -20,12 +19,6 @@ _CHOOSE = """const box = document.querySelector('.vocabulary [role=combobox]');
     box.dispatchEvent(new KeyboardEvent('keydown', {key: 'Enter'}))"""
 _OPEN = """document.querySelector('#fact-sheet').textContent.includes('250,002 ids')
     && document.querySelector('.vocabulary [data-part=total]').textContent.endsWith('entries')"""
-
-
-def milliseconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return 1000 * (time.perf_counter() - start)
 
 
 def main() -> None:
