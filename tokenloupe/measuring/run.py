@@ -161,8 +161,9 @@ def again_if_wrong(attempt: Callable[[Run], T], run: Run) -> T:
 def pool_for(size: int, workers: int | None, background: bool, shard_bytes: int | None = None) -> Pool:
     """Make a pool for counting `size` bytes, by default with a worker for each core.
 
-    A single shard gets a single worker, because loading a tokenizer takes longer than counting the shard. A
-    quarter of a shard gets none, because this process may have the tokenizers already, unless it is for a server.
+    A single shard gets a single worker, because loading a tokenizer takes longer than counting the shard. A corpus
+    of up to a quarter of a shard is counted in this process, which may have loaded the tokenizers already. A server's
+    `background` work always goes to a worker.
     """
     if 0 < size <= shards.SHARD_BYTES // 4 and workers is None and not background:
         return InlinePool()

@@ -83,7 +83,7 @@ def select(
 
 
 def upload_title(name: str) -> str:
-    """Return an upload's file name, without the words on how it is read.
+    """Return an upload's file name, without its prefix and the reading options that follow it in brackets.
 
     >>> upload_title("upload:tickets (1).csv (body; with a header)"), upload_title("upload:notes (old)")
     ('tickets (1).csv', 'notes (old)')

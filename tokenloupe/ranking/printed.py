@@ -89,7 +89,7 @@ def _columns(view: View, groups: Sequence[Group]) -> Iterator[Column]:
 
 
 def _values(board: Board, groups: Sequence[Group], suffix: str) -> Iterator[Column]:
-    """Yield one measure's column for each corpus, and its mean."""
+    """Yield the table's columns for one measure: one for each corpus, and one for the mean over them."""
     standings = [board.standing_of(group.names[0]) or group.first for group in groups]
     style = ".2%" if board.measure.is_share else ".3f"
 

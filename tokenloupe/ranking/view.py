@@ -179,7 +179,7 @@ class View:
         return self.board.label.replace(self.board.baseline_label, self.baseline_label)
 
     def label(self, group: Group) -> str:
-        """Name a row: by the names that were typed for it, or else by a model that people will know."""
+        """Return a row's label: the names that the user typed for it, or else a well-known model's name."""
         typed = [name for name, compared in self.compared.items() if compared is group]
         is_baseline = self.board.baseline in group.names and (self.board.baseline_typed or not self._found_models)
         return ", ".join(typed) or (self.board.baseline_label if is_baseline else self.model_of(group))

@@ -61,7 +61,7 @@ class Result:
     tokens: int
     unknown_tokens: int
     lossless_documents: int | None
-    """None for a tokenizer that only counts, since nothing can be decoded."""
+    """How many documents decode back to themselves. It is None for a tokenizer without ids, such as Claude's."""
     oov_chars: int
     words: int
     entropy: float | None

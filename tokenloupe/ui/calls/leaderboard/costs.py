@@ -58,7 +58,7 @@ class CostQuestion(BaseModel):
     shortlist: Shortlist
     board: Question
     corpus: Name = ""
-    """The corpus whose stored results to price, or `MIX`."""
+    """The name of the measured corpus to price, or `MIX` to price the weighted mix of the chosen corpora."""
     job: Name = ""
     """The job whose sample to price instead."""
     amount: Name
@@ -216,7 +216,7 @@ def _priced(context: RequestContext, question: CostQuestion) -> Priced:
 
 
 def _requests(question: CostQuestion, sample: Sample) -> tuple[float, str]:
-    """Return how many requests the amount is, and the words for it."""
+    """Convert the typed amount, such as 50k requests or 2 GB, to a number of requests and a phrase for the title."""
     if question.unit == "requests":
         if (requests := token_count(question.amount, "requests")) < 1:
             raise UserError("There must be at least one request.")
