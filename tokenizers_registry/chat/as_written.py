@@ -18,7 +18,7 @@ from .template import Verbatim
 
 
 class Unconverted(NamedTuple):
-    """What happens to a record if nothing converts it, given that this differs from the converted record."""
+    """Describes how a template treats a record as written, where that differs from the converted record."""
 
     cause: str
     """A few words on what the template does not understand."""

@@ -19,7 +19,7 @@ def corpora_file_of(path: Path) -> Path:
 
 
 def corpora_record(tokenizer: bytes, keys: Iterable[str]) -> bytes:
-    """Return the content of that file. A corpus's key is a hash, so the record holds none of its text or its name."""
+    """Return the content of the file that records the corpora. It holds only hashes, and no text or name."""
     record = {"version": 1, "tokenizer_sha256": hashlib.sha256(tokenizer).hexdigest(), "corpus_keys": sorted(set(keys))}
     return json.dumps(record, indent=2).encode() + b"\n"
 
@@ -42,7 +42,7 @@ def learnt_from(source: Source) -> frozenset[str]:
 
 
 def training_files_beside(path: Path) -> list[Path]:
-    """Return those of the files that exist beside a tokenizer's main file, so that a copy can take them along."""
+    """Return the training files that exist beside a tokenizer's main file, so that a copy can take them along."""
     found = [corpora_file_of(path)]
     if path.name == "tokenizer.json" and path.with_name(NEW_TOKENS).is_file():
         found += [path.with_name(NEW_TOKENS), path.with_name(SENTENCE_PIECE_COPY)]

@@ -9,7 +9,7 @@ _GATEWAYS = (
     r"|(?:projects/[\w-]+/locations/[\w-]+/)?publishers/[\w-]+/models"
 )
 _MAKERS_IN_APIS = "anthropic|deepseek|z-ai|zai|x-ai|xai|minimax|stepfun|mistral|moonshot|cohere|meta"
-"""APIs name these makers so. On the Hub, they publish under another name or not at all."""
+"""The makers' names that only APIs use. On the Hub, these makers publish under another name or not at all."""
 _MAKERS_IN_CAPITALS = "qwen|meta-llama|mistralai|moonshotai|nvidia|allenai|arcee-ai|baidu|deepseek-ai|zai-org"
 """APIs and the Hub both use these names, but only the Hub writes their models with capitals."""
 _MAKERS_AS_ON_HUB = "openai|google|microsoft|ibm-granite|models"

@@ -90,7 +90,7 @@ class Behaviour:
         return [(text, match[0]) for text, match in matches if match], [text for text, match in matches if not match]
 
     def _of_rare_symptoms(self, source: str, texts: list[str]) -> list[str]:
-        """Choose the texts whose symptoms have not had their share of the tracing yet."""
+        """Choose further texts to trace, from the symptoms of which too few texts have been traced so far."""
         chosen = []
         for text, symptom in zip(texts, symptoms(self._pair, texts), strict=True):
             if self._symptoms[source, symptom] < _TRACED_OF_A_SYMPTOM:

@@ -229,7 +229,7 @@ def _text_of(file: Path) -> str | None:
 
 
 def _texts_of(files: Sequence[Path], read: list[Path], progress: Callable[[float, str], None]) -> Iterator[str]:
-    """Yield the text of each file that has one, and add that file to `read`."""
+    """Yield the text of each readable text file, and add that file to `read`. Other files are passed over."""
     for done, file in enumerate(files):
         progress(done / len(files), str(file))
         with suppress(OSError, UserError):

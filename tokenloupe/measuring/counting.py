@@ -85,7 +85,7 @@ class Documents:
         return tally
 
     def _tally_without_ids(self, engine: Engine) -> Tally:
-        """Count the tokens, and the characters that yield none. Nothing is known of how the text would decode."""
+        """For an engine without ids, count the tokens and the characters that yield none. Nothing is decoded."""
         tally = Tally(Counter(self.counts), oov=losses.never_counted(engine, self.texts))
         tokens = sum(map(engine.count, self.texts))
         tally.counts.update(tokens=tokens, oov_chars=tally.oov.total(), only_counted=len(self.texts))

@@ -40,7 +40,7 @@ def out_of_vocabulary(engine: Engine, texts: list[str], weights: Integers, batch
 def _in_unknown_tokens(
     engine: Engine, texts: list[str], which: Integers, tokens: Integers, points: Integers, origins: Integers
 ) -> Mask:
-    """Mark the characters that lie in an unknown token. The texts `which` have one, and `tokens` tokens in all."""
+    """Mark the characters in unknown tokens. `which` indexes the texts that have one, and `tokens` has their counts."""
     starts, ends = origins[which], origins[which + 1]
     # A word whose only token is unknown is lost whole, so the engine need not be asked where that token lies.
     word_starts = starts + (points[starts] == ord(" "))
@@ -55,7 +55,7 @@ def _in_unknown_tokens(
 
 
 def never_counted(engine: Engine, texts: list[str]) -> Counter[str]:
-    """Count the characters that an engine without ids drops, which shows in that a run of them costs nothing."""
+    """Count the characters that an engine without ids drops. A character is dropped if a run of it adds no token."""
     present = Counter("".join(texts))
     visible = (character for character in present if not character.isspace())
     lost = (character for character in visible if engine.count(f"a{character * _RUN}") == engine.count("a"))

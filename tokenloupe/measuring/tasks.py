@@ -102,7 +102,7 @@ def count(run: Run, sources: dict[str, Source], shard: Shard) -> dict[str, Tally
 
 
 def _faster(run: Run, tokenizer: Tokenizer) -> FastCounter | FastWords | None:
-    """Return what counts faster than the tokenizer's engine, if anything does and the run repays building it."""
+    """Return the tokenizer's gigatoken or tokie counter, or None if it has none or the run is too small for it."""
     engine = tokenizer.engine
     if run.fast and tokenizer not in _counters:
         if run.in_turn:  # Only a large run goes in turn.

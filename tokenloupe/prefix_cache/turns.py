@@ -17,7 +17,7 @@ from .prompts import UNPUBLISHED, Tokens
 
 Progress = Callable[[float, str], None]
 LAST_TURNS = 8
-"""Only so many turns are checked by default, because each takes as long as laying out the conversation up to it."""
+"""The number of turns checked by default. Each takes as long as laying out the conversation up to that turn."""
 
 
 class _Turn(NamedTuple):

@@ -60,19 +60,19 @@ class Standing:
 
     @cached_property
     def lossless(self) -> float | None:
-        """The share of the documents that it gives back unchanged, or None if it cannot decode."""
+        """The share of the documents that the tokenizer gives back unchanged, or None if it cannot decode."""
         if any(cell.result.lossless_documents is None for cell in self.measured):
             return None
         return measures.lossless.mean(list(map(measures.lossless.function, self.counted or self.measured)))
 
     @property
     def normalizes(self) -> bool:
-        """Whether it changes some documents, but only by normalizing them."""
+        """Whether the tokenizer changes some documents, but only by normalizing them."""
         return self.lossless not in (None, 1) and not self.damaged
 
     @property
     def damaged(self) -> float:
-        """The share of the documents that it changes by more than normalizing them, as far as is known."""
+        """The share of the documents that the tokenizer changes by more than normalizing them, as far as is known."""
         return 0 if self.tokenizer.only_normalizes or self.lossless is None else 1 - self.lossless
 
     @property

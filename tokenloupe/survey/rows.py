@@ -12,12 +12,12 @@ from ..pricing import CURRENT_MODELS
 
 _KNOWN_MODELS = (*CURRENT_MODELS, "deepseek-v4-flash", "Llama 4 Scout", "Qwen3.5", "Mistral NeMo")
 _FOR_FIRST_PANES = ("GPT-5", "Gemini 3.5 Flash", "DeepSeek-V4", "Qwen3.5", "Llama 4 Scout", "Mistral Large 2411")
-"""The best known first. The last two come in installed packages, so the first screen never needs a download.
+"""The models that the first panes may show, best known first. The last two are installed, and need no download.
 
 Each takes a request with text beside parallel tool calls. Claude is not here, because its true cuts are not known.
 """
 MAY_BE_ADDED_TOKEN = re.compile(r"[<\[]\S|\|\|\||\N{FULLWIDTH VERTICAL LINE}")
-"""Found in every added token by which two entries with the same tables differ."""
+"""Matches every added token by which two catalog entries with the same tables can differ."""
 
 
 class Row(NamedTuple):

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _SCALE = 2.0**52
 """Scores are written as whole numbers, because tokie reads a fraction with a rounding error that could decide a tie."""
 _PROBE, _ASCII_PROBE = "a{0}a {0} ª{0}ª a", "a{0}a {0} a"
-"""The first shows how a character is treated inside a word, alone, and beside a letter that a normalizer replaces.
+"""The first probe tries a character inside a word, alone, and beside a letter that a normalizer replaces.
 The second is needed because tokie has separate code for ASCII texts, in which it keeps the character DEL."""
 
 
@@ -56,7 +56,7 @@ class FastWords:
 
     @classmethod
     def of(cls, engine: Engine) -> "FastWords | None":
-        """Build it for this engine, or return None if tokie is missing or not known to be exact for the engine."""
+        """Build the engine's `FastWords`, or return None if tokie is missing or not known to be exact for it."""
         from ..hugging_face import HuggingFaceEngine
 
         if not (isinstance(engine, HuggingFaceEngine) and importlib.util.find_spec("tokie")):

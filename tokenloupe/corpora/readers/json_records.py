@@ -87,7 +87,7 @@ def _opens_with_messages(file: CorpusFile) -> bool:
 
 
 def _first_values(file: CorpusFile) -> list[Any]:
-    """Return enough values to outvote an odd one."""
+    """Return several values, so that one unusual value does not decide how the whole file is read."""
     return [record for _, record in islice(_values(file), _FIRST)]
 
 

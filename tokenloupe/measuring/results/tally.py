@@ -36,7 +36,7 @@ class TokenizerInfo:
     is_unofficial: bool = False
     """Whether it is a third party's reconstruction of a tokenizer that is not published."""
     learnt_from: Sequence[str] = field(default=(), compare=False)
-    """The keys of the corpora that tokenloupe trained or extended it on."""
+    """The keys of the corpora on which tokenloupe trained or extended this tokenizer."""
 
     @property
     def label(self) -> str:
